@@ -1,0 +1,93 @@
+"""Compiles the C library and writes its cffi bindings.
+
+`python native/build.py` rebuilds both in place after a change to the C source.
+"""
+
+import os
+import platform
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import cffi
+
+NATIVE = Path(__file__).resolve().parent
+PACKAGE = NATIVE.parent / "src" / "oomph" / "native"
+
+# Contraction is off so that a value is rounded the same way whichever loop computes it.
+FLAGS = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wstrict-prototypes", "-Wvla"]
+
+
+class Target(NamedTuple):
+    triple: str
+    wheel_tag: str
+    suffix: str
+
+
+TARGETS = {
+    "linux-x86_64": Target("x86_64-linux-gnu.2.17", "manylinux_2_17_x86_64", ".so"),
+    "linux-aarch64": Target("aarch64-linux-gnu.2.17", "manylinux_2_17_aarch64", ".so"),
+    "macos-x86_64": Target("x86_64-macos.11.0", "macosx_11_0_x86_64", ".dylib"),
+    "macos-aarch64": Target("aarch64-macos.11.0", "macosx_11_0_arm64", ".dylib"),
+    "windows-x86_64": Target("x86_64-windows-gnu", "win_amd64", ".dll"),
+}
+
+
+def chosen_target() -> Target:
+    """The target named by OOMPH_TARGET, or else this machine."""
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+    machine = platform.machine().lower()
+    machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
+    name = os.environ.get("OOMPH_TARGET", f"{system}-{machine}")
+    if name not in TARGETS:
+        raise SystemExit(f"oomph does not build for {name}; it builds for {', '.join(TARGETS)}")
+    return TARGETS[name]
+
+
+def compiler(target: Target) -> list[str]:
+    if "CC" in os.environ:
+        return shlex.split(os.environ["CC"], posix=os.name != "nt")
+    # Without a named target, zig tunes the code to the CPU that builds it.
+    return [sys.executable, "-m", "ziglang", "cc", "-target", target.triple]
+
+
+def sources() -> list[Path]:
+    return sorted([*NATIVE.glob("mixer/*.c"), *NATIVE.glob("pixels/*.c")])
+
+
+def compile_library(target: Target, folder: Path, *, strict: bool = False) -> Path:
+    library = folder / f"liboomph{target.suffix}"
+    warnings = [*WARNINGS, "-Werror"] if strict else WARNINGS
+    # Linkers leave other files beside their output, and a running game may have the old one open.
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        output = Path(scratch, library.name)
+        options = [*FLAGS, *warnings, f"-I{NATIVE / 'include'}", "-shared", "-fPIC", "-s"]
+        subprocess.run([*compiler(target), *options, *sources(), "-lm", "-o", output], check=True)
+        output.replace(library)
+    return library
+
+
+def write_bindings(folder: Path) -> Path:
+    """Parses the public headers now, so that no game pays for a C parser at start-up."""
+    ffi = cffi.FFI()
+    for header in sorted(NATIVE.glob("include/*.h")):
+        text = header.read_text(encoding="utf-8")
+        # cffi understands a directive only if it defines a whole number.
+        ffi.cdef(re.sub(r"^#(?!define \w+ \d).*|\bOOMPH_API\b", "", text, flags=re.MULTILINE))
+    ffi.set_source("oomph.native._bindings", None)
+    bindings = folder / "_bindings.py"
+    ffi.emit_python_code(str(bindings))
+    return bindings
+
+
+def build(folder: Path = PACKAGE, *, strict: bool = False) -> list[Path]:
+    return [compile_library(chosen_target(), folder, strict=strict), write_bindings(folder)]
+
+
+if __name__ == "__main__":
+    build(strict=True)

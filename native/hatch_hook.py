@@ -1,0 +1,22 @@
+"""Puts the compiled library into a wheel, or beside the source for an editable install."""
+
+import runpy
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class NativeHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        native = runpy.run_path(str(Path(self.root, "native", "build.py")))
+        if version == "editable":
+            native["build"]()
+            return
+        self.scratch = tempfile.TemporaryDirectory()
+        for made in native["build"](Path(self.scratch.name)):
+            build_data["force_include"][str(made)] = f"oomph/native/{made.name}"
+        # The library includes no Python.h, so one wheel serves every Python.
+        build_data["tag"] = f"py3-none-{native['chosen_target']().wheel_tag}"
+        build_data["pure_python"] = False

@@ -1,0 +1,18 @@
+"""Game feel and game audio for Python games: one call makes a hit land."""
+
+from oomph.base.errors import OomphError, OomphWarning
+from oomph.base.events import Event
+from oomph.base.listener import Listener
+from oomph.base.space import Space
+from oomph.stage.frame import Frame
+from oomph.stage.look import Look
+
+__all__ = [
+    "Event",
+    "Frame",
+    "Listener",
+    "Look",
+    "OomphError",
+    "OomphWarning",
+    "Space",
+]

@@ -1,0 +1,1 @@
+"""The audio engine. Python decides what plays; the C mixer keeps time."""

@@ -1,0 +1,58 @@
+"""Checks for arguments. Each returns the clean value, or raises an error that names the argument."""
+
+import math
+import operator
+import reprlib
+import sys
+from typing import Any, TypeVar
+
+from oomph.base.errors import OomphError
+
+_T = TypeVar("_T")
+_LARGEST = sys.float_info.max
+
+
+def number(name: str, value: Any, low: float = -_LARGEST, high: float = _LARGEST) -> float:
+    """A finite float from `low` to `high`. Integers and numpy scalars count; text does not."""
+    if type(value) is float and low <= value <= high:
+        return value
+    try:
+        clean = math.nan if isinstance(value, bool | str | bytes) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        clean = math.nan
+    if low <= clean <= high:
+        return clean
+    raise wrong(name, f"a finite number{_bounds(low, high)}", value)
+
+
+def seconds(name: str, value: Any) -> float:
+    return number(name, value, 0.0)
+
+
+def fraction(name: str, value: Any) -> float:
+    return number(name, value, 0.0, 1.0)
+
+
+def whole(name: str, value: Any, low: float = -_LARGEST, high: float = _LARGEST) -> int:
+    """An integer from `low` to `high`. A float with no fraction counts."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if hasattr(value, "__index__") and not isinstance(value, bool) and low <= value <= high:
+        return operator.index(value)
+    raise wrong(name, f"a whole number{_bounds(low, high)}", value)
+
+
+def instance(name: str, value: Any, kind: type[_T]) -> _T:
+    if isinstance(value, kind):
+        return value
+    raise wrong(name, f"a {kind.__name__}", value)
+
+
+def wrong(name: str, expected: str, value: object) -> OomphError:
+    return OomphError(f"{name} must be {expected}, not {reprlib.repr(value)}")
+
+
+def _bounds(low: float, high: float) -> str:
+    if high < _LARGEST:
+        return f" from {low:g} to {high:g}" if low > -_LARGEST else f" of {high:g} or less"
+    return f" of {low:g} or more" if low > -_LARGEST else ""

@@ -1,0 +1,42 @@
+"""An author's mistake raises `OomphError`. Trouble that a game can run through only warns."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+_FEW_ENOUGH_TO_LIST = 8
+
+
+class OomphError(Exception):
+    """A mistake in a call or a file. The call that raised it changed nothing."""
+
+
+class OomphWarning(UserWarning):
+    """Something went wrong, and the game goes on without it."""
+
+
+def warn(message: str) -> None:
+    """Warns, pointing at the nearest line outside oomph."""
+    import inspect
+
+    package = str(Path(__file__).parent.parent)
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, OomphWarning, stacklevel=level)
+
+
+def hint(name: object, known: Iterable[str]) -> str:
+    """The end of a message about a wrong name: the nearest right one, or the few there are."""
+    import difflib
+
+    by_folded = {choice.casefold(): choice for choice in known}
+    if close := difflib.get_close_matches(str(name).casefold(), by_folded, n=1):
+        return f"; did you mean {by_folded[close[0]]!r}?"
+    if 0 < len(by_folded) <= _FEW_ENOUGH_TO_LIST:
+        return f"; choose from {', '.join(map(repr, by_folded.values()))}"
+    return ""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> OomphError:
+    return OomphError(f"unknown {kind} {name!r}{hint(name, known)}")

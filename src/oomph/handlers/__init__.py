@@ -1,0 +1,1 @@
+"""The built-in effects, one module per family."""

@@ -1,0 +1,1 @@
+"""The compiled library. This package is the only one that knows cffi."""

@@ -1,0 +1,19 @@
+"""Opens the compiled library. Import this module late: `import oomph` should not pay for it."""
+
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from oomph.base.errors import OomphError
+
+_SUFFIX = {"win": ".dll", "macosx": ".dylib"}.get(sysconfig.get_platform().split("-")[0], ".so")
+# Windows only opens a library by its absolute path.
+_PATH = Path(__file__).resolve().with_name(f"liboomph{_SUFFIX}")
+
+try:
+    from oomph.native._bindings import ffi as _ffi
+
+    ffi: Any = _ffi
+    lib: Any = ffi.dlopen(str(_PATH))
+except (ImportError, OSError) as error:
+    raise OomphError(f"oomph's compiled library did not load; reinstall oomph ({error})") from error

@@ -1,0 +1,1 @@
+"""Sounds and responses that a server triggers on its clients."""

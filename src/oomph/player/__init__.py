@@ -1,0 +1,1 @@
+"""This player and this machine: settings, comfort, the device bench and the governor."""

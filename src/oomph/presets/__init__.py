@@ -1,0 +1,1 @@
+"""The responses that every Feel knows by name, and their synthesised sounds."""

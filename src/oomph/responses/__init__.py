@@ -1,0 +1,1 @@
+"""From a play to running handlers: intensity, channels, drama, choreography and sessions."""

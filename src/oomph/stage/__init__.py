@@ -1,0 +1,1 @@
+"""What effects add to and adapters draw from. It is rebuilt from rest every frame."""

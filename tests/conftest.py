@@ -1,0 +1,5 @@
+from hypothesis import settings
+
+# The same examples on every run, and no test that fails because the machine was busy.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
