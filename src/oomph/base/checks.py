@@ -1,4 +1,4 @@
-"""Checks for arguments. Each returns the clean value, or raises an error that names the argument."""
+"""Checks for arguments. Each returns the clean value, or raises an error that names it."""
 
 import math
 import operator
