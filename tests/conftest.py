@@ -1,4 +1,9 @@
 from hypothesis import settings
+from support.isolation import isolate
+
+pytest_plugins = ["support.display", "support.pulse"]
+
+isolate()
 
 # The same examples on every run, and no test that fails because the machine was busy.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
