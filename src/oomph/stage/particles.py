@@ -1,0 +1,291 @@
+"""Sparks, smoke and debris, kept in arrays.
+
+A particle stores only how it was launched and how old it is. Where it is now follows from those in
+closed form, so it takes the same path at any frame rate.
+
+Adapters draw every kind as the same shape: a capsule, `sizes` wide, from `positions` back to
+`positions - tails`, which fades smoothly to nothing over the outer `softness` of its radius.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from oomph.base import checks
+from oomph.base.errors import unknown
+from oomph.base.space import ORIGIN, Point, Position, Space, cross, normalised, to_point
+from oomph.stage.frame import WHITE, Color
+
+Floats: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.float32]]
+Range: TypeAlias = float | tuple[float, float]
+"""A number, or the two ends of a range that each particle draws its own from."""
+Kind: TypeAlias = Literal["spark", "smoke", "debris", "dot"]
+
+DEFAULT_BUDGET = 4000
+_LARGEST_BUDGET = 1_000_000
+_LARGEST_VALUE = 1e9  # so that every product stays finite in 32 bits
+_LEAST_DRAG = 1e-3  # the closed form divides by the drag
+
+
+class _Style(NamedTuple):
+    """Defaults, in base units and seconds, and then how a kind looks as it ages."""
+
+    speed: Range
+    lifetime: Range
+    size: Range
+    gravity: float
+    drag: float
+    colors: Sequence[Color]
+    end_color: Color | None = None
+    end_size: float = 0.0  # as a multiple of the first size
+    opacity: float = 1.0
+    softness: float = 0.0
+    streak: float = 0.0  # seconds of travel that its tail covers
+    tumble: float = 0.0  # the length of a turning chip, as a multiple of its size
+
+
+_STYLES = {
+    "spark": _Style(
+        (18, 60), (0.2, 0.5), (0.25, 0.5), 25, 5.0, [(1, 1, 0.85), (1, 0.88, 0.4)], (1, 0.3, 0.05),
+        end_size=0.2, streak=0.04,
+    ),
+    "smoke": _Style(
+        (3, 14), (0.5, 1.1), (1.6, 3.0), -6, 3.5, [(0.6, 0.58, 0.56), (0.42, 0.4, 0.4)],
+        end_size=2.2, opacity=0.6, softness=0.85,
+    ),
+    "debris": _Style(
+        (12, 36), (0.5, 0.9), (0.3, 0.65), 70, 1.2, [(0.62, 0.5, 0.4), (0.4, 0.33, 0.28)],
+        end_size=0.6, tumble=0.9,
+    ),
+    "dot": _Style((8, 28), (0.35, 0.7), (0.4, 0.9), 0, 4.0, [WHITE]),
+}  # fmt: skip
+
+# Each quantity is a row, so that numpy and the pixel kernels both read it in one sweep.
+_START, _VELOCITY, _GRAVITY, _COLOR, _COOLING = (slice(row, row + 3) for row in range(0, 15, 3))
+_AGE, _LIFETIME, _DRAG, _SIZE, _GROWTH, _OPACITY, _SOFTNESS, _STREAK, _TUMBLE, _SPIN = range(15, 25)
+_LAUNCH_ROWS, _DRAWN_ROWS = 25, 12
+
+
+class Particles:
+    """Every live particle of one `Feel`. Its arrays hold until the next `emit` or `step`."""
+
+    def __init__(self, space: Space, seed: int | None = None) -> None:
+        self._space = checks.instance("space", space, Space)
+        self._random = _generator(seed)
+        self._launch: Floats = np.empty((_LAUNCH_ROWS, 0), np.float32)
+        self._count = 0
+        self.budget = DEFAULT_BUDGET
+        self.dropped = 0
+        """How many particles have not fitted in the budget."""
+
+    @property
+    def count(self) -> int:
+        return self._count
+
+    @property
+    def budget(self) -> int:
+        """The most that may be alive at once. Lowering it lets those in the air finish."""
+        return self._budget
+
+    @budget.setter
+    def budget(self, budget: int) -> None:
+        self._budget = checks.whole("budget", budget, 0, _LARGEST_BUDGET)
+        if self._budget > self._launch.shape[1]:
+            alive = self._launch[:, : self._count]
+            self._launch = np.empty((_LAUNCH_ROWS, self._budget), np.float32)
+            self._launch[:, : self._count] = alive
+            self._drawn: Floats = np.empty((_DRAWN_ROWS, self._budget), np.float32)
+            self._stale = True
+
+    def emit(
+        self,
+        count: int,
+        *,
+        at: Position = ORIGIN,
+        kind: Kind = "spark",
+        direction: Position | None = None,
+        spread: float = 90.0,
+        speed: Range | None = None,
+        lifetime: Range | None = None,
+        size: Range | None = None,
+        colors: Sequence[Color] | None = None,
+        end_color: Color | None = None,
+        gravity: float | None = None,
+        drag: float | None = None,
+        seed: int | None = None,
+    ) -> int:
+        """Launches particles, and returns how many fitted in the budget.
+
+        They leave in a cone `spread` degrees wide about `direction`, or every way if there is none.
+        `speed`, `size` (a diameter) and `gravity` (downward) are in the game's units, `lifetime` is
+        in seconds and `drag` per second. Each takes one of `colors`, and turns to `end_color` as it
+        ages. What is left out comes from the `kind`.
+        """
+        if not isinstance(kind, str) or kind not in _STYLES:
+            raise unknown("kind of particle", kind, _STYLES)
+        style, space = _STYLES[kind], self._space
+        count = checks.whole("count", count, 0)
+        start = to_point(at, "at")
+        axis = None if direction is None else to_point(direction, "direction")
+        spread = checks.number("spread", spread, 0.0, 360.0)
+        speeds = _range("speed", speed, style.speed, space.unit)
+        lifetimes = _range("lifetime", lifetime, style.lifetime)
+        sizes = _range("size", size, style.size, space.unit)
+        gravity = style.gravity * space.unit if gravity is None else gravity
+        gravity = checks.number("gravity", gravity, -_LARGEST_VALUE, _LARGEST_VALUE)
+        drag = checks.number("drag", style.drag if drag is None else drag, 0.0, _LARGEST_VALUE)
+        if colors is None:
+            colors, end_color = style.colors, end_color or style.end_color
+        palette = _palette("colors", colors)
+        last = None if end_color is None else _palette("end_color", [end_color])
+        random = self._random if seed is None else _generator(seed)
+
+        room = min(count, max(self._budget - self._count, 0))
+        self.dropped += count - room
+        if not room:
+            return 0
+        new = self._launch[:, self._count : self._count + room]
+        chance = random.random((7, room), np.float32)
+        new[_START] = np.array(start)[:, None]
+        new[_VELOCITY] = _cone(space, axis, spread, chance[0], chance[1]) * _mix(speeds, chance[2])
+        new[_GRAVITY] = np.array(space.up)[:, None] * -gravity
+        new[_COLOR] = palette[:, (chance[3] * len(colors)).astype(int)]
+        new[_COOLING] = 0.0 if last is None else last - new[_COLOR]
+        new[_AGE], new[_DRAG] = 0.0, max(drag, _LEAST_DRAG)
+        new[_LIFETIME] = np.maximum(_mix(lifetimes, chance[4]), 1e-6)
+        new[_SIZE] = _mix(sizes, chance[5])
+        new[_GROWTH] = new[_SIZE] * (style.end_size - 1.0)
+        new[_OPACITY], new[_SOFTNESS], new[_STREAK] = style.opacity, style.softness, style.streak
+        new[_TUMBLE], new[_SPIN] = style.tumble, _mix((-20.0, 20.0), chance[6])
+        self._count += room
+        self._stale = True
+        return room
+
+    def step(self, dt: float) -> None:
+        """Ages every particle by `dt` seconds, and drops those whose time is up."""
+        if not self._count:
+            return
+        alive = self._launch[:, : self._count]
+        alive[_AGE] += min(checks.seconds("dt", dt), _LARGEST_VALUE)
+        self._stale = True
+        spent = alive[_AGE] >= alive[_LIFETIME]
+        if spent.any():
+            # The last survivors fill the gaps, so the work is in proportion to the deaths.
+            self._count -= int(np.count_nonzero(spent))
+            movers = self._count + np.flatnonzero(~spent[self._count :])
+            alive[:, np.flatnonzero(spent[: self._count])] = alive[:, movers]
+
+    def clear(self) -> None:
+        self._count = 0
+
+    @property
+    def positions(self) -> Floats:
+        """Shape (count, 3), in the game's units. In 2D, z is 0."""
+        return self._rows()[0:3].T
+
+    @property
+    def tails(self) -> Floats:
+        """Shape (count, 3): each particle reaches back from its position by this much."""
+        return self._rows()[3:6].T
+
+    @property
+    def colors(self) -> Floats:
+        """Shape (count, 4): red, green, blue and opacity, from 0 to 1 and not premultiplied."""
+        return self._rows()[6:10].T
+
+    @property
+    def sizes(self) -> Floats:
+        """Shape (count,): diameters, in the game's units."""
+        return self._rows()[10, :]
+
+    @property
+    def softness(self) -> Floats:
+        """Shape (count,): 0 has a crisp edge, and 1 fades all the way from the centre."""
+        return self._rows()[11, :]
+
+    def _rows(self) -> Floats:
+        """All of the arrays above, as the rows of one."""
+        drawn = self._drawn[:, : self._count]
+        if self._stale:
+            self._stale = False
+            _evaluate(self._launch[:, : self._count], drawn, self._space)
+        return drawn
+
+
+def _evaluate(launch: Floats, drawn: Floats, space: Space) -> None:
+    age, drag = launch[_AGE], launch[_DRAG]
+    life = age / launch[_LIFETIME]
+    late = life * life
+    np.multiply(launch[_COOLING], life, out=drawn[6:9])
+    drawn[6:9] += launch[_COLOR]
+    # A crisp particle stays solid until near its end. A soft one thins out from the start.
+    faded = late * late
+    faded += (life - faded) * launch[_SOFTNESS]
+    drawn[9] = (1.0 - faded) * launch[_OPACITY]
+    drawn[10] = launch[_SIZE] + launch[_GROWTH] * (late + (life - late) * launch[_SOFTNESS])
+    drawn[11] = launch[_SOFTNESS]
+
+    lost = np.expm1(age * -drag)
+    coasted = lost / -drag
+    fallen = (age - coasted) / drag
+    axes = space.dimensions
+    velocity, gravity = launch[_VELOCITY][:axes], launch[_GRAVITY][:axes]
+    drawn[0:6] = 0.0
+    drawn[:axes] = launch[_START][:axes] + velocity * coasted + gravity * fallen
+    if launch[_STREAK].any():
+        # A young spark's tail stops at the point that it came from.
+        streak = np.minimum(launch[_STREAK], age)
+        drawn[3 : 3 + axes] = (velocity * (lost + 1.0) + gravity * coasted) * streak
+    if launch[_TUMBLE].any():
+        angle, length = launch[_SPIN] * (age + 1.0), launch[_TUMBLE] * drawn[10]
+        drawn[3] += np.cos(angle) * length
+        drawn[5 if space.up[2] else 4] += np.sin(angle) * length
+
+
+def _cone(space: Space, axis: Point | None, spread: float, tilt: Floats, turn: Floats) -> Floats:
+    """Unit vectors, shape (3, count), spread evenly over a cone or, in 2D, a fan."""
+    if axis and space.dimensions == 2:
+        axis = (axis[0], axis[1], 0.0)
+    ahead = axis and normalised(axis)
+    if not ahead:
+        ahead, spread = space.up, 360.0
+    half = math.radians(spread) / 2
+    side = normalised(cross(ahead, space.forward)) or space.right
+    if space.dimensions == 2:
+        angle = _mix((-half, half), tilt)
+        parts = [np.cos(angle), np.sin(angle), np.zeros_like(angle)]
+    else:
+        along, angle = _mix((math.cos(half), 1.0), tilt), turn * math.tau
+        across = np.sqrt(np.maximum(1.0 - along * along, 0.0))
+        parts = [along, across * np.cos(angle), across * np.sin(angle)]
+    basis = np.array([ahead, side, cross(ahead, side)], np.float32)
+    directions: Floats = np.einsum("pa,pn->an", basis, parts)
+    return directions
+
+
+def _mix(ends: tuple[float, float], fraction: Floats) -> Floats:
+    return np.float32(ends[0]) + np.float32(ends[1] - ends[0]) * fraction
+
+
+def _range(name: str, given: Range | None, usual: Range, unit: float = 1.0) -> tuple[float, float]:
+    value, scale = (usual, unit) if given is None else (given, 1.0)
+    ends = value if isinstance(value, tuple | list) and len(value) == 2 else (value, value)
+    low, high = (checks.number(name, end, 0.0, _LARGEST_VALUE) * scale for end in ends)
+    return low, high
+
+
+def _palette(name: str, colors: Sequence[Color]) -> Floats:
+    """Shape (3, number of colours)."""
+    try:
+        palette = np.array(colors, np.float32)
+        if palette.shape[1:] == (3,) and palette.min() >= 0 and palette.max() <= 1:
+            return palette.T
+    except (TypeError, ValueError):
+        pass
+    raise checks.wrong(name, "given as red, green and blue from 0 to 1", colors)
+
+
+def _generator(seed: int | None) -> "np.random.Generator":
+    return np.random.default_rng(None if seed is None else abs(checks.whole("seed", seed)))
