@@ -1,5 +1,6 @@
 """Game feel and game audio for Python games: one call makes a hit land."""
 
+from oomph.audio.hearing import Alert, Noise
 from oomph.base.errors import OomphError, OomphWarning
 from oomph.base.events import Event
 from oomph.base.listener import Listener
@@ -8,10 +9,12 @@ from oomph.stage.frame import Frame
 from oomph.stage.look import Look
 
 __all__ = [
+    "Alert",
     "Event",
     "Frame",
     "Listener",
     "Look",
+    "Noise",
     "OomphError",
     "OomphWarning",
     "Space",

@@ -1,0 +1,94 @@
+"""Tells a file's format from its first bytes, and refuses by name those that cannot play."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, Literal, TypeAlias
+
+from oomph.base.errors import OomphError
+
+Source: TypeAlias = Path | bytes
+Format: TypeAlias = Literal["WAV", "AIFF", "FLAC", "Ogg", "MP3"]
+
+_HEAD_SIZE = 4096
+_CONVERT = "oomph plays WAV, Ogg Vorbis, Opus, FLAC, MP3 and AIFF, so convert it to one of those"
+_FLAC_DEPTHS = (8, 16, 24)
+
+_PLAYABLE: dict[bytes, Format] = {
+    rb"(RIFF|RIFX|RF64)....WAVE": "WAV",
+    rb"FORM....AIF[FC]": "AIFF",
+    rb"fLaC": "FLAC",
+    rb"OggS.{24,279}?(\x01vorbis|OpusHead)": "Ogg",
+}
+_UNPLAYABLE = {
+    rb"....ftyp": "an M4A or MP4 file",
+    rb"\xff[\xf0\xf1\xf8\xf9]|ADIF": "an AAC file",
+    rb"MThd|RIFF....RMID": "a MIDI file",
+    rb"Extended Module:|IMPM|.{44}SCRM|.{1080}(M[.!]K[.!]|FLT[48]|\dCHN|\d\dCH)": (
+        "a tracker module"
+    ),
+    rb"\x30\x26\xb2\x75": "a WMA file",
+    rb"\x1a\x45\xdf\xa3": "a WebM or Matroska file",
+    rb"caff": "a CAF file",
+    rb"\.snd": "an AU file",
+    rb"wvpk": "a WavPack file",
+    rb"OggS": "an Ogg file that starts with neither Vorbis nor Opus",
+}
+# An MP3 has no signature but its first frame's sync bits, which some encoders put after padding.
+_MP3_FRAME = rb"\x00*\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x00-\xef]"
+
+
+@contextmanager
+def opened(source: Source, label: str) -> Iterator[BinaryIO]:
+    """The source as a file. Trouble with reading it becomes an `OomphError`."""
+    try:
+        if isinstance(source, bytes):
+            yield io.BytesIO(source)
+        elif source.is_file():
+            with source.open("rb") as file:
+                yield file
+        elif source.exists():
+            kind = "a folder" if source.is_dir() else "a device or a pipe"
+            raise OomphError(f"{label} is {kind}, not a sound file")
+        else:
+            raise OomphError(f"{label} does not exist (looked for {source.absolute()})")
+    except OSError as error:
+        raise OomphError(f"{label} cannot be read: {error.strerror or error}") from error
+
+
+def identify(file: BinaryIO, label: str) -> Format:
+    head = file.read(_HEAD_SIZE)
+    if not head:
+        raise OomphError(f"{label} is empty")
+    if head.startswith(b"version https://git-lfs"):
+        raise OomphError(f"{label} is a Git LFS pointer, not the sound itself: run `git lfs pull`")
+    tagged = head.startswith(b"ID3")
+    if tagged:
+        file.seek(_id3_size(head))
+        head = file.read(_HEAD_SIZE)
+    for signature, found in _PLAYABLE.items():
+        if re.match(signature, head, re.DOTALL):
+            if found == "FLAC":
+                _check_flac_depth(head, label)
+            return found
+    for signature, what in _UNPLAYABLE.items():
+        if re.match(signature, head, re.DOTALL):
+            raise OomphError(f"{label} is {what}; {_CONVERT}")
+    if tagged or re.match(_MP3_FRAME, head):
+        return "MP3"
+    raise OomphError(f"{label} is not in a known sound format; {_CONVERT}")
+
+
+def _id3_size(head: bytes) -> int:
+    """An ID3v2 tag gives its size in seven bits a byte, without its 10-byte header."""
+    return 10 + sum((byte & 0x7F) << 7 * place for place, byte in enumerate(head[9:5:-1]))
+
+
+def _check_flac_depth(head: bytes, label: str) -> None:
+    if len(head) < 22:
+        return  # the decoder reports it as damaged
+    bits = (int.from_bytes(head[20:22]) >> 4 & 0x1F) + 1
+    if bits not in _FLAC_DEPTHS:
+        raise OomphError(f"{label} is a {bits}-bit FLAC file; save it with 16 or 24 bits")
