@@ -1,0 +1,100 @@
+"""Reads the TOML files that authors and players type.
+
+`read_table` turns a file into plain values, `convert` turns those into typed definitions, and
+`find_file` turns a path that they name into a real one.
+"""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from oomph.base import checks
+from oomph.base.convert import MAX_DEPTH, convert, located, plain
+from oomph.base.errors import OomphError
+from oomph.base.filenames import find_file
+
+__all__ = ["FORMAT", "MAX_BYTES", "NewerFormatError", "convert", "find_file", "read_table"]
+
+FORMAT = 1
+MAX_BYTES = 4 * 2**20
+
+# tomllib takes quadratic time over a dotted key, so a very long one is caught before it starts.
+_KEY_PART = r"""\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
+_ENDLESS_KEY = f"(?:{_KEY_PART}){{{MAX_DEPTH}}}"
+_TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
+
+
+class NewerFormatError(OomphError):
+    """The file was written for a later version of oomph."""
+
+
+def read_table(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The contents of a TOML file, without its `format` key, which is checked here.
+
+    A file may hold 4 MiB, nested 32 levels deep. Every failure is an `OomphError` that names the
+    file; if the system would not read it, the `OSError` is its `__cause__`.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise checks.wrong("path", "the path of a TOML file", path)
+    with located(path):
+        table = _parse(_read_text(Path(path)))
+        for key in [key for key in table if key.casefold() == "format"]:
+            if (version := checks.whole("format", table.pop(key), 1)) > FORMAT:
+                raise NewerFormatError(
+                    f"is in format {version}, and this version of oomph reads format {FORMAT}; "
+                    "upgrade oomph"
+                )
+        plain(table, "")
+    return table
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise OomphError(f"cannot be read: {getattr(error, 'strerror', error)}") from error
+    if len(data) > MAX_BYTES:
+        raise OomphError(f"is larger than the limit of {MAX_BYTES // 2**20} MiB")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise OomphError(f"is not UTF-8 text (line {line}); save it again as UTF-8") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    import tomllib
+
+    if re.search(_ENDLESS_KEY, text):
+        raise OomphError(_TOO_DEEP)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise OomphError(_TOO_DEEP) from None
+    except ValueError as error:
+        raise OomphError(f"is not valid TOML: {error}{_likely_cause(text, error)}") from None
+
+
+def _likely_cause(text: str, error: ValueError) -> str:
+    """Names the slips for which the parser's own message is no help."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    for pattern, cause in (
+        (
+            r'"[^"]*\\',
+            "a backslash in double quotes starts an escape, so write a path with "
+            "forward slashes or in 'single quotes'",
+        ),
+        ("[\u2018\u2019\u201c\u201d]", "curly quotes do not count; type straight ones"),
+        (r"=\s*(True|False|TRUE|FALSE)\b", "true and false are written in lower case"),
+        (r"=\s*-?\d+,\d+\s*(#|$)", "a decimal takes a point, as in 0.5"),
+        (r"[=\[,]\s*-?\.\d", "a decimal needs a digit before its point, as in 0.5"),
+        ("\r(?!$)", "a carriage return alone does not end a line; save it with LF or CRLF"),
+        ("[\u00a0\u202f]", "the line holds a no-break space; type a plain one"),
+        ("\0", "it looks like UTF-16 or a binary file; save it as UTF-8"),
+    ):
+        if re.search(pattern, line[:1000]):
+            return f"; {cause}"
+    return ""
