@@ -93,6 +93,7 @@ def _likely_cause(text: str, error: ValueError) -> str:
         (r"[=\[,]\s*-?\.\d", "a decimal needs a digit before its point, as in 0.5"),
         ("\r(?!$)", "a carriage return alone does not end a line; save it with LF or CRLF"),
         ("[\u00a0\u202f]", "the line holds a no-break space; type a plain one"),
+        ("^```", "remove the ``` lines that came with the pasted text"),
         ("\0", "it looks like UTF-16 or a binary file; save it as UTF-8"),
     ):
         if re.search(pattern, line[:1000]):
