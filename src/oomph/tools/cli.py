@@ -1,0 +1,63 @@
+"""The frame of the `oomph` command.
+
+To add a command, write a module `oomph.tools.NAME` with a typer function called `command`, and
+give it a line in `COMMANDS`. The module is imported only when that command runs. It reports bad
+input by raising `OomphError`, and prints through `terminal`.
+"""
+
+import importlib
+import sys
+import warnings
+from typing import NoReturn
+
+import typer
+
+from oomph.base.errors import OomphError
+from oomph.base.extras import missing_extra
+from oomph.tools import terminal
+
+COMMANDS: dict[str, str] = {}
+"""Each command's name, and its line in `oomph --help`."""
+
+_EXTRA_OF = {
+    "matplotlib": "tools",
+    "PIL": "tools",
+    "watchfiles": "tools",
+    "pygame": "demo",
+    "pathfinding": "demo",
+}
+
+
+def run() -> None:
+    chosen = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
+    warnings.showwarning = lambda message, *_: terminal.complain("warning", message)
+    try:
+        _app(chosen)(prog_name="oomph")
+    except ModuleNotFoundError as error:
+        extra = _EXTRA_OF.get(str(error.name).partition(".")[0])
+        if extra is None:
+            raise
+        first, *rest = str(missing_extra(f"oomph {chosen}", extra)).splitlines()
+        _fail(first, *rest)
+    except OomphError as error:
+        _fail(error)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
+
+
+def _app(chosen: str | None) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback(help="Tools for tuning game feel and game audio.")(lambda: None)
+    for name, summary in COMMANDS.items():
+        if name == chosen:
+            app.command(name)(importlib.import_module(f"oomph.tools.{name}").command)
+        else:
+            app.command(name, help=summary)(lambda: None)
+    return app
+
+
+def _fail(message: object, *advice: str) -> NoReturn:
+    terminal.complain("error", message)
+    for line in advice:
+        terminal.console(stderr=True).print(line)
+    sys.exit(1)
