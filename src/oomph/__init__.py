@@ -5,6 +5,7 @@ from oomph.base.errors import OomphError, OomphWarning
 from oomph.base.events import Event
 from oomph.base.listener import Listener
 from oomph.base.space import Space
+from oomph.player.settings import Settings
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
 
@@ -17,5 +18,6 @@ __all__ = [
     "Noise",
     "OomphError",
     "OomphWarning",
+    "Settings",
     "Space",
 ]
