@@ -1,0 +1,162 @@
+/* Kernels for a Gaussian blur. A wide one shrinks the picture, blurs that and enlarges it again. */
+#pragma once
+
+#include "lanes.h"
+
+/* Repeats the ends of a row outward, as far as any kernel reads. */
+INLINE void extend(uint32_t *row, int width) {
+    for (int i = 0; i < MARGIN; i++) row[-1 - i] = row[0], row[width + i] = row[width - 1];
+}
+
+/* Fills in one side of a Gaussian whose weights add up to exactly 256, and returns its radius. */
+INLINE int gaussian(float sigma, uint16_t weights[MOST_TAPS + 1]) {
+    const int reach = (int)clamp_float(ceilf(3 * sigma), 1, MOST_TAPS);
+    float beyond[MOST_TAPS + 2] = {0};
+    for (int i = reach; i > 0; i--)
+        beyond[i] = beyond[i + 1] + expf((float)(-i * i) / (2 * sigma * sigma));
+    int radius = 0, given = 0;
+    for (int i = reach; i > 0; i--) {
+        weights[i] = (uint16_t)((int)(256 * beyond[i] / (1 + 2 * beyond[1]) + 0.5f) - given);
+        given += weights[i];
+        if (given && !radius) radius = i;
+    }
+    weights[0] = (uint16_t)(256 - 2 * given);
+    return radius;
+}
+
+KERNEL void blur(const Job *job, Image from, Image to, float sigma) {
+    uint32_t *evens = job->rows[0], *odds = job->rows[1];
+    uint16_t weights[MOST_TAPS + 1];
+    const int radius = gaussian(sigma, weights);
+    Halves down[MOST_TAPS + 1], along[MOST_TAPS + 1];
+    for (int i = 0; i <= radius; i++) {
+        down[i] = halves(weights[i], weights[i]);
+        along[i] = (down[i] << 8) - (down[i] >> 8);
+    }
+    for (int y = 0; y < to.height; y++) {
+        const uint8_t *above[MOST_TAPS + 1], *below[MOST_TAPS + 1], *in = row_of(from, y);
+        for (int i = 1; i <= radius; i++) {
+            above[i] = row_of(from, clamp_int(y - i, 0, from.height - 1));
+            below[i] = row_of(from, clamp_int(y + i, 0, from.height - 1));
+        }
+        for (int x = 0; x < to.width; x += LANES) {
+            Pair sum = unpack(load(in, x));
+            sum.even *= down[0], sum.odd *= down[0];
+            for (int i = 1; i <= radius; i++) {
+                const Pair a = unpack(load(above[i], x)), b = unpack(load(below[i], x));
+                sum.even += (a.even + b.even) * down[i], sum.odd += (a.odd + b.odd) * down[i];
+            }
+            /* Halved, so that the two sides can be added before they are weighed. */
+            store(evens, x, (Words)(sum.even >> 1));
+            store(odds, x, (Words)(sum.odd >> 1));
+        }
+        extend(evens, to.width), extend(odds, to.width);
+        uint8_t *out = row_of(to, y);
+        for (int x = 0; x < to.width; x += LANES) {
+            Halves even = times((Halves)load(evens, x), along[0]) + 64;
+            Halves odd = times((Halves)load(odds, x), along[0]) + 64;
+            for (int i = 1; i <= radius; i++) {
+                even += times((Halves)(load(evens, x - i) + load(evens, x + i)), along[i]);
+                odd += times((Halves)(load(odds, x - i) + load(odds, x + i)), along[i]);
+            }
+            store_within(out, x, to.width, pack((Pair){even >> 7, odd >> 7}));
+        }
+    }
+}
+
+/* Averages squares of `factor` pixels a side: 2, 4, 8 or 16. With a threshold, only what is
+ * brighter counts, stretched back to the whole range. */
+KERNEL void shrink(const Job *job, Image from, Image to, int factor, int threshold) {
+    uint32_t *evens = job->rows[0], *odds = job->rows[1];
+    const Bytes dark = (Bytes){0} + (uint8_t)threshold;
+    const int spare_bits = 8 - 2 * __builtin_ctz((unsigned)factor);
+    const int stretch = 256 * 255 / (255 - threshold);
+    for (int y = 0; y < to.height; y++) {
+        const uint8_t *in[16];
+        for (int i = 0; i < factor; i++)
+            in[i] = row_of(from, clamp_int(y * factor + i, 0, from.height - 1));
+        for (int x = 0; x < from.width; x += LANES) {
+            Pair sum = {{0}, {0}};
+            for (int i = 0; i < factor; i++) {
+                const Bytes bytes = (Bytes)load_within(in[i], x, from.width);
+                const Pair bright = unpack((Words)((bytes - dark) & (Bytes)(bytes > dark)));
+                sum.even += bright.even, sum.odd += bright.odd;
+            }
+            store(evens, x, (Words)sum.even);
+            store(odds, x, (Words)sum.odd);
+        }
+        extend(evens, from.width), extend(odds, from.width);
+        for (int width = to.width * factor / 2; width >= to.width; width /= 2) {
+            for (int x = 0; x < width; x += LANES) {
+                store(evens, x, add_neighbours(load(evens, 2 * x), load(evens, 2 * x + LANES)));
+                store(odds, x, add_neighbours(load(odds, 2 * x), load(odds, 2 * x + LANES)));
+            }
+        }
+        for (int x = 0; x < to.width; x += LANES) {
+            const Halves half = halves(128, 128), gain = halves(stretch, stretch);
+            Pair mean = {(Halves)load(evens, x) << spare_bits, (Halves)load(odds, x) << spare_bits};
+            if (!threshold) mean.even += half, mean.odd += half;
+            store(row_of(to, y), x, pack((Pair){times(mean.even, gain), times(mean.odd, gain)}));
+        }
+    }
+}
+
+/* Reads a small image at `factor` times its size, from the top down. Each of its rows is widened
+ * once, and every row between two of them is a blend. */
+typedef struct {
+    Image image;
+    int factor, width, lower;
+    uint32_t *index, *weights, *upper_row[2], *lower_row[2];
+} Stretch;
+
+INLINE Ints stretched(Floats at, int factor, int size) {
+    return CONVERT(between((at + 0.5f) / (float)factor - 0.5f, 0, (float)(size - 1)) * 256, Ints);
+}
+
+INLINE Stretch start_stretch(const Job *job, Image image, int factor, int width) {
+    uint32_t *const *rows = job->rows;
+    for (int x = 0; x < width; x += LANES) {
+        const Ints at = stretched(columns(x), factor, image.width);
+        store(rows[0], x, (Words)(at >> 8));
+        store(rows[1], x, (Words)doubled(at & 255));
+    }
+    return (Stretch){
+        image, factor, width, -1, rows[0], rows[1], {rows[2], rows[3]}, {rows[4], rows[5]}};
+}
+
+/* Moves down to row `y`, and returns the weight of the lower row there. */
+INLINE Halves stretch_to(Stretch *s, int y) {
+    const int at = stretched(every((float)y), s->factor, s->image.height)[0];
+    while (s->lower <= at >> 8) {
+        s->lower++;
+        const uint8_t *in = row_of(s->image, clamp_int(s->lower, 0, s->image.height - 1));
+        uint32_t *evens = s->upper_row[0], *odds = s->upper_row[1];
+        s->upper_row[0] = s->lower_row[0], s->upper_row[1] = s->lower_row[1];
+        s->lower_row[0] = evens, s->lower_row[1] = odds;
+        for (int x = 0; x < s->width; x += LANES) {
+            Words taps[2];
+            fetch((const uint32_t *)in, s->index + x, 2, 0, taps);
+            const Pair p =
+                blend_pair(unpack(taps[0]), unpack(taps[1]), (Halves)load(s->weights, x));
+            store(evens, x, (Words)p.even);
+            store(odds, x, (Words)p.odd);
+        }
+    }
+    return halves(at & 255, at & 255);
+}
+
+INLINE Pair stretch_at(const Stretch *s, int x, Halves weight) {
+    const Pair upper = {(Halves)load(s->upper_row[0], x), (Halves)load(s->upper_row[1], x)};
+    const Pair lower = {(Halves)load(s->lower_row[0], x), (Halves)load(s->lower_row[1], x)};
+    return blend_pair(upper, lower, weight);
+}
+
+KERNEL void enlarge(const Job *job, Image from, Image to, int factor) {
+    Stretch stretch = start_stretch(job, from, factor, to.width);
+    for (int y = 0; y < to.height; y++) {
+        const Halves weight = stretch_to(&stretch, y);
+        uint8_t *out = row_of(to, y);
+        for (int x = 0; x < to.width; x += LANES)
+            store_within(out, x, to.width, pack(stretch_at(&stretch, x, weight)));
+    }
+}

@@ -1,0 +1,71 @@
+/* What the passes in pixels.c ask of a vector path. The kernels are written once, in the headers
+ * that path.h includes, and compiled once for each instruction set. */
+#pragma once
+
+#include <math.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "pixels.h"
+
+enum {
+    MARGIN = 16,   /* spare words about each row of scratch, which a vector may read or write */
+    WORK_ROWS = 8, /* the rows of scratch that a kernel may use as it likes */
+    MOST_TAPS = 16 /* on each side of a blur's centre */
+};
+
+/* A picture of four bytes a pixel. */
+typedef struct {
+    uint8_t *pixels;
+    int width, height;
+    ptrdiff_t pitch;
+} Image;
+
+typedef struct {
+    uint32_t *rows[WORK_ROWS];
+    int rgb[3];
+    bool crisp;
+    /* The game's picture, in pixels of the image in hand, which may be a shrunken copy. */
+    float scale, centre_x, centre_y;
+} Job;
+
+/* Each byte becomes `own` times itself, plus `grey` times the pixel's luma, plus `lift`, and is
+ * held from `low` to `high`. The corners then blend toward `edge`. Bytes count from 0 to 255. */
+typedef struct {
+    bool active;
+    float luma[4], own[4], grey[4], lift[4], low[4], high[4];
+    float vignette, edge[4];
+} Grade;
+
+/* A small image that is stretched `factor` times and added, `gain` times over. */
+typedef struct {
+    Image image;
+    int factor;
+    float gain;
+} Glow;
+
+/* `warp` and `split` read beyond their source, so it must be in scratch. */
+typedef struct {
+    void (*warp)(const Job *job, Image from, Image to, const OomphEffects *effects);
+    void (*split)(const Job *job, Image from, Image to, float spread);
+    void (*blur)(const Job *job, Image from, Image to, float sigma);
+    void (*shrink)(const Job *job, Image from, Image to, int factor, int threshold);
+    void (*enlarge)(const Job *job, Image from, Image to, int factor);
+    void (*finish)(const Job *job, Image image, const Glow *glow, const Grade *grade);
+    void (*particles)(const Job *job, Image image, const float *rows, ptrdiff_t stride, int count,
+                      float left, float top);
+} Kernels;
+
+extern const Kernels oomph_scalar_kernels, oomph_baseline_kernels, oomph_avx2_kernels;
+
+static inline uint8_t *row_of(Image image, int y) { return image.pixels + y * image.pitch; }
+
+static inline int clamp_int(int value, int low, int high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+/* NaN becomes `low`. */
+static inline float clamp_float(float value, float low, float high) {
+    value = value > low ? value : low;
+    return value < high ? value : high;
+}

@@ -1,0 +1,182 @@
+/* Vectors of LANES pixels, in the vector extensions that gcc and clang share.
+ *
+ * A pixel is worked on as a Pair: its even bytes and its odd bytes, each widened to 16 bits. That
+ * takes no shuffles, and is the same for any order of channels. Weights count in 256ths. */
+#pragma once
+
+#include "kernels.h"
+
+#if LANES == 8
+#include <immintrin.h>
+#define KERNEL static __attribute__((target("avx2")))
+#else
+#define KERNEL static
+#endif
+#define INLINE KERNEL inline __attribute__((always_inline))
+
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
+typedef uint8_t Bytes __attribute__((vector_size(4 * LANES)));
+typedef uint16_t Halves __attribute__((vector_size(4 * LANES)));
+typedef int16_t Shorts __attribute__((vector_size(4 * LANES)));
+typedef uint32_t WideHalves __attribute__((vector_size(8 * LANES)));
+typedef int32_t WideShorts __attribute__((vector_size(8 * LANES)));
+
+typedef struct {
+    Halves even, odd;
+} Pair;
+
+#define CONVERT __builtin_convertvector
+#define SELECT(mask, yes, no) (((mask) & (yes)) | (~(mask) & (no)))
+
+INLINE Words load(const void *row, ptrdiff_t x) {
+    Words words;
+    memcpy(&words, (const uint8_t *)row + 4 * x, sizeof words);
+    return words;
+}
+
+INLINE void store(void *row, ptrdiff_t x, Words words) {
+    memcpy((uint8_t *)row + 4 * x, &words, sizeof words);
+}
+
+/* These two stop at `width`, as they must in the game's own picture. */
+INLINE Words load_within(const void *row, int x, int width) {
+    if (__builtin_expect(x + LANES <= width, 1)) return load(row, x);
+    uint32_t last[LANES] = {0};
+    for (int i = 0; i < LANES; i++)
+        if (x + i < width) memcpy(last + i, (const uint8_t *)row + 4 * (x + i), 4);
+    return load(last, 0);
+}
+
+INLINE void store_within(void *row, int x, int width, Words words) {
+    if (__builtin_expect(x + LANES <= width, 1)) {
+        store(row, x, words);
+        return;
+    }
+    for (int i = 0; i < LANES; i++) {
+        const uint32_t word = words[i];
+        if (x + i < width) memcpy((uint8_t *)row + 4 * (x + i), &word, 4);
+    }
+}
+
+INLINE Ints lane_numbers(void) { return (Ints)load((const int32_t[]){0, 1, 2, 3, 4, 5, 6, 7}, 0); }
+INLINE Floats columns(int x) { return CONVERT(lane_numbers() + x, Floats); }
+INLINE Floats every(float value) { return value - (Floats){0}; }
+INLINE Halves halves(int low, int high) {
+    return (Halves)((Words){0} + ((uint16_t)low | (uint32_t)high << 16));
+}
+/* A number for each pixel, in both of its halves. */
+INLINE Halves doubled(Ints value) {
+#if LANES == 8
+    const Halves h = (Halves)value;
+    return __builtin_shufflevector(h, h, 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14);
+#else
+    return (Halves)(value | value << 16);
+#endif
+}
+
+INLINE bool any(Ints mask) {
+#if LANES == 8
+    return _mm256_movemask_ps((__m256)mask);
+#else
+    int32_t all = 0;
+    for (int i = 0; i < LANES; i++) all |= mask[i];
+    return all;
+#endif
+}
+
+/* If `a` is NaN, these give `b`. */
+INLINE Floats larger(Floats a, Floats b) { return (Floats)SELECT(a > b, (Ints)a, (Ints)b); }
+INLINE Floats smaller(Floats a, Floats b) { return (Floats)SELECT(a < b, (Ints)a, (Ints)b); }
+INLINE Floats between(Floats a, float low, float high) {
+    return smaller(larger(a, every(low)), every(high));
+}
+INLINE Floats magnitude(Floats a) { return (Floats)((Ints)a & INT32_MAX); }
+INLINE Floats root(Floats a) {
+    for (int i = 0; i < LANES; i++) a[i] = sqrtf(a[i]);
+    return a;
+}
+INLINE Floats smoothstep(Floats t) { return t * t * (3 - (t + t)); }
+
+INLINE Halves at_least(Halves a, Halves b) {
+    return (Halves)SELECT((Shorts)a > (Shorts)b, (Shorts)a, (Shorts)b);
+}
+INLINE Halves at_most(Halves a, Halves b) {
+    return (Halves)SELECT((Shorts)a < (Shorts)b, (Shorts)a, (Shorts)b);
+}
+/* The top halves of products. */
+INLINE Halves times(Halves a, Halves b) {
+    return CONVERT(CONVERT(a, WideHalves) * CONVERT(b, WideHalves) >> 16, Halves);
+}
+INLINE Halves signed_times(Halves a, Halves b) {
+    return CONVERT(CONVERT((Shorts)a, WideShorts) * CONVERT((Shorts)b, WideShorts) >> 16, Halves);
+}
+
+/* The sums of neighbouring lanes: those of `a`, and then those of `b`. */
+INLINE Words add_neighbours(Words a, Words b) {
+#if LANES == 8
+    return (Words)_mm256_permute4x64_epi64(_mm256_hadd_epi32((__m256i)a, (__m256i)b), 0xd8);
+#elif LANES == 4
+    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+#else
+    return a + b;
+#endif
+}
+
+INLINE Pair unpack(Words pixels) { return (Pair){(Halves)pixels & 255, (Halves)pixels >> 8}; }
+INLINE Words pack(Pair bytes) { return (Words)(bytes.even | bytes.odd << 8); }
+INLINE Pair per_byte(const float value[4], float scale, float add) {
+    int v[4];
+    for (int i = 0; i < 4; i++) v[i] = (int)floorf(value[i] * scale + add + 0.5f);
+    return (Pair){halves(v[0], v[2]), halves(v[1], v[3])};
+}
+
+/* From `a` at weight 0 to `b` at weight 256. */
+INLINE Halves blend(Halves a, Halves b, Halves weight) {
+#if LANES == 8
+    /* The same sum in fewer steps. Only a negative weight of 256 fits once it is scaled. */
+    return a + (Halves)_mm256_mulhrs_epi16((__m256i)(a - b), (__m256i)(-weight << 7));
+#else
+    return (a * (256 - weight) + b * weight + 128) >> 8;
+#endif
+}
+INLINE Pair blend_pair(Pair a, Pair b, Halves weight) {
+    return (Pair){blend(a.even, b.even, weight), blend(a.odd, b.odd, weight)};
+}
+
+/* Reads the pixel at each lane's index, and for more `taps` the one to its right, and then the
+ * two that are `stride` further on. Gathers are slow, and mostly needless: lanes that are side by
+ * side want pixels that are side by side, in one row or, where the picture is turned, in two. */
+INLINE void fetch(const uint32_t *from, const uint32_t *indices, int taps, int stride, Words *out) {
+    const int offsets[] = {0, 1, stride, stride + 1};
+    const Ints index = (Ints)load(indices, 0);
+    const int first = (int)indices[0];
+#if LANES == 8
+#define PICK(start, lanes) \
+    (Ints) _mm256_permutevar8x32_epi32((__m256i)load(from + offsets[i], start), (__m256i)(lanes))
+    const Ints past_first = ((index - first) & ~7) != 0;
+    if (!any(past_first)) {
+        for (int i = 0; i < taps; i++) out[i] = (Words)PICK(first, index - first);
+        return;
+    }
+    const int last = (int)indices[7] - 7;
+    if (!any(past_first & (((index - last) & ~7) != 0))) {
+        for (int i = 0; i < taps; i++)
+            out[i] =
+                (Words)SELECT(past_first, PICK(last, index - last), PICK(first, index - first));
+        return;
+    }
+#else
+    if (!any(index - first != lane_numbers())) {
+        for (int i = 0; i < taps; i++) out[i] = load(from + offsets[i], first);
+        return;
+    }
+#endif
+    for (int i = 0; i < taps; i++) {
+        Words gathered = {0};
+        for (int lane = 0; lane < LANES; lane++)
+            gathered[lane] = (from + offsets[i])[indices[lane]];
+        out[i] = gathered;
+    }
+}

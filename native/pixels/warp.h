@@ -1,0 +1,125 @@
+/* Kernels that move pixels: the camera, shockwaves and the chromatic split. Each asks where a
+ * pixel of its output came from. Beyond its edges the picture is mirrored, so none is ever bare. */
+#pragma once
+
+#include "lanes.h"
+
+/* A coordinate, mirrored into 0 to size - 1, in 256ths of a pixel. */
+INLINE Ints mirrored(Floats at, int size, bool crisp) {
+    const float last = (float)(size - 1);
+    const Floats inside = larger(last - magnitude(last - magnitude(at)), every(0));
+    const Ints fixed = CONVERT(inside * 256 + (crisp ? 128 : 0.5f), Ints);
+    return fixed & (crisp ? ~255 : ~0);
+}
+
+/* Adds a ring's pull toward its centre to the points of one row. */
+INLINE void bend_row(const Job *job, OomphRing ring, int y, int width, uint32_t *xs, uint32_t *ys) {
+    const float radius = ring.radius * job->scale, half = ring.width * job->scale;
+    const float middle = ring.x * job->scale - 0.5f, dy = (float)y + 0.5f - ring.y * job->scale;
+    const float outer = radius + half, inner = radius > half ? radius - half : 0;
+    if (!(half > 0 && fabsf(dy) < outer)) return;
+    const float reach = sqrtf(outer * outer - dy * dy) + 1;
+    const float hole = fabsf(dy) < inner ? sqrtf(inner * inner - dy * dy) - 1 : 0;
+    const float strength = ring.strength * job->scale, per_half = 1 / half;
+    const int start = (int)clamp_float(middle - reach, 0, (float)width) / LANES * LANES;
+    const int end = (int)clamp_float(middle + reach + 1, 0, (float)width);
+    for (int x = start; x < end; x += LANES) {
+        if ((float)x > middle - hole && (float)(x + LANES) < middle + hole) continue;
+        const Floats dx = columns(x) - middle, distance = root(dx * dx + dy * dy);
+        const Floats across = (distance - radius) * per_half;
+        const Floats bump = larger(1 - across * across, every(0));
+        /* Near the centre the pull dies away, because there it has no direction. */
+        const Floats pull = bump * bump * strength / larger(distance, every(half));
+        store(xs, x, (Words)((Floats)load(xs, x) - dx * pull));
+        store(ys, x, (Words)((Floats)load(ys, x) - dy * pull));
+    }
+}
+
+KERNEL void warp(const Job *job, Image from, Image to, const OomphEffects *effects) {
+    uint32_t *xs = job->rows[0], *ys = job->rows[1], *straight_xs = job->rows[2];
+    uint32_t *index = job->rows[3], *rights = job->rows[4], *downs = job->rows[5];
+    const uint32_t *source = (const uint32_t *)from.pixels;
+    const int stride = (int)(from.pitch / 4);
+    const bool crisp = job->crisp;
+    const float angle = effects->roll * 0.017453292f;
+    const float along = cosf(angle) / effects->zoom, across = sinf(angle) / effects->zoom;
+    const float centre_x = job->centre_x - 0.5f, centre_y = job->centre_y - 0.5f;
+    const float home_x = centre_x + effects->offset[0] * job->scale;
+    const float home_y = centre_y + effects->offset[1] * job->scale;
+
+    /* Before any ring bends a row, its points are the same as those of every other row. */
+    for (int x = 0; x < to.width; x += LANES) store(straight_xs, x, (Words)(columns(x) - centre_x));
+
+    for (int y = 0; y < to.height; y++) {
+        const size_t bytes = 4 * (size_t)(to.width + LANES);
+        const int rings = clamp_int(effects->ring_count, 0, OOMPH_MOST_RINGS);
+        if (rings || !y) memcpy(xs, straight_xs, bytes), memset(ys, 0, bytes);
+        for (int i = 0; i < rings; i++) bend_row(job, effects->rings[i], y, to.width, xs, ys);
+        const float row_x = home_x + ((float)y - centre_y) * across;
+        const float row_y = home_y + ((float)y - centre_y) * along;
+        for (int x = 0; x < to.width; x += LANES) {
+            const Floats dx = (Floats)load(xs, x), dy = (Floats)load(ys, x);
+            const Ints u = mirrored(row_x + dx * along + dy * across, from.width, crisp);
+            const Ints v = mirrored(row_y + dy * along - dx * across, from.height, crisp);
+            store(index, x, (Words)((v >> 8) * stride + (u >> 8)));
+            store(rights, x, (Words)doubled(u & 255));
+            store(downs, x, (Words)doubled(v & 255));
+        }
+        uint8_t *out = row_of(to, y);
+        for (int x = 0; x < to.width; x += LANES) {
+            Words taps[4];
+            fetch(source, index + x, 4, stride, taps);
+            const Halves right = (Halves)load(rights, x), down = (Halves)load(downs, x);
+            const Pair top = blend_pair(unpack(taps[0]), unpack(taps[1]), right);
+            const Pair bottom = blend_pair(unpack(taps[2]), unpack(taps[3]), right);
+            store_within(out, x, to.width, pack(blend_pair(top, bottom, down)));
+        }
+    }
+}
+
+/* Red is magnified by 1 + spread, and blue by 1 - spread. Rows and columns scale separately, so
+ * both colours are blended between rows first, each in its own half of a word. */
+KERNEL void split(const Job *job, Image from, Image to, float spread) {
+    uint32_t *red_index = job->rows[0], *blue_index = job->rows[1], *weights = job->rows[2];
+    uint32_t *both = job->rows[3];
+    const float red_step = 1 - spread, blue_step = 1 + spread;
+    const float centre_x = job->centre_x - 0.5f, centre_y = job->centre_y - 0.5f;
+    const int red = 8 * job->rgb[0], blue = 8 * job->rgb[2];
+    const uint32_t others = ~(255u << red | 255u << blue);
+
+    for (int x = 0; x < to.width; x += LANES) {
+        const Floats dx = columns(x) - centre_x;
+        const Ints r = mirrored(centre_x + dx * red_step, from.width, job->crisp);
+        const Ints b = mirrored(centre_x + dx * blue_step, from.width, job->crisp);
+        store(red_index, x, (Words)(r >> 8));
+        store(blue_index, x, (Words)(b >> 8));
+        store(weights, x, (Words)((r & 255) | (b & 255) << 16));
+    }
+    for (int y = 0; y < to.height; y++) {
+        const Floats dy = every((float)y - centre_y);
+        const int r = mirrored(centre_y + dy * red_step, from.height, job->crisp)[0];
+        const int b = mirrored(centre_y + dy * blue_step, from.height, job->crisp)[0];
+        /* Starting a row a few bytes along brings a colour to the byte where it is wanted. */
+        const uint8_t *reds = row_of(from, r >> 8) + red / 8;
+        const uint8_t *blues = row_of(from, b >> 8) + blue / 8 - 2;
+        const Halves down = halves(r & 255, b & 255);
+        for (int x = 0; x < to.width; x += LANES) {
+            const Words top = (load(reds, x) & 0xff) | (load(blues, x) & 0xff0000);
+            const Words bottom =
+                (load(reds + from.pitch, x) & 0xff) | (load(blues + from.pitch, x) & 0xff0000);
+            store(both, x, (Words)blend((Halves)top, (Halves)bottom, down));
+        }
+        const uint8_t *in = row_of(from, y);
+        uint8_t *out = row_of(to, y);
+        for (int x = 0; x < to.width; x += LANES) {
+            Words rs[2], bs[2];
+            fetch(both, red_index + x, 2, 0, rs);
+            fetch(both, blue_index + x, 2, 0, bs);
+            const Halves left = (Halves)SELECT(0xffffu, rs[0], bs[0]);
+            const Halves right = (Halves)SELECT(0xffffu, rs[1], bs[1]);
+            const Words mixed = (Words)blend(left, right, (Halves)load(weights, x));
+            const Words moved = (mixed & 255) << red | (mixed >> 16) << blue;
+            store_within(out, x, to.width, moved | (load(in, x) & others));
+        }
+    }
+}

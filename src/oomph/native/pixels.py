@@ -1,0 +1,60 @@
+"""The pixel kernels: screen effects and particles, drawn in place. See native/include/pixels.h."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oomph.base import checks
+from oomph.native.library import ffi, lib
+from oomph.native.paths import chosen_path
+
+MOST_RINGS: int = lib.OOMPH_MOST_RINGS
+_CACHE_LINE = 64
+
+
+class Picture(NamedTuple):
+    """Pixels in memory that can be written to, and how they are laid out."""
+
+    pixels: Any
+    width: int
+    height: int
+    pitch: int
+    pixel_bytes: int
+    rgb: tuple[int, ...]
+    crisp: bool
+
+
+class Painter:
+    """Runs the kernels, in scratch memory that grows to suit the largest picture so far."""
+
+    def __init__(self) -> None:
+        _, self._path = chosen_path()
+        self._memory = np.zeros(0, np.uint32)
+        self._scratch = ffi.NULL
+
+    def apply(self, picture: Picture, effects: dict[str, Any]) -> None:
+        """`effects` holds the fields of `OomphEffects`."""
+        with ffi.from_buffer("uint8_t[]", picture.pixels, require_writable=True) as pixels:
+            opened = self._open(picture, pixels)
+            wanted = ffi.new("OomphEffects *", effects)
+            lib.oomph_pixels_apply(self._path, opened, wanted, self._scratch)
+
+    def draw_particles(self, picture: Picture, rows: np.ndarray, left: float, top: float) -> None:
+        """`rows` holds twelve rows of float32, with a column for each particle."""
+        with ffi.from_buffer("uint8_t[]", picture.pixels, require_writable=True) as pixels:
+            opened = self._open(picture, pixels)
+            first = ffi.cast("float *", ffi.from_buffer(rows[0]))
+            stride, count = rows.strides[0] // rows.itemsize, rows.shape[1]
+            lib.oomph_pixels_particles(
+                self._path, opened, first, stride, count, left, top, self._scratch
+            )
+
+    def _open(self, picture: Picture, pixels: Any) -> Any:
+        width = checks.whole("the picture's width", picture.width, 1, lib.OOMPH_LARGEST_SIDE)
+        height = checks.whole("the picture's height", picture.height, 1, lib.OOMPH_LARGEST_SIDE)
+        words = lib.oomph_pixels_scratch(width, height) + _CACHE_LINE
+        if words > len(self._memory):
+            self._memory = np.zeros(words, np.uint32)
+            skip = -self._memory.ctypes.data % _CACHE_LINE // self._memory.itemsize
+            self._scratch = ffi.from_buffer("uint32_t[]", self._memory[skip:])
+        return ffi.new("OomphPicture *", (pixels, *picture[1:]))

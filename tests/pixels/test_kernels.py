@@ -1,0 +1,194 @@
+"""The pixel kernels, against the same effects written out in floating point."""
+
+import os
+from unittest import mock
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import ndimage
+
+from oomph.native.paths import available_paths
+from oomph.native.pixels import Painter, Picture
+
+REST = {"zoom": 1, "tint": (1, 1, 1), "bloom_sigma": 6}
+GUARD = 0xA5
+
+
+def painter_on(path):
+    with mock.patch.dict(os.environ, OOMPH_VECTOR=path):
+        return Painter()
+
+
+PAINTERS = {path: painter_on(path) for path in available_paths()}
+
+
+def painted(image, effects=None, particles=None, *, path=None, rgb=(0, 1, 2), crisp=False):
+    """Runs the kernels on a copy that lies, unaligned, among bytes that must not change."""
+    height, width, depth = image.shape
+    memory = np.full((height + 2, width * depth + 37), GUARD, np.uint8)
+    inside = memory[1:-1, 1 : 1 + width * depth]
+    inside[:] = image.reshape(height, -1)
+    pitch = memory.shape[1]
+    picture = Picture(memory.ravel()[pitch + 1 :], width, height, pitch, depth, rgb, crisp)
+    painter = PAINTERS[path] if path else Painter()
+    if particles is not None:
+        painter.draw_particles(picture, np.array(particles, np.float32).T.copy(), 0, 0)
+    painter.apply(picture, REST | (effects or {}))
+    result = inside.reshape(image.shape).astype(int)
+    inside[:] = GUARD
+    assert (memory == GUARD).all()
+    return result
+
+
+def noise(width=101, height=67, depth=3):
+    return np.random.default_rng(1).integers(0, 256, (height, width, depth), np.uint8)
+
+
+def sampled(image, x, y):
+    planes = np.moveaxis(image, 2, 0).astype(float)
+    return np.dstack([ndimage.map_coordinates(p, [y, x], order=1, mode="mirror") for p in planes])
+
+
+def centred(image):
+    y, x = np.indices(image.shape[:2])
+    middle = complex(image.shape[1] - 1, image.shape[0] - 1) / 2
+    return x + 1j * y - middle, middle
+
+
+def dot(x, y, size, *, tail=(0, 0), color=(1, 1, 1), opacity=1, softness=0):
+    return [x, y, 0, *tail, 0, *color, opacity, size, softness]
+
+
+@pytest.mark.parametrize(("roll", "zoom"), [(0, 1), (3, 1), (-40, 1.3), (0, 0.8)])
+def test_the_camera_moves_the_picture_and_mirrors_it_past_its_edges(roll, zoom):
+    image = noise()
+    points, middle = centred(image)
+    source = points * np.exp(-1j * np.radians(roll)) / zoom + middle + (5 - 3j)
+    result = painted(image, {"offset": (5, -3), "roll": roll, "zoom": zoom})
+    assert abs(result - sampled(image, source.real, source.imag)).max() <= 2
+
+
+def test_a_ring_pushes_outward_by_its_strength_and_leaves_the_rest():
+    image = noise()
+    points, middle = centred(image)
+    bump = np.maximum(1 - ((abs(points) - 20) / 8) ** 2, 0) ** 2
+    source = points * (1 - 3 * bump / np.maximum(abs(points), 1)) + middle
+    result = painted(image, {"ring_count": 1, "rings": [(50.5, 33.5, 20, 8, 3)]})
+    assert abs(result - sampled(image, source.real, source.imag)).max() <= 2
+    assert (result == image)[bump == 0].all()
+
+
+def test_chromatic_moves_red_out_and_blue_in():
+    image = noise()
+    points, middle = centred(image)
+    result = painted(image, {"chromatic": 4})
+    for channel, shift in enumerate([-4, 0, 4]):
+        source = points * (1 + shift / (np.hypot(101, 67) / 2)) + middle
+        assert abs(result - sampled(image, source.real, source.imag))[..., channel].max() <= 2
+
+
+@pytest.mark.parametrize("sigma", [0.6, 1.9, 2, 3.8, 4, 8, 11.9, 12, 24])
+def test_a_blur_is_a_gaussian_with_no_blocks_at_any_width(sigma):
+    y, x = np.indices((240, 320))
+    shapes = (np.hypot(x - 131, y - 110) < 41) | ((abs(x - 205) < 14) & (abs(y - 120) < 50))
+    image = np.dstack([shapes * 255] * 3).astype(np.uint8)
+    gaussian = ndimage.gaussian_filter(image.astype(float), (sigma, sigma, 0), mode="nearest")
+    assert abs(painted(image, {"blur_sigma": sigma}) - gaussian).max() <= 10
+
+
+def test_bloom_spreads_only_what_is_bright():
+    image = np.full((96, 160, 3), 40, np.uint8)
+    image[40:56, 30:46], image[40:56, 110:126] = 255, 150
+    gained = painted(image, {"bloom": 1, "bloom_threshold": 0.6}) - image
+    assert gained[48, 49, 0] > gained[48, 55, 0] > 5
+    assert gained.min() == gained[:, 80:].max() == 0
+
+
+@given(
+    changes=st.tuples(st.floats(-1, 2), st.floats(-1, 2), st.floats(-1, 1)),
+    colors=st.tuples(*[st.tuples(*[st.floats(0, 1)] * 3)] * 3),
+    vignette=st.floats(0, 1),
+    fade=st.floats(0, 1),
+)
+def test_grade_vignette_and_fade_apply_in_that_order(changes, colors, vignette, fade):
+    image = noise(33, 21)
+    (saturation, contrast, brightness), (tint, edge, veil) = changes, colors
+    c = image / 255
+    c += (c - (c @ [0.299, 0.587, 0.114])[..., None]) * saturation
+    c = np.clip((c + (c - 0.5) * contrast + brightness) * tint, 0, 1)
+    points, _ = centred(image)
+    t = np.clip((np.hypot(points.real / 33, points.imag / 21) * 2**0.5 - 0.3) / 0.7, 0, 1)
+    c += (edge - c) * (vignette * t * t * (3 - 2 * t))[..., None]
+    c += (veil - c) * fade
+    effects = {"saturation": saturation, "contrast": contrast, "brightness": brightness}
+    effects |= {"tint": tint, "vignette": vignette, "vignette_color": edge}
+    result = painted(image, effects | {"fade": fade, "fade_color": veil})
+    assert abs(result - c * 255).max() <= 6
+
+
+@pytest.mark.parametrize("level", [0, 1, 127, 254, 255])
+@pytest.mark.parametrize("sigma", [0, 0.31, 1, 2, 5, 9, 40, 500])
+def test_a_flat_picture_stays_exactly_flat(level, sigma):
+    image = np.full((41, 59, 4), level, np.uint8)
+    effects = {"blur_sigma": sigma, "roll": 7, "zoom": 0.7, "chromatic": 3, "saturation": 0.7}
+    assert (painted(image, effects) == level).all()
+
+
+def test_pixel_art_gains_no_new_colours_when_it_moves():
+    image = noise() // 128 * 255
+    effects = {"roll": 4, "zoom": 1.1, "chromatic": 2.5, "ring_count": 1}
+    effects["rings"] = [(50, 30, 20, 8, 3)]
+    particles = [dot(20.3, 20.1, 7, tail=(9, 4))]
+    assert set(np.unique(painted(image, effects, particles, crisp=True))) == {0, 255}
+
+
+def test_a_particle_is_a_capsule_of_its_size_colour_and_opacity():
+    black = np.zeros((40, 60, 3), np.uint8)
+    light = painted(black, particles=[dot(40, 20, 10, tail=(20, 0), color=(1, 0, 0), opacity=0.5)])
+    assert light[20, 30].tolist() == pytest.approx([127.5, 0, 0], abs=0.5)
+    assert light.sum() / 128 == pytest.approx(np.pi * 25 + 200, rel=0.03)
+    assert ndimage.center_of_mass(light[..., 0]) == pytest.approx((19.5, 29.5), abs=0.01)
+
+
+def effects_of(number):
+    color = st.tuples(number, number, number)
+    names = "roll zoom chromatic blur_sigma bloom bloom_threshold bloom_sigma saturation contrast"
+    optional = dict.fromkeys([*names.split(), "brightness", "vignette", "fade"], number)
+    optional |= dict.fromkeys(["tint", "vignette_color", "fade_color"], color)
+    optional |= {"offset": st.tuples(number, number), "ring_count": st.integers(0, 2)}
+    return st.fixed_dictionaries(
+        {"rings": st.tuples(*[st.tuples(*[number] * 5)] * 2)}, optional=optional
+    )
+
+
+ANY_NUMBER = st.one_of(st.floats(0, 1), st.floats(-40, 40), st.floats(width=32))
+ANY_SCENE = {
+    "size": st.tuples(st.integers(1, 70), st.integers(1, 40)),
+    "effects": effects_of(ANY_NUMBER),
+    "particles": st.lists(st.tuples(*[ANY_NUMBER] * 12), min_size=1, max_size=10),
+    "crisp": st.booleans(),
+}
+
+
+@given(depth=st.sampled_from([3, 4]), **ANY_SCENE)
+def test_every_path_matches_the_scalar_twin_and_stays_inside_the_picture(
+    depth, size, effects, particles, crisp
+):
+    image = noise(*size, depth)
+    twin = painted(image, effects, particles, path="scalar", crisp=crisp)
+    for path in PAINTERS:
+        assert (painted(image, effects, particles, path=path, crisp=crisp) == twin).all()
+
+
+@given(order=st.permutations(range(4)), **ANY_SCENE)
+def test_the_order_and_number_of_channels_make_no_difference(
+    order, size, effects, particles, crisp
+):
+    image = noise(*size)
+    shuffled = np.full((*image.shape[:2], 4), 255, np.uint8)
+    shuffled[..., order[:3]] = image
+    result = painted(shuffled, effects, particles, rgb=order[:3], crisp=crisp)
+    assert (result[..., order[:3]] == painted(image, effects, particles, crisp=crisp)).all()
+    assert (result[..., order[3]] == 255).all()
