@@ -1,6 +1,7 @@
 """Game feel and game audio for Python games: one call makes a hit land."""
 
 from oomph.audio.hearing import Alert, Noise
+from oomph.audio.reverb_presets import Reverb
 from oomph.base.errors import OomphError, OomphWarning
 from oomph.base.events import Event
 from oomph.base.listener import Listener
@@ -18,6 +19,7 @@ __all__ = [
     "Noise",
     "OomphError",
     "OomphWarning",
+    "Reverb",
     "Settings",
     "Space",
 ]
