@@ -17,10 +17,12 @@ INLINE void bend_row(const Job *job, OomphRing ring, int y, int width, uint32_t 
     const float radius = ring.radius * job->scale, half = ring.width * job->scale;
     const float middle = ring.x * job->scale - 0.5f, dy = (float)y + 0.5f - ring.y * job->scale;
     const float outer = radius + half, inner = radius > half ? radius - half : 0;
-    if (!(half > 0 && fabsf(dy) < outer)) return;
+    if (!(half > 0 && fabsf(dy) < outer && fabsf(middle) < outer + (float)width && outer < 1e6f))
+        return;
     const float reach = sqrtf(outer * outer - dy * dy) + 1;
     const float hole = fabsf(dy) < inner ? sqrtf(inner * inner - dy * dy) - 1 : 0;
-    const float strength = ring.strength * job->scale, per_half = 1 / half;
+    const float strength = clamp_float(ring.strength, -1e6f, 1e6f) * job->scale,
+                per_half = 1 / half;
     const int start = (int)clamp_float(middle - reach, 0, (float)width) / LANES * LANES;
     const int end = (int)clamp_float(middle + reach + 1, 0, (float)width);
     for (int x = start; x < end; x += LANES) {
