@@ -42,7 +42,9 @@ INLINE void draw_strip(Image image, const Capsules *c, int i, int x, bool has_ta
     const Pair color = unpack((Words){0} + c->color[i]);
     const float unit = c->unit[i], peak = c->peak[i], solid = c->solid[i];
     const float tail_x = c->tail_x[i], tail_y = c->tail_y[i], per_length = c->per_length[i];
-    const Floats across = (columns(x) - c->x[i]) * unit;
+    /* Lanes past the particle's right edge become NaN, which covers nothing. */
+    const Ints beyond = lane_numbers() + x >= c->right[i];
+    const Floats across = (Floats)((Ints)((columns(x) - c->x[i]) * unit) | beyond);
     Floats down = every(((float)c->top[i] - c->y[i]) * unit);
     uint8_t *row = row_of(image, c->top[i]);
     for (int rows = c->bottom[i] - c->top[i]; rows > 0; rows--, row += image.pitch, down += unit) {

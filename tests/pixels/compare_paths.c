@@ -1,0 +1,58 @@
+/* Paints seeded scenes, some of them absurd, on every path that this CPU runs. Each picture has
+ * exactly the memory that it needs, so a sanitizer sees any step outside it. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pixels.h"
+
+enum { SCENES = 1500, PARTICLES = 11 };
+
+static float uniform(float low, float high) { return low + (high - low) * (rand() % 4096) / 4096; }
+
+static float any_number(void) {
+    const float absurd[] = {NAN, INFINITY, -1e30f, 1e30f, 1e-40f};
+    if (rand() % 20 == 0) return absurd[rand() % 5];
+    return rand() % 3 == 0 ? 0 : rand() % 2 ? uniform(0, 1.2f) : uniform(-10, 40);
+}
+
+int main(void) {
+    int compared[4] = {0};
+    for (int scene = 0; scene < SCENES; scene++) {
+        OomphPicture picture = {.pixel_bytes = 3 + rand() % 2, .rgb = {2, 1, 0}};
+        picture.width = 1 + rand() % 70, picture.height = 1 + rand() % 30;
+        picture.pitch = picture.width * picture.pixel_bytes, picture.crisp = rand() % 4 == 0;
+        float numbers[sizeof(OomphEffects) / sizeof(float)], rows[12 * PARTICLES];
+        for (size_t i = 0; i < sizeof numbers / sizeof(float); i++) numbers[i] = any_number();
+        for (size_t i = 0; i < sizeof rows / sizeof(float); i++) rows[i] = any_number();
+        OomphEffects effects;
+        memcpy(&effects, numbers, sizeof effects);
+        effects.ring_count = rand() % 3;
+        if (rand() % 2) effects.zoom = 1;
+
+        const size_t bytes = (size_t)(picture.pitch * picture.height);
+        uint8_t *results[4] = {0};
+        for (OomphPath path = OOMPH_SCALAR; path <= OOMPH_NEON; path++) {
+            if (!oomph_path_available(path)) continue;
+            picture.pixels = results[path] = malloc(bytes);
+            for (size_t i = 0; i < bytes; i++)
+                picture.pixels[i] = (uint8_t)(i * i * 2654435761u >> 13);
+            const size_t scratch_bytes = 4 * oomph_pixels_scratch(picture.width, picture.height);
+            /* What an earlier frame left in scratch must not matter. */
+            uint32_t *scratch = memset(aligned_alloc(64, scratch_bytes), rand(), scratch_bytes);
+            oomph_pixels_particles(path, &picture, rows, PARTICLES, PARTICLES, 0, 0, scratch);
+            oomph_pixels_apply(path, &picture, &effects, scratch);
+            free(scratch);
+            if (memcmp(results[path], results[OOMPH_SCALAR], bytes)) {
+                fprintf(stderr, "path %d differs in scene %d\n", path, scene);
+                return 1;
+            }
+            compared[path]++;
+        }
+        for (int path = 0; path < 4; path++) free(results[path]);
+    }
+    printf("sse2 %d avx2 %d neon %d\n", compared[OOMPH_SSE2], compared[OOMPH_AVX2],
+           compared[OOMPH_NEON]);
+    return 0;
+}
