@@ -1,6 +1,13 @@
 """Game feel and game audio for Python games: one call makes a hit land."""
 
-from oomph.audio.hearing import Alert, Noise
+from oomph.audio.hearing import Alert, Hearer, Noise
+from oomph.audio.occlusion import (
+    Panda3DOcclusion,
+    PathOcclusion,
+    PymunkOcclusion,
+    RayOcclusion,
+    TileGrid,
+)
 from oomph.audio.reverb_presets import Reverb
 from oomph.base.errors import OomphError, OomphWarning
 from oomph.base.events import Event
@@ -14,12 +21,18 @@ __all__ = [
     "Alert",
     "Event",
     "Frame",
+    "Hearer",
     "Listener",
     "Look",
     "Noise",
     "OomphError",
     "OomphWarning",
+    "Panda3DOcclusion",
+    "PathOcclusion",
+    "PymunkOcclusion",
+    "RayOcclusion",
     "Reverb",
     "Settings",
     "Space",
+    "TileGrid",
 ]
