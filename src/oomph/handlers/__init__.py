@@ -1,1 +1,67 @@
-"""The built-in effects, one module per family."""
+"""The built-in effects, one module to a family. They use only what a game's own handler can."""
+
+from oomph.handlers.camera import Kick, Shake, Zoom
+from oomph.handlers.gameplay import Attract, Chain, Emit, Impulse, Log, SetActive, Spawn
+from oomph.handlers.motion import Bounce, LookAt, Oscillate, Spin
+from oomph.handlers.particles import FloatingText, Particles
+from oomph.handlers.screen import (
+    Bloom,
+    Blur,
+    Chromatic,
+    ColorGrade,
+    ScreenFade,
+    Shockwave,
+    Vignette,
+)
+from oomph.handlers.sound import Duck, Muffle, Rumble, Sound
+from oomph.handlers.target import (
+    Afterimage,
+    Blink,
+    Flash,
+    Flicker,
+    Jiggle,
+    Outline,
+    ScalePunch,
+    Squash,
+)
+from oomph.handlers.time import HitStop, SlowMotion
+
+__all__ = [
+    "Afterimage",
+    "Attract",
+    "Blink",
+    "Bloom",
+    "Blur",
+    "Bounce",
+    "Chain",
+    "Chromatic",
+    "ColorGrade",
+    "Duck",
+    "Emit",
+    "Flash",
+    "Flicker",
+    "FloatingText",
+    "HitStop",
+    "Impulse",
+    "Jiggle",
+    "Kick",
+    "Log",
+    "LookAt",
+    "Muffle",
+    "Oscillate",
+    "Outline",
+    "Particles",
+    "Rumble",
+    "ScalePunch",
+    "ScreenFade",
+    "SetActive",
+    "Shake",
+    "Shockwave",
+    "SlowMotion",
+    "Sound",
+    "Spawn",
+    "Spin",
+    "Squash",
+    "Vignette",
+    "Zoom",
+]

@@ -4,7 +4,11 @@ Adapters apply it in the order of the fields: camera, shockwaves, chromatic, blu
 grade, vignette, fade. Colours are red, green and blue from 0 to 1, as displayed (not linear).
 """
 
+import operator
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
+
+import msgspec
 
 from oomph.base.space import Point
 
@@ -36,41 +40,130 @@ class Label(NamedTuple):
     opacity: float
 
 
-class Frame:
+class Frame(msgspec.Struct):
     """The sum of every effect on the camera and the screen. Read it after `Feel.update`."""
 
-    def __init__(self, dimensions: int) -> None:
-        self.offset: tuple[float, ...] = (0.0,) * dimensions
-        """How far the camera moves, relative to its own orientation, in the game's units."""
-        self.roll = 0.0
-        """Degrees that the picture turns, clockwise as seen on screen."""
-        self.zoom = 1.0
-        """Magnification about the centre of the screen."""
-        self.rings: list[Ring] = []
-        self.chromatic = 0.0
-        """How far red moves out and blue in, at the corners, in pixels of a 720-line picture."""
-        self.blur = 0.0
-        """Blur width in pixels of a 720-line picture: a Gaussian whose sigma is a third of this."""
-        self.focus: float | None = None
-        """In 3D, the distance from the camera that the blur leaves sharp. None blurs all."""
-        self.bloom = 0.0
-        """How much of a wide blur of the bright parts is added to the picture."""
-        self.bloom_threshold = 0.6
-        """The brightness, 0 to 1, above which a part blooms."""
-        self.saturation = 0.0
-        """Change in colourfulness: −1 is grey and +1 is double."""
-        self.contrast = 0.0
-        """Change in distance from mid grey: −1 is flat and +1 is double."""
-        self.brightness = 0.0
-        """Added to each of red, green and blue, from −1 to 1."""
-        self.tint: Color = WHITE
-        """Multiplies red, green and blue."""
-        self.vignette = 0.0
-        """Blend toward `vignette_color` at the corners, 0 to 1. The centre stays clear."""
-        self.vignette_color: Color = BLACK
-        self.fade = 0.0
-        """Blend of the whole picture toward `fade_color`, 0 to 1."""
-        self.fade_color: Color = BLACK
-        self.labels: list[Label] = []
-        self.rumble: dict[int, tuple[float, float]] = {}
-        """For each player whose pad should rumble, its low and high motor, 0 to 1."""
+    dimensions: int
+    offset: tuple[float, ...] = ()
+    """How far the camera moves, relative to its own orientation, in the game's units."""
+    roll: float = 0.0
+    """Degrees that the picture turns, clockwise as seen on screen."""
+    zoom: float = 1.0
+    """Magnification about the centre of the screen."""
+    rings: list[Ring] = msgspec.field(default_factory=list)
+    chromatic: float = 0.0
+    """How far red moves out and blue in, at the corners, in pixels of a 720-line picture."""
+    blur: float = 0.0
+    """Blur width in pixels of a 720-line picture: a Gaussian whose sigma is a third of this."""
+    focus: float | None = None
+    """In 3D, the distance from the camera that the blur leaves sharp. None blurs all."""
+    bloom: float = 0.0
+    """How much of a wide blur of the bright parts is added to the picture."""
+    bloom_threshold: float = 0.6
+    """The brightness, 0 to 1, above which a part blooms."""
+    saturation: float = 0.0
+    """Change in colourfulness: −1 is grey and +1 is double."""
+    contrast: float = 0.0
+    """Change in distance from mid grey: −1 is flat and +1 is double."""
+    brightness: float = 0.0
+    """Added to each of red, green and blue, from −1 to 1."""
+    tint: Color = WHITE
+    """Multiplies red, green and blue."""
+    vignette: float = 0.0
+    """Blend toward `vignette_color` at the corners, 0 to 1. The centre stays clear."""
+    vignette_color: Color = BLACK
+    fade: float = 0.0
+    """Blend of the whole picture toward `fade_color`, 0 to 1."""
+    fade_color: Color = BLACK
+    labels: list[Label] = msgspec.field(default_factory=list)
+    rumble: dict[int, tuple[float, float]] = msgspec.field(default_factory=dict)
+    """For each player whose pad should rumble, its low and high motor, 0 to 1."""
+
+    def __post_init__(self) -> None:
+        self.offset = self.offset or (0.0,) * self.dimensions
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether nothing at all is going on."""
+        return self == _AT_REST[self.dimensions]
+
+    @property
+    def moves_camera(self) -> bool:
+        return self.zoom != 1.0 or self.roll != 0.0 or any(self.offset)
+
+    @property
+    def has_post(self) -> bool:
+        """Whether the finished picture needs a pass: anything from `rings` to `fade`."""
+        bent = self.rings or self.chromatic or self.blur or self.bloom
+        graded = self.saturation or self.contrast or self.brightness or self.tint != WHITE
+        return bool(bent or graded or self.vignette or self.fade)
+
+    # What handlers call. Movements add up. Of two effects on the picture, the stronger wins.
+
+    def add_offset(self, offset: Sequence[float]) -> None:
+        self.offset = tuple(map(operator.add, self.offset, offset))
+
+    def add_roll(self, degrees: float) -> None:
+        self.roll += degrees
+
+    def add_zoom(self, magnification: float) -> None:
+        self.zoom *= magnification
+
+    def add_ring(self, ring: Ring) -> None:
+        if ring.strength:
+            self.rings.append(ring)
+
+    def add_chromatic(self, pixels: float) -> None:
+        if pixels > self.chromatic:
+            self.chromatic = pixels
+
+    def add_blur(self, pixels: float, focus: float | None = None) -> None:
+        if pixels > self.blur:
+            self.blur, self.focus = pixels, focus
+
+    def add_bloom(self, amount: float, threshold: float = 0.6) -> None:
+        if amount > self.bloom:
+            self.bloom, self.bloom_threshold = amount, threshold
+
+    def add_saturation(self, change: float) -> None:
+        if abs(change) > abs(self.saturation):
+            self.saturation = max(change, -1.0)
+
+    def add_contrast(self, change: float) -> None:
+        if abs(change) > abs(self.contrast):
+            self.contrast = max(change, -1.0)
+
+    def add_brightness(self, change: float) -> None:
+        if abs(change) > abs(self.brightness):
+            self.brightness = min(max(change, -1.0), 1.0)
+
+    def add_tint(self, amount: float, color: Color) -> None:
+        red, green, blue = map(min, self.tint, mix(WHITE, color, min(amount, 1.0)))
+        self.tint = red, green, blue
+
+    def add_vignette(self, amount: float, color: Color = BLACK) -> None:
+        if amount > self.vignette:
+            self.vignette, self.vignette_color = min(amount, 1.0), color
+
+    def add_fade(self, amount: float, color: Color = BLACK) -> None:
+        if amount > self.fade:
+            self.fade, self.fade_color = min(amount, 1.0), color
+
+    def add_label(self, label: Label) -> None:
+        self.labels.append(label)
+
+    def add_rumble(self, low: float, high: float, player: int = 0) -> None:
+        if low > 0 or high > 0:
+            was = self.rumble.get(player, (0.0, 0.0))
+            self.rumble[player] = min(max(low, was[0]), 1.0), min(max(high, was[1]), 1.0)
+
+
+_AT_REST = {2: Frame(2), 3: Frame(3)}
+
+
+def mix(start: Color, end: Color, amount: float) -> Color:
+    return (
+        start[0] + (end[0] - start[0]) * amount,
+        start[1] + (end[1] - start[1]) * amount,
+        start[2] + (end[2] - start[2]) * amount,
+    )

@@ -1,6 +1,9 @@
 """How one target should be drawn in this frame."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+import msgspec
 
 from oomph.base.space import Point
 from oomph.stage.frame import WHITE, Color
@@ -15,28 +18,77 @@ class Ghost(NamedTuple):
     color: Color
 
 
-class Look:
+class Look(msgspec.Struct):
     """The sum of every effect on one target. The target itself is never changed."""
 
-    def __init__(self, dimensions: int) -> None:
-        self.offset: tuple[float, ...] = (0.0,) * dimensions
-        """Added to its position, along the world's axes, in the game's units."""
-        self.scale: tuple[float, ...] = (1.0,) * dimensions
-        """Multiplies its size along each axis, about its centre."""
-        self.rotation = 0.0
-        """Degrees, clockwise as seen on screen."""
-        self.facing: Point | None = None
-        """In 3D, a point in the world to turn toward. In 2D that turn is part of `rotation`."""
-        self.facing_weight = 0.0
-        """How far it has turned toward `facing`, 0 to 1."""
-        self.flash = 0.0
-        """Blend toward `flash_color`, 0 to 1."""
-        self.flash_color: Color = WHITE
-        self.outline = 0.0
-        """Width of its outline, in pixels of a 720-line picture."""
-        self.outline_color: Color = WHITE
-        self.opacity = 1.0
-        self.visible = True
-        self.ghosts: list[Ghost] = []
-        self.time_scale = 1.0
-        """Multiply this target's `dt` by it: a hit stop or slow motion of its own."""
+    dimensions: int
+    offset: tuple[float, ...] = ()
+    """Added to its position, along the world's axes, in the game's units."""
+    scale: tuple[float, ...] = ()
+    """Multiplies its size along each axis, about its centre."""
+    rotation: float = 0.0
+    """Degrees, clockwise as seen on screen."""
+    facing: Point | None = None
+    """In 3D, a point in the world to turn toward. In 2D that turn is part of `rotation`."""
+    facing_weight: float = 0.0
+    """How far it has turned toward `facing`, 0 to 1."""
+    flash: float = 0.0
+    """Blend toward `flash_color`, 0 to 1."""
+    flash_color: Color = WHITE
+    outline: float = 0.0
+    """Width of its outline, in pixels of a 720-line picture."""
+    outline_color: Color = WHITE
+    opacity: float = 1.0
+    visible: bool = True
+    ghosts: list[Ghost] = msgspec.field(default_factory=list)
+    time_scale: float = 1.0
+    """Multiply this target's `dt` by it: a hit stop or slow motion of its own."""
+
+    def __post_init__(self) -> None:
+        self.offset = self.offset or (0.0,) * self.dimensions
+        self.scale = self.scale or (1.0,) * self.dimensions
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether the target is drawn just as it is."""
+        return self == _AT_REST[self.dimensions]
+
+    # What handlers call. Movements add up. Of two flashes or outlines, the stronger wins.
+
+    def add_offset(self, direction: Sequence[float], distance: float = 1.0) -> None:
+        was = self.offset
+        x, y = was[0] + direction[0] * distance, was[1] + direction[1] * distance
+        self.offset = (x, y) if len(was) == 2 else (x, y, was[2] + direction[2] * distance)
+
+    def add_scale(self, x: float, y: float, z: float = 1.0) -> None:
+        was = self.scale
+        x, y = was[0] * x, was[1] * y
+        self.scale = (x, y) if len(was) == 2 else (x, y, was[2] * z)
+
+    def add_rotation(self, degrees: float) -> None:
+        self.rotation += degrees
+
+    def add_facing(self, weight: float, point: Point) -> None:
+        if weight > self.facing_weight:
+            self.facing_weight, self.facing = min(weight, 1.0), point
+
+    def add_flash(self, amount: float, color: Color = WHITE) -> None:
+        if amount > self.flash:
+            self.flash = amount if amount < 1.0 else 1.0
+            self.flash_color = color
+
+    def add_outline(self, pixels: float, color: Color = WHITE) -> None:
+        if pixels > self.outline:
+            self.outline, self.outline_color = pixels, color
+
+    def add_transparency(self, amount: float) -> None:
+        """0 leaves the target solid, and 1 hides it."""
+        self.opacity *= 1.0 - min(max(amount, 0.0), 1.0)
+        self.visible = self.opacity > 0.0
+
+    def add_ghosts(self, ghosts: Iterable[Ghost]) -> None:
+        # A new list, because every look starts as a shallow copy of the one at rest.
+        self.ghosts = [*self.ghosts, *ghosts]
+
+
+_AT_REST = {2: Look(2), 3: Look(3)}

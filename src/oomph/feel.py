@@ -1,0 +1,232 @@
+"""`Feel`: the front door. It owns the parts and forwards to them, and holds no rules."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Self, Unpack
+
+from oomph import handlers
+from oomph.base import checks
+from oomph.base.errors import OomphError
+from oomph.base.listener import Listener
+from oomph.base.space import Position, Space
+from oomph.presets.built_ins import Presets
+from oomph.presets.pulse import pulse_response
+from oomph.responses.context import Context, ContextKeywords, resolved
+from oomph.responses.controls import Controls
+from oomph.responses.director import Audio, Director
+from oomph.responses.handler import Handler
+from oomph.responses.library import Library
+from oomph.responses.plan import Request
+from oomph.responses.requests import Key, Replica, crowd, request_for
+from oomph.responses.response import Response
+from oomph.responses.session import Session
+from oomph.stage.frame import Frame
+from oomph.stage.look import Look
+from oomph.stage.particles import Particles
+
+
+class Feel(Controls):
+    """Plays responses, and tells the game what to draw and how much time has passed.
+
+    With an `audio` it shares that one's listener and space, and updates it. With none, it plays
+    everything but the sounds, in `space` (`Space.Y_UP` by default). The same `seed` and the same
+    calls give the same frames.
+    """
+
+    def __init__(
+        self,
+        *,
+        audio: "Audio | None" = None,
+        space: Space | None = None,
+        seed: int | None = None,
+        quality: float = 1.0,
+        post_quality: float = 1.0,
+        max_handlers: int = 20_000,
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> None:
+        if audio is not None and not hasattr(audio, "listener"):
+            raise checks.wrong("audio", "an Audio", audio)
+        listener = Listener(space or Space.Y_UP) if audio is None else audio.listener
+        if space is not None and space != listener.space:
+            raise OomphError("space differs from the audio's; give it to the Audio alone")
+        built_in = (getattr(handlers, name) for name in handlers.__all__)
+        library = Library(audio, Presets(listener.space, audio), built_in)
+        seed = None if seed is None else checks.whole("seed", seed)
+        super().__init__(Director(listener, audio, library, seed))
+        self.quality, self.post_quality, self.max_handlers = quality, post_quality, max_handlers
+        self.on_error = on_error
+        self._stage, self._library = self._director.stage, library
+        self._replicators: list[Callable[[Replica], object]] = []
+        """Told at once of each play of a response that is not local, even a refused one."""
+
+    # Playing
+
+    def play(
+        self,
+        response: str | Response,
+        context: Context | None = None,
+        *,
+        seed: int | None = None,
+        key: Key | None = None,
+        **fields: Unpack[ContextKeywords],
+    ) -> Session:
+        """Plays a response, or the one of that name. The keywords are those of a `Context`.
+
+        With the same `seed`, any `Feel` plays the same variation. In a networked game, `key` names
+        a predicted play, so that the server's copy of it is not played again.
+        """
+        return self._play(request_for(self._director, response, context, fields, seed, key), key)
+
+    def play_many(
+        self, response: str | Response, targets: Iterable[Any], **fields: Unpack[ContextKeywords]
+    ) -> list[Session]:
+        """Plays a response on a crowd, the greatest magnitude first and then the nearest.
+
+        Each of `targets` is a target or a `Context`. The sessions come back in the same order.
+        """
+        sessions = {}
+        with self._director.together():
+            for index, request in crowd(self._director, response, targets, fields):
+                sessions[index] = self._play(request, None)
+        return [sessions[index] for index in range(len(sessions))]
+
+    def pulse(
+        self,
+        at: Position | None = None,
+        *,
+        intensity: float = 1.0,
+        radius: float | None = None,
+        direction: Position | None = None,
+        duration: float = 0.5,
+        shake: float = 1.2,
+        duck: float = 0.4,
+        duck_bus: str | Sequence[str] = "sfx",
+        blur: float = 12.0,
+        saturation: float = -0.3,
+        release: float = 0.15,
+        sound: str | Sequence[str] | None = None,
+    ) -> Session:
+        """Kicks the camera, ducks a bus, and blurs and drains the picture, all scaled by distance.
+
+        It falls to nothing at `radius` (80 base units; 0 for no falloff). The duck, the blur and
+        the saturation hold for `duration` seconds and ease out over `release`.
+        """
+        space = self.listener.space
+        facts = {"at": at, "intensity": intensity, "direction": direction}
+        context = resolved(None, facts, self.listener)
+        response = pulse_response(
+            space,
+            aimed=context.direction is not None,
+            radius=80 * space.unit if radius is None else radius,
+            duration=duration,
+            shake=shake,
+            duck=duck,
+            duck_bus=duck_bus,
+            blur=blur,
+            saturation=saturation,
+            release=release,
+            sound=sound,
+        )
+        response = self._library.playable(response)
+        return self._director.play(Request("pulse", response, context, all_or_nothing=True))
+
+    def stop(self, target: Any) -> None:
+        """Stops every session on a target."""
+        if known := self._director.targets.find(target):
+            for session in list(known.sessions):
+                session.stop()
+
+    def stop_all(self) -> None:
+        """Stops every session and puts the stage at rest at once, as for a change of scene."""
+        self._director.stop_all()
+
+    # Each frame
+
+    def update(self, dt: float) -> float:
+        """Moves on by `dt` real seconds, and returns the game's own: 0 during a hit stop.
+
+        It builds `frame` and the looks, updates the audio and delivers events.
+        """
+        if type(dt) is not float or not 0.0 <= dt <= 1e9:
+            dt = checks.number("dt", dt, 0.0, 1e9)
+        director = self._director
+        game_dt = director.update(dt)
+        try:
+            if director.audio is not None and not director.closed:
+                director.audio.update(dt)
+        finally:
+            if self._events.waiting or director.runner.errors:
+                self._report()
+        return game_dt
+
+    @property
+    def frame(self) -> Frame:
+        """What the camera and the screen should show, as of the last `update`."""
+        return self._stage.frame
+
+    def look(self, target: Any) -> Look:
+        """How to draw a target, as of the last `update`. Any object may be asked about."""
+        looks = self._stage.looks
+        return (
+            looks and looks.get(self._director.targets.find(target))
+        ) or self._stage.plain_look()
+
+    def looks(self) -> Iterator[tuple[Any, Look]]:
+        """Each target that an effect is drawing on, with its look."""
+        for known, look in self._stage.looks.items():
+            if known is not None and (target := known.get()) is not None:
+                yield target, look
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether there is nothing to draw: no camera or screen effect, look or particle."""
+        stage = self._stage
+        return self._director.idle or (
+            stage.frame.at_rest and not stage.looks and not stage.particles.count
+        )
+
+    @property
+    def particles(self) -> Particles:
+        return self._stage.particles
+
+    # Definitions
+
+    def register(self, name: str, response: Response) -> None:
+        """Names a response. It replaces any of that name, a preset too."""
+        self._library.register(name, response)
+
+    def register_handler(self, handler: type[Handler], name: str | None = None) -> type[Handler]:
+        """Lets data files use a handler class, as `name` or its own name in snake case."""
+        if not (isinstance(handler, type) and issubclass(handler, Handler)):
+            raise checks.wrong("handler", "a subclass of oomph.Handler", handler)
+        name = handler.type_name() if name is None else checks.instance("name", name, str)
+        self._library.handler_types[name.casefold()] = handler
+        return handler
+
+    def response(self, name: str) -> Response:
+        """The response of that name, to look at, or to copy with `replace`."""
+        return self._library.response(name)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of every response that it knows, the presets first."""
+        return self._library.names
+
+    def close(self) -> None:
+        """Stops everything, and releases every duck and hold. An `Audio` that it was given stays
+        open. Later plays are refused."""
+        self.paused = False
+        self._director.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _play(self, request: Request, key: Key | None) -> Session:
+        session = self._director.play(request)
+        mode = request.response.replication
+        if mode != "local" and request.context.replicate and request.name is not None:
+            for replicate in tuple(self._replicators):
+                replicate(Replica(request.name, mode, request.context, session.seed, key))
+        return session

@@ -1,0 +1,122 @@
+"""Handlers that seem to move the target. It is only drawn elsewhere, so physics never notices."""
+
+import math
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from oomph.base.curves import smoothstep
+from oomph.base.space import Point, dot, normalised
+from oomph.handlers.envelopes import plateau
+from oomph.handlers.target import OnTarget
+from oomph.responses.handler import Playing
+from oomph.responses.options import Degrees, Direction, Fraction, Hertz, Length, Seconds
+from oomph.responses.run import Run
+
+
+class Bounce(OnTarget, frozen=True, kw_only=True):
+    """Hops the target like a dropped ball: each bounce is lower and quicker.
+
+    Intensity multiplies the height.
+    """
+
+    height: Length | None = None
+    """Of the first bounce. 2 base units in 2D and 0.5 in 3D, if left out."""
+    count: Annotated[int, Meta(ge=1, le=32)] = 3
+    """How many bounces."""
+    decay: Annotated[float, Meta(ge=0.01, le=1)] = 0.7
+    """The height of each, as a part of the one before."""
+    duration: Seconds = 0.7
+    """Seconds for all of them."""
+
+    def play(self, run: Run) -> Playing:
+        height = run.length(self.height, 2.0 if run.space.dimensions == 2 else 0.5)
+        # Under gravity, the time in the air goes as the root of the height.
+        flights = [self.decay ** (bounce / 2) for bounce in range(self.count)]
+        total, up = sum(flights), run.space.up
+        for t in run.over(self.duration):
+            left = t * total
+            for flight in flights:
+                if left < flight:
+                    run.look.add_offset(up, 4 * height * run.intensity * left * (flight - left))
+                    break
+                left -= flight
+            yield None
+
+
+class Oscillate(OnTarget, frozen=True, kw_only=True):
+    """Sways the target to and fro, like a floating pickup.
+
+    Intensity multiplies the distance.
+    """
+
+    distance: Length | None = None
+    """From the middle to either end. 0.6 base units in 2D and 0.2 in 3D, if left out."""
+    direction: Direction | None = None
+    """Up and down, if left out."""
+    frequency: Hertz = 2.0
+    """Sways there and back, each second."""
+    duration: Seconds | None = 1.0
+    """Seconds. None keeps it up until the session is stopped."""
+
+    def play(self, run: Run) -> Playing:
+        distance = run.length(self.distance, 0.6 if run.space.dimensions == 2 else 0.2)
+        direction = (self.direction and normalised(self.direction)) or run.space.up
+        for t in run.over(self.duration):
+            sway = math.sin(math.tau * self.frequency * run.age) * plateau(t, 0, 0.7, 0.3)
+            run.look.add_offset(direction, distance * run.intensity * sway)
+            yield None
+
+
+class Spin(OnTarget, frozen=True, kw_only=True):
+    """Turns the target round. Make the speed and duration come to whole turns, or it snaps back.
+
+    Intensity multiplies the speed.
+    """
+
+    speed: Degrees = 360.0
+    """Degrees each second, clockwise as seen on screen."""
+    duration: Seconds | None = 1.0
+    """Seconds. None keeps it up until the session is stopped."""
+
+    def play(self, run: Run) -> Playing:
+        angle = before = 0.0
+        for _ in run.over(self.duration):
+            angle += self.speed * run.intensity * (run.age - before)
+            before = run.age
+            run.look.add_rotation(angle)
+            yield None
+
+
+class LookAt(OnTarget, frozen=True, kw_only=True):
+    """Turns the target to face something, and back again. In 2D, a target faces right at rest.
+
+    Intensity multiplies how far it turns, up to all the way.
+    """
+
+    toward: Literal["source", "instigator", "at", "listener"] = "source"
+    """What to face. If that has no position, nothing happens."""
+    amount: Fraction = 1.0
+    """How far it turns: 1 is all the way."""
+    duration: Seconds | None = 0.6
+    """Seconds. It turns in the first fifth, and back in the last third. None stays turned."""
+
+    def play(self, run: Run) -> Playing:
+        turning = 0.12 if self.duration is None else self.duration / 5
+        for t in run.over(self.duration):
+            if (point := self._point(run)) is None:
+                return
+            turned = smoothstep(min(run.age / turning, 1.0)) * plateau(t, 0, 2 / 3, 1 / 3)
+            weight = min(self.amount * run.intensity, 1.0) * turned
+            if run.space.dimensions == 3:
+                run.look.add_facing(weight, point)
+            elif here := run.locate(run.target):
+                gap = (point[0] - here[0], point[1] - here[1], 0.0)
+                clockwise = math.atan2(-dot(gap, run.space.up), dot(gap, run.space.right))
+                run.look.add_rotation(math.degrees(clockwise) * weight)
+            yield None
+
+    def _point(self, run: Run) -> Point | None:
+        if self.toward == "listener":
+            return run.locate(run.listener.position)
+        return run.locate(getattr(run.context, self.toward))

@@ -1,0 +1,201 @@
+"""Handlers that change the whole picture."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal, TypeAlias
+
+from msgspec import Meta
+
+from oomph.base.curves import Function, ease_out, smoothstep
+from oomph.base.errors import OomphError
+from oomph.handlers.envelopes import plateau
+from oomph.responses.handler import Handler, Playing
+from oomph.responses.options import Amount, Color, Fraction, Kind, Length, Seconds
+from oomph.responses.run import Run
+from oomph.stage.frame import BLACK, WHITE, Ring
+
+_Change: TypeAlias = Annotated[float, Meta(ge=-1, le=4)]
+_ScreenHeights: TypeAlias = Annotated[float, Meta(gt=0, le=10)]
+
+
+class _Post(Handler, frozen=True, kw_only=True):
+    kind: ClassVar[Kind] = "post"
+
+    duration: Seconds | None = 0.08
+    """Seconds from its start to its release. None holds it until the session is stopped."""
+    attack: Seconds = 0.0
+    """Seconds to ease in."""
+    release: Seconds = 0.25
+    """Seconds to ease out."""
+
+    def _strengths(self, run: Run) -> Iterator[float]:
+        attack, release = self.attack, self.release
+        hold = float("inf") if self.duration is None else self.duration
+        for _ in run.over(None if self.duration is None else hold + release):
+            yield run.intensity * plateau(run.age, attack, hold, release)
+
+
+class Blur(_Post, frozen=True, kw_only=True):
+    """Blurs the picture. Of several, the strongest wins.
+
+    Intensity multiplies the amount.
+    """
+
+    amount: Amount = 12.0
+    """Its width, in pixels of a 720-line picture."""
+    focus: Length | None = None
+    """In 3D, a distance from the camera that stays sharp."""
+
+    def play(self, run: Run) -> Playing:
+        for strength in self._strengths(run):
+            run.frame.add_blur(self.amount * strength, self.focus)
+            yield None
+
+
+class ColorGrade(_Post, frozen=True, kw_only=True):
+    """Shifts the picture's colours. Of several changes to one thing, the largest wins.
+
+    Intensity multiplies each change.
+    """
+
+    saturation: _Change | None = None
+    """−1 is grey and 1 is double. If nothing at all is given, it is −0.3."""
+    contrast: _Change = 0.0
+    """−1 is flat and 1 is double."""
+    brightness: Annotated[float, Meta(ge=-1, le=1)] = 0.0
+    """Added to red, green and blue."""
+    tint: Color | None = None
+    """Multiplies red, green and blue."""
+
+    def play(self, run: Run) -> Playing:
+        others = self.contrast or self.brightness or self.tint
+        saturation = (0.0 if others else -0.3) if self.saturation is None else self.saturation
+        for strength in self._strengths(run):
+            frame = run.frame
+            frame.add_saturation(saturation * strength)
+            if others:
+                frame.add_contrast(self.contrast * strength)
+                frame.add_brightness(self.brightness * strength)
+                frame.add_tint(strength, self.tint or WHITE)
+            yield None
+
+
+class Bloom(_Post, frozen=True, kw_only=True):
+    """Makes the bright parts of the picture glow.
+
+    Intensity multiplies the amount.
+    """
+
+    amount: Annotated[float, Meta(ge=0, le=10)] = 0.8
+    """How much glow is added."""
+    threshold: Fraction = 0.6
+    """The brightness above which a part glows."""
+
+    def play(self, run: Run) -> Playing:
+        for strength in self._strengths(run):
+            run.frame.add_bloom(self.amount * strength, self.threshold)
+            yield None
+
+
+class Chromatic(_Post, frozen=True, kw_only=True):
+    """Splits red from blue toward the edges, like a cheap lens.
+
+    Intensity multiplies the amount.
+    """
+
+    amount: Amount = 8.0
+    """How far each moves at the corners, in pixels of a 720-line picture."""
+
+    def play(self, run: Run) -> Playing:
+        for strength in self._strengths(run):
+            run.frame.add_chromatic(self.amount * strength)
+            yield None
+
+
+class Vignette(_Post, frozen=True, kw_only=True):
+    """Closes a colour in from the corners.
+
+    Intensity multiplies the amount, up to 1.
+    """
+
+    amount: Fraction = 0.6
+    """How solid the corners become."""
+    color: Color = BLACK
+    """Red, for a wound."""
+
+    def play(self, run: Run) -> Playing:
+        for strength in self._strengths(run):
+            run.frame.add_vignette(self.amount * strength, self.color)
+            yield None
+
+
+class Shockwave(Handler, frozen=True, kw_only=True):
+    """Sends out a ring that bends the picture, from where the play happened.
+
+    Intensity multiplies the strength.
+    """
+
+    kind: ClassVar[Kind] = "post"
+
+    radius: _ScreenHeights = 0.6
+    """How far it spreads, in heights of the screen."""
+    width: _ScreenHeights = 0.07
+    """From the middle of the ring to either edge, in heights of the screen."""
+    strength: Fraction = 0.03
+    """How far it pushes the picture at first, in heights of the screen."""
+    duration: Seconds = 0.5
+    """Seconds to spread and fade."""
+
+    def play(self, run: Run) -> Playing:
+        at = run.context.at
+        for t in run.over(self.duration):
+            push = self.strength * run.intensity * (1.0 - t)
+            run.frame.add_ring(Ring(at, self.radius * ease_out(t), self.width, push))
+            yield None
+
+
+class ScreenFade(Handler, frozen=True, kw_only=True):
+    """Covers the picture with a colour. It runs at any quality: games hide things behind it.
+
+    Intensity multiplies the amount, up to 1.
+    """
+
+    kind: ClassVar[Kind] = "post"
+
+    mode: Literal["flash", "in", "out", "hold"] = "flash"
+    """A flash starts covered and clears quickly. "in" uncovers the picture, "out" covers it, and
+    "hold" keeps it covered."""
+    color: Color | None = None
+    """White for a flash and black for the rest, if left out."""
+    amount: Fraction | None = None
+    """How solid it becomes. 0.6 for a flash and 1 for the rest, if left out."""
+    duration: Seconds = 0.25
+    """Seconds."""
+    stay: bool = False
+    """If true, "out" and "hold" then stay covered until the session is stopped."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.stay and self.mode not in ("out", "hold"):
+            raise OomphError(f'stay needs a mode of "out" or "hold", not "{self.mode}"')
+
+    def play(self, run: Run) -> Playing:
+        flash = self.mode == "flash"
+        color = self.color or (WHITE if flash else BLACK)
+        amount = (0.6 if flash else 1.0) if self.amount is None else self.amount
+        cover = _COVERS[self.mode]
+        for t in run.over(self.duration):
+            solid = min(amount * run.intensity, 1.0) * cover(t)
+            run.frame.add_fade(solid * run.comfort.flash if flash else solid, color)
+            yield None
+        last = amount * run.intensity_at(1.0)
+        for _ in run.over(None if self.stay else 0.0):
+            run.frame.add_fade(last, color)
+            yield None
+
+
+_COVERS: dict[str, Function] = {
+    "flash": lambda t: (1.0 - t) ** 2,
+    "in": lambda t: 1.0 - smoothstep(t),
+    "out": smoothstep,
+    "hold": lambda t: 1.0,
+}

@@ -1,0 +1,237 @@
+"""Handlers that change how the target is drawn. They write to its `Look`, never to the target."""
+
+import math
+from collections import deque
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from oomph.base.space import Point
+from oomph.handlers.envelopes import plateau
+from oomph.responses.handler import Handler, Playing
+from oomph.responses.options import Amount, Color, Fraction, Hertz, Length, Seconds
+from oomph.responses.run import Run
+from oomph.stage.frame import WHITE
+from oomph.stage.look import Ghost
+from oomph.stage.noise import noise
+
+_THINNEST = 0.05  # the least that a target is scaled to, so that it never turns inside out
+
+
+class OnTarget(Handler, frozen=True, kw_only=True):
+    needs_target: ClassVar[bool] = True
+
+
+class Flash(OnTarget, frozen=True, kw_only=True):
+    """Turns the target a solid colour, which then drains away.
+
+    Intensity multiplies the amount, up to 1.
+    """
+
+    color: Color = WHITE
+    """What it turns."""
+    amount: Fraction = 1.0
+    """How solid the colour is."""
+    duration: Seconds = 0.15
+    """Seconds. It is at its fullest for the first third."""
+
+    def play(self, run: Run) -> Playing:
+        amount, color = self.amount, self.color
+        for t in run.over(self.duration):
+            full = amount * run.intensity
+            left = 1.0 if t < 1 / 3 else 2.25 * (1.0 - t) * (1.0 - t)
+            run.look.add_flash(full * left if full < 1.0 else left, color)
+            yield None
+
+
+class Outline(OnTarget, frozen=True, kw_only=True):
+    """Draws a line round the target, which then thins away.
+
+    Intensity multiplies the width.
+    """
+
+    color: Color = WHITE
+    """The line's colour."""
+    width: Amount = 3.0
+    """In pixels of a 720-line picture."""
+    duration: Seconds | None = 0.4
+    """Seconds. None keeps it until the session is stopped."""
+
+    def play(self, run: Run) -> Playing:
+        for t in run.over(self.duration):
+            run.look.add_outline(self.width * run.intensity * plateau(t, 0, 0.5, 0.5), self.color)
+            yield None
+
+
+class Afterimage(OnTarget, frozen=True, kw_only=True):
+    """Trails see-through copies behind a moving target. The target needs a position.
+
+    Intensity multiplies their opacity, up to 1.
+    """
+
+    count: Annotated[int, Meta(ge=1, le=32)] = 3
+    """How many copies."""
+    spacing: Annotated[float, Meta(gt=0, le=1)] = 0.05
+    """Seconds by which each lags the one before."""
+    opacity: Fraction = 0.55
+    """Of the nearest copy. The others are fainter."""
+    color: Color = WHITE
+    """The copies' colour."""
+    duration: Seconds | None = 0.4
+    """Seconds. None keeps it until the session is stopped."""
+
+    def play(self, run: Run) -> Playing:
+        path: deque[tuple[float, Point]] = deque()
+        axes = run.space.dimensions
+        for t in run.over(self.duration):
+            if (here := run.locate(run.target)) is None:
+                return
+            if path and path[-1][0] >= run.age:  # time is held
+                path.pop()
+            path.append((run.age, here))
+            while len(path) > 1 and path[1][0] <= run.age - self.count * self.spacing:
+                path.popleft()
+            opacity = min(self.opacity * run.intensity, 1.0) * plateau(t, 0, 0.6, 0.4)
+            ghosts = []
+            for place in range(self.count, 0, -1):
+                then = _along(path, run.age - place * self.spacing)
+                offset = tuple(then[axis] - here[axis] for axis in range(axes))
+                if any(offset) and opacity:
+                    fainter = 1.0 - (place - 1) / self.count
+                    ghosts.append(Ghost(offset, opacity * fainter, self.color))
+            run.look.add_ghosts(ghosts)
+            yield None
+
+
+def _along(path: deque[tuple[float, Point]], when: float) -> tuple[float, ...]:
+    """Where a path was at some time, between the frames that recorded it."""
+    start, before = path[0]
+    for end, after in path:
+        if end >= when:
+            part = (when - start) / (end - start) if end > start else 0.0
+            return tuple(a + (b - a) * part for a, b in zip(before, after, strict=True))
+        start, before = end, after
+    return before
+
+
+class Blink(OnTarget, frozen=True, kw_only=True):
+    """Hides and shows the target in turn, as when it cannot be hurt.
+
+    At an intensity below 1 the target is dimmed by that much, rather than hidden.
+    """
+
+    frequency: Hertz = 8.0
+    """Blinks each second."""
+    duration: Seconds | None = 0.6
+    """Seconds. None keeps it up until the session is stopped."""
+
+    def play(self, run: Run) -> Playing:
+        for _ in run.over(self.duration):
+            if (run.age * self.frequency + 1e-6) % 1.0 < 0.5:
+                run.look.add_transparency(run.intensity)
+            yield None
+
+
+class Flicker(OnTarget, frozen=True, kw_only=True):
+    """Dims the target unevenly, like a failing lamp.
+
+    Intensity multiplies the amount, up to 1.
+    """
+
+    amount: Fraction = 0.8
+    """The most opacity that it loses."""
+    frequency: Hertz = 13.0
+    """Dips each second."""
+    duration: Seconds | None = 0.4
+    """Seconds. None keeps it up until the session is stopped."""
+
+    def play(self, run: Run) -> Playing:
+        seed = run.seed
+        for t in run.over(self.duration):
+            depth = min(self.amount * run.intensity, 1.0) * plateau(t, 0, 0.7, 0.3)
+            run.look.add_transparency(depth * (0.5 + 0.5 * noise(seed, run.age * self.frequency)))
+            yield None
+
+
+class ScalePunch(OnTarget, frozen=True, kw_only=True):
+    """Pops the target bigger. It dips just under its own size on the way back.
+
+    Intensity multiplies the amount.
+    """
+
+    amount: Annotated[float, Meta(ge=-1, le=100)] = 0.25
+    """The change in size at the peak. Below 0 it shrinks."""
+    duration: Seconds = 0.3
+    """Seconds."""
+
+    def play(self, run: Run) -> Playing:
+        for t in run.over(self.duration):
+            size = max(1.0 + self.amount * run.intensity * _pop(t), _THINNEST)
+            run.look.add_scale(size, size, size)
+            yield None
+
+
+def _pop(t: float, attack: float = 0.1) -> float:
+    if t < attack:
+        return math.sin(t / attack * math.pi / 2)
+    t = (t - attack) / (1.0 - attack)
+    return math.cos(1.5 * math.pi * t) * math.pow(1.0 - t, 1.5)
+
+
+class Squash(OnTarget, frozen=True, kw_only=True):
+    """Flattens the target, which wobbles back like jelly. Its area or volume never changes.
+
+    Intensity multiplies the amount.
+    """
+
+    amount: Annotated[float, Meta(ge=-4, le=0.95)] = 0.3
+    """How much of its height it loses at first. Below 0 it is stretched instead."""
+    frequency: Hertz = 8.0
+    """Wobbles each second."""
+    axis: Literal["up", "x", "y", "z"] = "up"
+    """The axis that is flattened."""
+    duration: Seconds = 0.35
+    """Seconds."""
+
+    def play(self, run: Run) -> Playing:
+        space, rate = run.space, math.tau * self.frequency
+        axis = (2 if space.up[2] else 1) if self.axis == "up" else "xyz".index(self.axis)
+        spread = -0.5 if space.dimensions == 3 or axis == 2 else -1.0
+        # As a power, so that a squash and the stretch after it match, at any intensity.
+        flattest = 1.0 - self.amount
+        for t in run.over(self.duration):
+            depth = run.intensity if run.intensity < 3.0 else 3.0
+            along = flattest ** (depth * math.cos(run.age * rate) * (1.0 - t) * (1.0 - t))
+            across = along**spread
+            if axis == 1:
+                run.look.add_scale(across, along, across)
+            elif axis == 2:
+                run.look.add_scale(across, across, along)
+            else:
+                run.look.add_scale(along, across, across)
+            yield None
+
+
+class Jiggle(OnTarget, frozen=True, kw_only=True):
+    """Rattles the target on the spot, first along the play's direction.
+
+    Intensity multiplies the distance and the angle.
+    """
+
+    distance: Length | None = None
+    """How far it moves at first. 0.4 base units in 2D and 0.12 in 3D, if left out."""
+    angle: Annotated[float, Meta(ge=0, le=180)] = 6.0
+    """Degrees that it rocks by at first."""
+    frequency: Hertz = 10.0
+    """Swings there and back, each second."""
+    duration: Seconds | None = 0.35
+    """Seconds. None keeps it up until the session is stopped."""
+
+    def play(self, run: Run) -> Playing:
+        distance = run.length(self.distance, 0.4 if run.space.dimensions == 2 else 0.12)
+        direction, rate = run.context.direction or run.listener.right, math.tau * self.frequency
+        for t in run.over(self.duration):
+            strength, look = run.intensity * (1.0 - t) * (1.0 - t), run.look
+            look.add_offset(direction, distance * strength * math.cos(run.age * rate))
+            look.add_rotation(self.angle * strength * math.sin(run.age * rate))
+            yield None

@@ -1,0 +1,127 @@
+"""What happened: who was hit, by what, where and how hard."""
+
+from typing import Any, Self, TypedDict
+
+import msgspec
+
+from oomph.base import checks
+from oomph.base.errors import OomphError, unknown
+from oomph.base.listener import Listener
+from oomph.base.space import Point, Position, normalised, to_point
+from oomph.responses.options import STRONGEST
+
+
+class ContextKeywords(TypedDict, total=False):
+    target: Any
+    source: Any
+    instigator: Any
+    tag: str | None
+    magnitude: float
+    at: Position | None
+    normal: Position | None
+    direction: Position | None
+    intensity: float
+    replicate: bool
+
+
+class Context(msgspec.Struct, frozen=True, kw_only=True):
+    """The facts of one play. `Feel.play` takes one, or the same names as keywords."""
+
+    target: Any = None
+    """What was hit: any object, or an int or string id."""
+    source: Any = None
+    """What hit it, such as a bullet."""
+    instigator: Any = None
+    """Who is responsible, such as the player who fired."""
+    tag: str | None = None
+    """The game's own label for what happened."""
+    magnitude: float = 1.0
+    """The raw amount, such as damage. It feeds drama, ranks a crowd and fills in floating text."""
+    at: Position | None = None
+    """Where it happened. By default, where the target is."""
+    normal: Position | None = None
+    """The way that the struck surface faces. Particles leave along it."""
+    direction: Position | None = None
+    """The way that the blow travels. Kicks and impulses follow it."""
+    intensity: float = 1.0
+    replicate: bool = True
+    """False keeps the play on this machine, whatever the response says."""
+
+    @classmethod
+    def from_pymunk(cls, arbiter: Any, **fields: Any) -> Self:
+        """From the arbiter of a collision, inside `post_solve`, where the impulse is known.
+
+        The second shape's body is the target, the first's is the source, and the size of the
+        impulse is the magnitude. Keywords replace any of these.
+        """
+        source, target = (shape.body for shape in arbiter.shapes)
+        contact = arbiter.contact_point_set
+        blow = tuple(contact.normal)  # from the first shape to the second
+        at = tuple(contact.points[0].point_b) if contact.points else None
+        magnitude, normal = arbiter.total_impulse.length, (-blow[0], -blow[1])
+        facts = cls(
+            target=target, source=source, at=at, normal=normal, direction=blow, magnitude=magnitude
+        )
+        return facts._with(fields)
+
+    @classmethod
+    def from_panda3d(cls, entry: Any, **fields: Any) -> Self:
+        """From a `CollisionEntry`, in the coordinates of the scene's root.
+
+        A target is known by identity, and the entry makes a new `NodePath` each time that it is
+        asked, so pass the game's own as `target` and `source`.
+        """
+        root = entry.get_into_node_path().get_top()
+        at = tuple(entry.get_surface_point(root)) if entry.has_surface_point() else None
+        normal = tuple(entry.get_surface_normal(root)) if entry.has_surface_normal() else None
+        blow = None if normal is None else tuple(-part for part in normal)
+        return cls(at=at, normal=normal, direction=blow)._with(fields)
+
+    def _with(self, fields: Any) -> Self:
+        try:
+            return msgspec.structs.replace(self, **fields)
+        except TypeError:
+            wrong = next(name for name in fields if name not in self.__struct_fields__)
+            raise unknown("keyword", wrong, (*self.__struct_fields__, "seed", "key")) from None
+
+
+_EMPTY = Context()
+
+
+def resolved(context: Context | None, keywords: Any, listener: Listener) -> Context:
+    """A context with every field checked, its points as tuples and its directions of length 1."""
+    given = _EMPTY if context is None else checks.instance("context", context, Context)
+    given = given._with(keywords)
+    at = (
+        position_of(given.target, listener) if given.at is None else listener.locate(given.at, "at")
+    )
+    return Context(
+        target=given.target,
+        source=given.source,
+        instigator=given.instigator,
+        tag=None if given.tag is None else checks.instance("tag", given.tag, str),
+        magnitude=checks.number("magnitude", given.magnitude, 0.0),
+        at=at,
+        normal=_heading("normal", given.normal, listener),
+        direction=_heading("direction", given.direction, listener),
+        intensity=checks.number("intensity", given.intensity, 0.0, STRONGEST),
+        replicate=checks.instance("replicate", given.replicate, bool),
+    )
+
+
+def position_of(thing: Any, listener: Listener) -> Point | None:
+    """Where a target is, or None if it is something with no place, such as an id."""
+    if thing is None:
+        return None
+    try:
+        return listener.locate(thing)
+    except OomphError:
+        return None
+
+
+def _heading(name: str, vector: Position | None, listener: Listener) -> Point | None:
+    # Two things in one place give a direction of no length. That is chance, not a mistake.
+    if vector is None:
+        return None
+    x, y, z = to_point(vector, name)
+    return normalised((x, y, z if listener.space.dimensions == 3 else 0.0))

@@ -1,0 +1,106 @@
+"""The base of everything that an author describes: handlers, responses and profiles.
+
+A definition is frozen and typed. Its fields are checked as it is built, in one way for Python and
+for data files, and the same annotations give the JSON Schema and the manual's tables.
+"""
+
+import functools
+import typing
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Self
+
+import msgspec
+
+from oomph.base.convert import convert, dotted, located
+from oomph.base.errors import OomphError, hint
+
+
+class Reader(msgspec.Struct, eq=False):
+    """In `Annotated`, checks a field that has more forms than a plain type can describe."""
+
+    read: Callable[[str, Any], Any]
+    """Takes the field's name and value, and returns the clean value."""
+    schema: dict[str, Any]
+
+
+class Field(NamedTuple):
+    annotation: Any
+    default: Any
+    reader: Reader | None
+
+    @property
+    def required(self) -> bool:
+        return self.default is msgspec.NODEFAULT
+
+
+class _Checked(msgspec.StructMeta):
+    """Makes a wrong keyword an `OomphError` that suggests the right one."""
+
+    def __call__(cls, *args: Any, **keywords: Any) -> Any:  # noqa: N805
+        fields = fields_of(cls)
+        for name in keywords:
+            if name not in fields:
+                raise OomphError(f"{cls.__name__} has no option {name!r}{hint(name, fields)}")
+        try:
+            return super().__call__(*args, **keywords)
+        except TypeError as error:
+            raise OomphError(f"{cls.__name__}: {error}") from error
+
+
+class Definition(msgspec.Struct, metaclass=_Checked, frozen=True):
+    def __post_init__(self) -> None:
+        for name, field in fields_of(type(self)).items():
+            value = getattr(self, name)
+            if value is not field.default:
+                msgspec.structs.force_setattr(self, name, _read(field, name, value))
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return type(self)(**msgspec.structs.asdict(self) | changes)
+
+
+@functools.lru_cache(maxsize=1024)
+def fields_of(cls: Any) -> dict[str, Field]:
+    fields = {}
+    for field in msgspec.structs.fields(cls):
+        made = field.default_factory is not msgspec.NODEFAULT
+        default = field.default_factory() if made else field.default
+        fields[field.name] = Field(field.type, default, _reader_in(field.type))
+    return fields
+
+
+def from_table(
+    cls: Any, table: Any, key: str, nested: Mapping[str, Callable[[Any, str], Any]] | None = None
+) -> Any:
+    """Builds a definition from a file's table. `nested` reads the fields that hold others."""
+    fields, given = fields_of(cls), {}
+    for written, value in convert(table, dict[str, Any], key=key).items():
+        name, place = written.casefold(), dotted(key, written)
+        if name not in fields:
+            raise OomphError(f"unknown key {place}{hint(written, fields)}")
+        if name in given:
+            raise OomphError(f"{place} is given twice, in different letter case")
+        read = (nested or {}).get(name)
+        given[name] = read(value, place) if read else _read(fields[name], place, value)
+    for name, field in fields.items():
+        if field.required and name not in given:
+            raise OomphError(f"{dotted(key, name)} is missing")
+    with located(key):
+        return cls(**given)
+
+
+def _read(field: Field, name: str, value: Any) -> Any:
+    if field.reader is not None:
+        unset = value is None and field.default is None
+        return None if unset else field.reader.read(name, value)
+    try:
+        return convert(value, field.annotation, key=name)
+    except TypeError:  # msgspec cannot describe the type, which only Python code can then supply
+        return value
+
+
+def _reader_in(annotation: Any) -> Reader | None:
+    if isinstance(annotation, Reader):
+        return annotation
+    members = typing.get_args(annotation)
+    return next(filter(None, map(_reader_in, members)), None)

@@ -1,0 +1,47 @@
+"""A profile tunes every response at once: for a mood, a slow machine or a calmer picture."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, get_args
+
+from msgspec import Meta
+
+from oomph.base import curves
+from oomph.base.convert import convert
+from oomph.responses.channels import ChannelNames
+from oomph.responses.definition import Definition, Reader
+from oomph.responses.options import NAMES, Amount, Curve, Kind
+
+
+def _read_kinds(name: str, value: Any) -> Any:
+    return convert(NAMES.read(name, value), tuple[Kind, ...], key=name)
+
+
+_KIND = {"enum": list(get_args(Kind))}
+_KINDS = Reader(_read_kinds, {"anyOf": [_KIND, {"type": "array", "items": _KIND}]})
+
+
+class Profile(Definition, frozen=True, kw_only=True):
+    """Settings that apply to every play from now on."""
+
+    intensity: Amount = 1.0
+    """Multiplies the intensity of every play."""
+    drama_curve: Curve = "linear"
+    """Turns drama into a factor. Keyframes or a function give it whole; an easing is added to 1."""
+    drama_half_life: Annotated[float, Meta(gt=0, le=86_400)] = 1.0
+    """Seconds in which a target's drama halves."""
+    drama_capacity: Annotated[float, Meta(gt=0)] = 1.0
+    """How much magnitude × drama fills a target's drama."""
+    muted_channels: ChannelNames = ()
+    """Responses on these channels are refused."""
+    min_quality: Amount = 0.0
+    """While `feel.quality` is lower, only audio and gameplay handlers play."""
+    suppress: Annotated[Sequence[str], _KINDS] = ()
+    """Kinds of handler to skip."""
+
+    def _drama_factor(self, drama: float) -> float:
+        factor = curves.as_function(self.drama_curve)(drama)
+        return 1.0 + factor if isinstance(self.drama_curve, str) else factor
+
+    def _suppresses(self, kind: Kind, quality: float) -> bool:
+        too_slow = quality < self.min_quality and kind not in ("audio", "gameplay")
+        return too_slow or kind in self.suppress

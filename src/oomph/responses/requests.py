@@ -1,0 +1,78 @@
+"""Turns the arguments of a play into a checked request, before anything is changed."""
+
+import math
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+from oomph.base import checks
+from oomph.base.errors import OomphError
+from oomph.responses.context import Context, resolved
+from oomph.responses.director import Director
+from oomph.responses.plan import Request
+from oomph.responses.response import Replication, Response
+
+Key: TypeAlias = int | str
+
+
+class Replica(NamedTuple):
+    """A play that other machines need to know of."""
+
+    name: str
+    mode: Replication
+    context: Context
+    seed: int
+    key: Key | None
+
+
+def request_for(
+    director: Director,
+    response: str | Response,
+    context: Context | None,
+    fields: Any,
+    seed: int | None = None,
+    key: Key | None = None,
+) -> Request:
+    context = resolved(context, fields, director.listener)
+    if key is not None and not isinstance(key, int | str):
+        raise checks.wrong("key", "a whole number or text", key)
+    if seed is not None:
+        seed = checks.whole("seed", seed)
+    found = director.library.playable(response)
+    if seed is None and key is not None:
+        seed = key_seed(key)
+    elif seed is None and found.replication != "local" and context.replicate:
+        seed = director.next_seed
+    return Request(response if isinstance(response, str) else None, found, context, seed)
+
+
+def key_seed(key: Key) -> int:
+    """A client that predicts a play and the server that confirms it both know only its key."""
+    return zlib.crc32(ascii(key).encode())
+
+
+def crowd(
+    director: Director, response: str | Response, targets: Iterable[Any], fields: Any
+) -> Iterator[tuple[int, Request]]:
+    """A request for each target, with its place in `targets`, in order of rank."""
+    if isinstance(targets, str) or not isinstance(targets, Iterable):
+        raise checks.wrong("targets", "a list of targets or contexts", targets)
+    if "target" in fields:
+        raise OomphError("play_many takes its targets as a list, not as target=")
+    listener = director.listener
+    given = [one if isinstance(one, Context) else Context(target=one) for one in targets]
+    contexts = [resolved(context, fields, listener) for context in given]
+    # The crowd is one play, as far as a cooldown goes.
+    first = request_for(director, response, None, {})
+    ready = not director.cooling(first)
+
+    def rank(index: int) -> tuple[float, float]:
+        at = contexts[index].at
+        return -contexts[index].magnitude, math.inf if at is None else listener.distance_to(at)
+
+    for index in sorted(range(len(contexts)), key=rank):
+        seed = None if first.seed is None else director.next_seed
+        yield (
+            index,
+            Request(first.name, first.response, contexts[index], seed, ignore_cooldown=ready),
+        )

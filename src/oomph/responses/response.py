@@ -1,0 +1,46 @@
+"""What a hit looks and sounds like, described once."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, TypeAlias
+
+from oomph.base import checks
+from oomph.responses.channels import ChannelNames
+from oomph.responses.choreography import Choreography
+from oomph.responses.definition import Definition, Reader
+from oomph.responses.handler import Handler
+from oomph.responses.options import Amount, Length, Seconds
+
+Replication: TypeAlias = Literal["local", "server", "predicted"]
+
+
+def _read_handlers(name: str, value: Any) -> tuple[Handler, ...]:
+    if not isinstance(value, list | tuple):
+        raise checks.wrong(name, "a list of handlers", value)
+    for index, handler in enumerate(value):
+        if not isinstance(handler, Handler):
+            raise checks.wrong(f"{name}[{index}]", "a handler, such as handlers.Kick()", handler)
+    return tuple(value)
+
+
+class _Options(Definition, frozen=True, kw_only=True):
+    intensity: Amount = 1.0
+    """Multiplies the intensity of every play."""
+    channels: ChannelNames = ()
+    """Dotted tags, such as "combat.melee", by which the game can mute it or turn it down."""
+    drama: Amount = 0.0
+    """What a play of magnitude 1 adds to its target's drama."""
+    choreography: Choreography | None = None
+    """The group in which it competes for attention."""
+    cooldown: Seconds = 0.0
+    """Seconds after a play during which it is refused."""
+    radius: Length | None = None
+    """The distance at which its camera, screen, time, duck, muffle and rumble fall to nothing."""
+    replication: Replication = "local"
+    """Whether a networked game plays it here only, from the server, or here ahead of the server."""
+
+
+class Response(_Options, frozen=True):
+    """Handlers that start together."""
+
+    handlers: Annotated[Sequence[Handler], Reader(_read_handlers, {})]
+    """The effects that make it up."""
