@@ -3,6 +3,7 @@
 `python native/build.py` rebuilds both in place after a change to the C source.
 """
 
+import graphlib
 import os
 import platform
 import re
@@ -75,8 +76,10 @@ def compile_library(target: Target, folder: Path, *, strict: bool = False) -> Pa
 def write_bindings(folder: Path) -> Path:
     """Parses the public headers now, so that no game pays for a C parser at start-up."""
     ffi = cffi.FFI()
-    for header in sorted(NATIVE.glob("include/*.h")):
-        text = header.read_text(encoding="utf-8")
+    headers = {path.name: path.read_text("utf-8") for path in sorted(NATIVE.glob("include/*.h"))}
+    includes = {name: re.findall(r'#include "(.+)"', text) for name, text in headers.items()}
+    for name in graphlib.TopologicalSorter(includes).static_order():
+        text = headers[name]
         # cffi understands a directive only if it defines a whole number.
         ffi.cdef(re.sub(r"^#(?!define \w+ \d).*|\bOOMPH_API\b", "", text, flags=re.MULTILINE))
     ffi.set_source("oomph.native._bindings", None)

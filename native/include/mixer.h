@@ -1,0 +1,127 @@
+/* The mixer. One game thread at a time sends commands and polls for events; one audio thread
+ * renders. Rendering never takes a lock, allocates, frees or reads a file.
+ *
+ * Times are frames on the mixer's clock. The sender chooses the ids of voices and ducks: a slot in
+ * the low 16 bits and a generation above them. It reuses a slot only after that slot's end event,
+ * and keeps every buffer that a voice reads alive until then. Any number is safe to send. */
+#pragma once
+
+#include "api.h"
+#include "reverb_design.h"
+
+#define OOMPH_SLOT_BITS 16
+#define OOMPH_MAX_TAPS 128
+#define OOMPH_SINC_PHASES 128
+#define OOMPH_MASTER 0
+
+typedef struct OomphMixer OomphMixer;
+typedef struct OomphStream OomphStream;
+
+typedef struct {
+    uint32_t sample_rate, voice_slots, duck_slots, buses; /* buses counts the master */
+    uint32_t queue_length; /* for ordinary commands; stops and releases have room beyond it */
+    bool offline;          /* one thread sends and renders, so a full queue can be applied at once */
+    OomphPath path;
+} OomphConfig;
+
+/* Samples in memory, one channel after the other, or a stream that has its loops unrolled. */
+typedef struct {
+    const float *samples;
+    OomphStream *stream;
+    const float *sinc; /* for each phase: `taps` weights, then their slopes. NULL is cubic */
+    uint32_t taps, sample_rate, channels, frames, loop_start, loop_end;
+} OomphSource;
+
+typedef enum {
+    OOMPH_LOOP = 1,
+    OOMPH_FOLD = 2,        /* a stereo source plays as mono */
+    OOMPH_FILTERED = 4,    /* it can be occluded */
+    OOMPH_EQUAL_POWER = 8, /* its fades in and out are halves of a crossfade */
+    OOMPH_MUTED = 16,      /* it starts virtual */
+} OomphPlayFlag;
+
+typedef struct {
+    uint64_t start, offset, end; /* offset and end count source frames; an end of 0 is none */
+    uint32_t voice, bus, flags, owner, fade_in;
+    float volume, speed, left, right, occlusion;
+} OomphPlay;
+
+typedef struct {
+    uint64_t start, hold; /* a hold of 0 lasts until it is released or its voice ends */
+    uint32_t duck, bus, owner, voice, attack, release;
+    float scale;
+    bool muffles; /* it lowers the bus's openness instead of its gain */
+} OomphDuck;
+
+typedef enum {
+    OOMPH_VOICE_VOLUME,
+    OOMPH_VOICE_SPEED,
+    OOMPH_VOICE_OCCLUSION,
+    OOMPH_VOICE_PAUSED,
+    OOMPH_VOICE_MUTED,
+    OOMPH_BUS_VOLUME,
+    OOMPH_BUS_PLAYER_VOLUME,
+    OOMPH_BUS_SEND,
+    OOMPH_BUS_OPENNESS, /* the low-pass cutoff is 20 Hz × 1000^openness, and 1 is no filter */
+    OOMPH_BUS_PAUSED,
+    OOMPH_MONO,
+} OomphSetting;
+
+typedef struct {
+    uint64_t travel; /* of a voice: source frames from its beginning, loops unrolled */
+    uint32_t id;
+    bool is_duck;
+} OomphEnded;
+
+typedef struct {
+    double travel;
+    uint64_t clock; /* when the voice was, or will be, at `travel` */
+    uint32_t jumps;
+} OomphProgress;
+
+typedef struct {
+    uint32_t overflows, starved, late_callbacks;
+    float load, worst_load; /* time spent in the device's callback, as a share of its deadline */
+} OomphHealth;
+
+/* Returns NULL if the configuration is out of range or memory is short. */
+OOMPH_API OomphMixer *oomph_create(const OomphConfig *config);
+OOMPH_API void oomph_destroy(OomphMixer *mixer);
+
+/* A command returns false, and does nothing, if the queue is full. Commands sent while the queue
+ * is held land on the same sample. Each voice may be sent two `assured` stops, and each duck one
+ * release: those always have room. */
+OOMPH_API void oomph_hold(OomphMixer *mixer, bool held);
+OOMPH_API bool oomph_play(OomphMixer *mixer, const OomphSource *source, const void *play);
+OOMPH_API bool oomph_stop(OomphMixer *mixer, uint32_t voice, uint64_t start, uint32_t fade, bool assured);
+OOMPH_API bool oomph_jump(OomphMixer *mixer, uint32_t voice, uint64_t travel, OomphStream *stream);
+OOMPH_API bool oomph_set(OomphMixer *mixer, OomphSetting setting, uint32_t target, float value, uint32_t fade);
+OOMPH_API bool oomph_duck(OomphMixer *mixer, const OomphDuck *duck);
+OOMPH_API bool oomph_release(OomphMixer *mixer, uint32_t duck, uint32_t fade);
+OOMPH_API bool oomph_reverb(OomphMixer *mixer, const OomphReverbDesign *design, uint32_t fade);
+
+/* Not queued: the mixer glides to the newest values that it finds. */
+OOMPH_API void oomph_place(OomphMixer *mixer, uint32_t voice, float left, float right, float doppler);
+
+OOMPH_API uint32_t oomph_poll(OomphMixer *mixer, OomphEnded *ended, uint32_t room);
+OOMPH_API bool oomph_progress(OomphMixer *mixer, uint32_t voice, OomphProgress *progress);
+OOMPH_API uint32_t oomph_waiting(OomphMixer *mixer); /* commands not yet carried out */
+OOMPH_API uint64_t oomph_clock(OomphMixer *mixer);
+OOMPH_API float oomph_bus_level(OomphMixer *mixer, uint32_t bus);
+OOMPH_API float oomph_bus_duck(OomphMixer *mixer, uint32_t bus);
+OOMPH_API void oomph_health(OomphMixer *mixer, OomphHealth *health);
+
+/* Writes interleaved stereo. The samples do not depend on how frames are split between calls. */
+OOMPH_API void oomph_render(OomphMixer *mixer, float *output, uint32_t frames);
+
+/* A miniaudio data callback. It finds its mixer `offset` bytes into the device. */
+OOMPH_API void oomph_device_callback(void *device, void *output, const void *input, uint32_t frames);
+OOMPH_API void oomph_set_user_data_offset(uint32_t offset);
+
+/* A ring of decoded frames between one writer and one voice. Its first frame is `start`. A voice
+ * never waits for it: it runs on in silence, and the writer catches up. */
+OOMPH_API OomphStream *oomph_stream_create(uint32_t channels, uint32_t capacity, uint64_t start);
+OOMPH_API void oomph_stream_destroy(OomphStream *stream);
+OOMPH_API uint32_t oomph_stream_room(OomphStream *stream);
+OOMPH_API uint32_t oomph_stream_write(OomphStream *stream, const float *interleaved, uint32_t frames);
+OOMPH_API void oomph_stream_finish(OomphStream *stream);

@@ -1,0 +1,89 @@
+/* The audio thread's side of each command. One for a voice or duck that has ended does nothing. */
+#include "state.h"
+
+static Voice *live_voice(OomphMixer *mixer, uint32_t id) {
+    Voice *voice = &mixer->voices[slot_of(id)];
+    return voice->live && voice->id == id ? voice : NULL;
+}
+
+static void play(OomphMixer *mixer, OomphSource source, const OomphPlay *options, uint64_t now) {
+    Voice *voice = &mixer->voices[slot_of(options->voice)];
+    if (voice->live) return;
+    voice_start(voice, source, options, mixer->config.sample_rate, now);
+    if (mixer->buses[voice->bus].paused) voice_set(voice, OOMPH_BUS_PAUSED, 1, now, 0);
+    mixer->live_voices[mixer->voice_count++] = voice;
+}
+
+static void start_duck(OomphMixer *mixer, const OomphDuck *command, uint64_t now) {
+    Duck *duck = &mixer->ducks[slot_of(command->duck)];
+    if (duck->live) return;
+    duck_start(duck, command, now);
+    mixer->live_ducks[mixer->duck_count++] = duck;
+    if (!duck->voice) return;
+    Voice *voice = live_voice(mixer, duck->voice);
+    if (voice)
+        voice->holds_ducks = true;
+    else
+        ramp_out(&duck->hold, now, now, duck->release);
+}
+
+static void release_duck(OomphMixer *mixer, uint32_t id, uint64_t now, uint32_t fade) {
+    Duck *duck = &mixer->ducks[slot_of(id)];
+    if (!duck->live || duck->id != id) return;
+    /* It goes no deeper once it has been let go. */
+    duck->depth = ramp_fixed(ramp_at(&duck->depth, now));
+    ramp_out(&duck->hold, now, now, fade);
+}
+
+/* Whether a voice on the bus has been heard and may still be. If none, nothing can click. */
+static bool is_heard(const OomphMixer *mixer, uint32_t bus) {
+    if (bus == OOMPH_MASTER) return !limiter_idle(&mixer->limiter);
+    for (uint32_t i = 0; i < mixer->voice_count; i++)
+        if (mixer->live_voices[i]->bus == bus && mixer->live_voices[i]->sounded) return true;
+    return false;
+}
+
+static void set(OomphMixer *mixer, OomphSetting setting, uint32_t target, float value, uint64_t now, uint32_t fade) {
+    if (setting < OOMPH_BUS_VOLUME) {
+        Voice *voice = live_voice(mixer, target);
+        if (voice) voice_set(voice, setting, value, now, fade);
+    } else if (setting == OOMPH_BUS_PAUSED) {
+        mixer->buses[target].paused = value;
+        for (uint32_t i = 0; i < mixer->voice_count; i++)
+            if (mixer->live_voices[i]->bus == target) voice_set(mixer->live_voices[i], setting, value, now, fade);
+    } else {
+        if (fade <= declick_frames(mixer->config.sample_rate) && !is_heard(mixer, target)) fade = 0;
+        if (setting != OOMPH_MONO)
+            bus_set(&mixer->buses[target], setting, value, now, fade);
+        else if (fade)
+            ramp_to(&mixer->mono, clamped(value, 0, 1), now, fade);
+        else
+            mixer->mono = ramp_fixed(clamped(value, 0, 1));
+    }
+}
+
+static void apply(OomphMixer *mixer, const Command *command, uint64_t now) {
+    Voice *voice;
+    switch (command->kind) {
+    case PLAY: play(mixer, command->play.source, &command->play.options, now); break;
+    case STOP:
+        if ((voice = live_voice(mixer, command->target))) voice_stop(voice, now, command->stop_start, command->fade);
+        break;
+    case JUMP:
+        if ((voice = live_voice(mixer, command->target)))
+            voice_jump(voice, command->jump.travel, command->jump.stream, now);
+        break;
+    case SET: set(mixer, command->set.which, command->target, command->set.value, now, command->fade); break;
+    case DUCK: start_duck(mixer, &command->duck, now); break;
+    case RELEASE: release_duck(mixer, command->target, now, command->fade); break;
+    case CHANGE_REVERB: reverb_change(mixer->reverb, command->reverb, command->fade); break;
+    }
+}
+
+void apply_commands(OomphMixer *mixer) {
+    Queue *queue = &mixer->command_queue;
+    const uint64_t now = atomic_load_explicit(&mixer->clock, memory_order_relaxed);
+    const uint32_t count = queue_waiting(queue);
+    for (uint32_t i = 0; i < count; i++) apply(mixer, &mixer->commands[queue_index(queue, i)], now);
+    queue_consume(queue, count);
+}

@@ -1,0 +1,52 @@
+/* A product of ramps over one block: a single number until one of them moves, then one a frame.
+ * Both forms multiply in the same order, so they round alike. */
+#pragma once
+
+#include "kernels.h"
+
+typedef struct {
+    bool varies;
+    Samples values; /* when it does not vary, only the first is set */
+} Gain;
+
+static inline void gain_reset(Gain *gain, float value) {
+    gain->varies = false;
+    gain->values[0] = value;
+}
+
+static inline void gain_spread(Gain *gain, Block block) {
+    if (gain->varies) return;
+    gain->varies = true;
+    const float value = gain->values[0];
+    for (uint32_t i = 0; i < padded(block.frames); i++) gain->values[i] = value;
+}
+
+static inline void gain_apply(Gain *gain, const Ramp *ramp, Block block, const Kernels *kernels) {
+    if (ramp_moves(ramp, block)) {
+        gain_spread(gain, block);
+        kernels->ramp(ramp, block, gain->values);
+        return;
+    }
+    const float value = block.now < ramp->start ? ramp->from : ramp->to;
+    if (value == 1.0f) return;
+    const uint32_t count = gain->varies ? padded(block.frames) : 1;
+    for (uint32_t i = 0; i < count; i++) gain->values[i] *= value;
+}
+
+static inline void gain_copy(Gain *restrict copy, const Gain *restrict gain, Block block) {
+    if (gain->varies) {
+        copy->varies = true;
+        for (uint32_t i = 0; i < padded(block.frames); i++) copy->values[i] = gain->values[i];
+    } else {
+        gain_reset(copy, gain->values[0]);
+    }
+}
+
+/* Adds `signal` times the gain to `sum`. */
+static inline void gain_mix(const Gain *gain, const float *signal, float *sum, Block block,
+                            const Kernels *kernels) {
+    if (gain->varies)
+        kernels->mix_varying(signal, gain->values, sum, block.frames);
+    else
+        kernels->mix(signal, gain->values[0], sum, block.frames);
+}

@@ -1,0 +1,55 @@
+/* The inner loops. kernels_scalar.c says plainly what each one does; kernels_vector.h does the
+ * same in vectors, once for each instruction set. Any of them may round `frames` up to LANES. */
+#pragma once
+
+#include "mixer.h"
+#include "ramp.h"
+
+/* Positions and steps in a source are 32.32 fixed point, so they never drift. */
+#define ONE_FRAME ((uint64_t)1 << 32)
+
+enum { SINC_PHASE_SHIFT = 25 };
+_Static_assert(OOMPH_SINC_PHASES == 1 << (32 - SINC_PHASE_SHIFT), "the top bits pick the phase");
+
+/* Two shelves in a row, whose poles never move: a one-pole for the mids, then a state-variable
+ * filter for the highs. Occlusion changes only the mix of their outputs, so it cannot ring. */
+typedef struct {
+    float low, a1, a2, a3;
+} ShelfPoles;
+
+#define SHELF_DAMPING 1.41421356f
+
+/* A filter cannot be vectorised along time, so LANES voices go through it side by side. */
+typedef struct {
+    const float *input[LANES];
+    float low[LANES], s1[LANES], s2[LANES];
+    float elapsed[LANES], per_frame[LANES];
+    float mid[LANES], mid_change[LANES];
+    float high[LANES], high_change[LANES]; /* the square root of the highs' gain */
+    Samples output[LANES];
+} ShelfLanes;
+
+typedef struct {
+    /* `window` begins with the first tap of the first frame. */
+    void (*cubic)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames);
+    void (*sinc)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
+                 const float *table, uint32_t taps);
+    /* Multiplies `values` by a ramp. */
+    void (*ramp)(const Ramp *ramp, Block block, float *values);
+    void (*mix)(const float *signal, float gain, float *sum, uint32_t frames);
+    void (*mix_varying)(const float *signal, const float *gain, float *sum, uint32_t frames);
+    void (*shelve)(ShelfLanes *lanes, ShelfPoles poles, uint32_t frames);
+} Kernels;
+
+extern const Kernels SCALAR_KERNELS, SSE2_KERNELS, AVX2_KERNELS, NEON_KERNELS;
+
+/* The top 24 bits of a fraction, which a float holds exactly. */
+static inline float fraction_to_float(uint32_t fraction) { return (float)(fraction >> 8) * 0x1p-24f; }
+
+static inline const float *sinc_row(const float *table, uint32_t taps, uint32_t fraction) {
+    return table + (size_t)(fraction >> SINC_PHASE_SHIFT) * 2 * taps;
+}
+
+static inline float between_phases(uint32_t fraction) {
+    return fraction_to_float(fraction << (32 - SINC_PHASE_SHIFT));
+}

@@ -1,0 +1,48 @@
+#include "kernels.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define VECTOR static inline __attribute__((always_inline, target("avx2,fma")))
+#define KERNELS AVX2_KERNELS
+enum { WIDTH = 8 };
+typedef __m256 Floats;
+
+VECTOR Floats madd(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+VECTOR Floats at_most(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+
+VECTOR float total(Floats lanes) {
+    __m128 sum = _mm256_castps256_ps128(lanes) + _mm256_extractf128_ps(lanes, 1);
+    sum += _mm_movehl_ps(sum, sum);
+    return sum[0] + sum[1];
+}
+
+/* Transposes the lower halves of four vectors, and their upper halves. */
+VECTOR void transpose_halves(Floats *rows) {
+    const Floats a = _mm256_unpacklo_ps(rows[0], rows[1]), b = _mm256_unpacklo_ps(rows[2], rows[3]);
+    const Floats c = _mm256_unpackhi_ps(rows[0], rows[1]), d = _mm256_unpackhi_ps(rows[2], rows[3]);
+    rows[0] = _mm256_shuffle_ps(a, b, 0x44);
+    rows[1] = _mm256_shuffle_ps(a, b, 0xee);
+    rows[2] = _mm256_shuffle_ps(c, d, 0x44);
+    rows[3] = _mm256_shuffle_ps(c, d, 0xee);
+}
+
+VECTOR void transpose(Floats *rows) {
+    transpose_halves(rows);
+    transpose_halves(rows + 4);
+    for (int i = 0; i < 4; i++) {
+        const Floats upper = _mm256_permute2f128_ps(rows[i], rows[i + 4], 0x31);
+        rows[i] = _mm256_permute2f128_ps(rows[i], rows[i + 4], 0x20);
+        rows[i + 4] = upper;
+    }
+}
+
+/* Plain loads and a transpose serve any step, and are faster than a gather. */
+VECTOR void load_taps(const float *window, uint64_t position, uint64_t step, Floats *taps) {
+    for (int i = 0; i < 4; i++, position += step)
+        taps[i] = _mm256_loadu2_m128(window + ((position + 4 * step) >> 32), window + (position >> 32));
+    transpose_halves(taps);
+}
+
+#include "kernels_vector.h"
+#endif

@@ -1,0 +1,22 @@
+#include "kernels.h"
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+
+#define VECTOR static inline __attribute__((always_inline))
+#define KERNELS SSE2_KERNELS
+enum { WIDTH = 4 };
+typedef __m128 Floats;
+
+VECTOR Floats madd(Floats a, Floats b, Floats c) { return a * b + c; }
+VECTOR Floats at_most(Floats a, Floats b) { return _mm_min_ps(a, b); }
+VECTOR float total(Floats lanes) { return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]); }
+VECTOR void transpose(Floats *rows) { _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]); }
+
+VECTOR void load_taps(const float *window, uint64_t position, uint64_t step, Floats *taps) {
+    for (int i = 0; i < 4; i++, position += step) taps[i] = _mm_loadu_ps(window + (position >> 32));
+    transpose(taps);
+}
+
+#include "kernels_vector.h"
+#endif

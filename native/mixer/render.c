@@ -1,0 +1,165 @@
+/* One block: commands, ducks, voices into buses, buses into the master and the reverb, limiter. */
+#include <string.h>
+
+#include "denormals.h"
+#include "state.h"
+
+static void report_end(OomphMixer *mixer, OomphEnded ended) {
+    Queue *queue = &mixer->event_queue;
+    /* Full only if the sender broke its word and reused a slot early. */
+    if (queue_used(queue) < queue->capacity) mixer->events[queue_stage(queue)] = ended;
+}
+
+static void run_ducks(OomphMixer *mixer, Block block) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < mixer->duck_count; i++) {
+        Duck *duck = mixer->live_ducks[i];
+        Bus *bus = &mixer->buses[duck->bus];
+        ducking_add(duck->muffles ? &bus->muffles : &bus->ducks, duck, block, mixer->kernels);
+        duck->live = !duck_is_over(duck, block.now + block.frames);
+        if (duck->live)
+            mixer->live_ducks[kept++] = duck;
+        else
+            report_end(mixer, (OomphEnded){.id = duck->id, .is_duck = true});
+    }
+    mixer->duck_count = kept;
+}
+
+/* This block's ducks are already mixed, so they lift a whole block after the voice's last frame. */
+static void release_ducks_of(OomphMixer *mixer, const Voice *voice, uint64_t ended_at) {
+    for (uint32_t i = 0; i < mixer->duck_count; i++) {
+        Duck *duck = mixer->live_ducks[i];
+        if (duck->voice == voice->id && duck->hold.to != 0.0f) ramp_to(&duck->hold, 0, ended_at + BLOCK, duck->release);
+    }
+}
+
+static void follow_placement(OomphMixer *mixer, Voice *voice, uint64_t now) {
+    Slot *slot = &mixer->slots[slot_of(voice->id)];
+    const uint64_t word = atomic_load_explicit(&slot->placement, memory_order_relaxed);
+    const float doppler = atomic_load_explicit(&slot->doppler, memory_order_relaxed);
+    Placement place;
+    memcpy(&place, &word, sizeof place);
+    if (place.left != voice->placed[0] || place.right != voice->placed[1] || doppler != voice->doppler_placed)
+        voice_place(voice, place.left, place.right, doppler, now);
+}
+
+static Signal read_voice(OomphMixer *mixer, Voice *voice, Block block, Samples *out) {
+    follow_placement(mixer, voice, block.now);
+    const Signal signal = voice_read(voice, block, out, mixer->window, mixer->kernels);
+    if (signal.starved) atomic_fetch_add_explicit(&mixer->starved, 1, memory_order_relaxed);
+    if (!voice->live && voice->holds_ducks) release_ducks_of(mixer, voice, block.now + signal.frames);
+    return signal;
+}
+
+/* Ducks scale each voice, and not the bus, so that a sound can be exempt from its own. */
+static void mix_voice(OomphMixer *mixer, const Voice *voice, const float *left, const float *right, Block block) {
+    Bus *bus = &mixer->buses[voice->bus], *master = &mixer->buses[OOMPH_MASTER];
+    Gain ducked, sides[2];
+    gain_reset(&ducked, 1);
+    if (bus->ducks.any) ducking_apply(&bus->ducks, voice->owner, &ducked, block);
+    if (master->ducks.any && bus != master) ducking_apply(&master->ducks, voice->owner, &ducked, block);
+    voice_gains(voice, block, &ducked, sides, mixer->kernels);
+    sum_open(&bus->sum);
+    gain_mix(&sides[0], left, bus->sum.sides[0], block, mixer->kernels);
+    gain_mix(&sides[1], right ? right : left, bus->sum.sides[1], block, mixer->kernels);
+}
+
+static void mix_occluded(OomphMixer *mixer, Block block) {
+    Occlusion *occlusion = &mixer->occlusion;
+    occlusion_filter(occlusion, block, mixer->kernels);
+    for (uint32_t lane = 0; lane < occlusion->count; lane++)
+        mix_voice(mixer, occlusion->voices[lane], occlusion->lanes.output[lane], NULL, block);
+    occlusion->count = 0;
+}
+
+static void run_voices(OomphMixer *mixer, Block block) {
+    /* Two passes, so that the order of the sum does not depend on when a batch fills up. */
+    for (uint32_t i = 0; i < mixer->voice_count; i++) {
+        Voice *voice = mixer->live_voices[i];
+        if (voice->filtered) continue;
+        const Signal signal = read_voice(mixer, voice, block, mixer->signal);
+        if (signal.channels[0]) mix_voice(mixer, voice, signal.channels[0], signal.channels[1], block);
+    }
+    Occlusion *occlusion = &mixer->occlusion;
+    for (uint32_t i = 0; i < mixer->voice_count; i++) {
+        Voice *voice = mixer->live_voices[i];
+        if (!voice->filtered) continue;
+        const Signal signal = read_voice(mixer, voice, block, &occlusion->unfiltered[occlusion->count]);
+        if (signal.channels[0]) occlusion_add(occlusion, voice, signal, block);
+        if (occlusion->count == LANES) mix_occluded(mixer, block);
+    }
+    if (occlusion->count) mix_occluded(mixer, block);
+}
+
+static void sweep_voices(OomphMixer *mixer, uint64_t now) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < mixer->voice_count; i++) {
+        Voice *voice = mixer->live_voices[i];
+        publish_progress(mixer, voice, now);
+        if (now >= voice->silent_from) occlusion_forget(voice);
+        if (voice->live)
+            mixer->live_voices[kept++] = voice;
+        else
+            report_end(mixer, (OomphEnded){.travel = voice->head.travel, .id = voice->id});
+    }
+    mixer->voice_count = kept;
+}
+
+static void run_buses(OomphMixer *mixer, Block block) {
+    const uint32_t rate = mixer->config.sample_rate;
+    Bus *master = &mixer->buses[OOMPH_MASTER];
+    Sum *send = reverb_wanted(mixer->reverb) ? &mixer->send : NULL;
+    mixer->send.used = mixer->output.used = false;
+    for (Bus *bus = master + 1; bus < master + mixer->config.buses; bus++)
+        bus_finish(bus, block, rate, &master->sum, send, mixer->kernels);
+    if (send) {
+        sum_open(&master->sum);
+        reverb_process(mixer->reverb, send->used ? send->sides[0] : NULL, send->used ? send->sides[1] : NULL,
+                       master->sum.sides[0], master->sum.sides[1], block.frames);
+    }
+    bus_finish(master, block, rate, &mixer->output, NULL, mixer->kernels);
+}
+
+static void narrow_to_mono(Sum *output, const Ramp *mono, Block block) {
+    for (uint32_t i = 0; i < block.frames; i++) {
+        const float left = output->sides[0][i], right = output->sides[1][i];
+        const float middle = 0.5f * (left + right), width = 1 - ramp_at(mono, block.now + i);
+        if (width == 1) continue;
+        output->sides[0][i] = middle + width * (left - middle);
+        output->sides[1][i] = middle + width * (right - middle);
+    }
+}
+
+static void render_block(OomphMixer *mixer, float *output, uint32_t frames) {
+    const Block block = {atomic_load_explicit(&mixer->clock, memory_order_relaxed), frames};
+    apply_commands(mixer);
+    run_ducks(mixer, block);
+    run_voices(mixer, block);
+    sweep_voices(mixer, block.now + frames);
+    run_buses(mixer, block);
+
+    Sum *sum = &mixer->output;
+    if (sum->used || !limiter_idle(&mixer->limiter)) {
+        sum_open(sum);
+        if (mixer->mono.to || ramp_moves(&mixer->mono, block)) narrow_to_mono(sum, &mixer->mono, block);
+        limiter_run(&mixer->limiter, sum->sides[0], sum->sides[1], output, frames);
+    } else {
+        memset(output, 0, 2 * frames * sizeof *output);
+    }
+    atomic_store_explicit(&mixer->clock, block.now + frames, memory_order_release);
+    /* Last, because the game may free a voice's samples as soon as it hears of its end. */
+    queue_publish(&mixer->event_queue);
+}
+
+void oomph_render(OomphMixer *mixer, float *output, uint32_t frames) {
+    /* While one device hands over to another, both may call. The later one gets silence. */
+    if (atomic_flag_test_and_set_explicit(&mixer->rendering, memory_order_acquire)) {
+        memset(output, 0, 2 * (size_t)frames * sizeof *output);
+        return;
+    }
+    const FloatMode callers = flush_denormals();
+    for (size_t done = 0; done < frames; done += BLOCK)
+        render_block(mixer, output + 2 * done, (uint32_t)lesser(frames - done, BLOCK));
+    set_float_mode(callers);
+    atomic_flag_clear_explicit(&mixer->rendering, memory_order_release);
+}

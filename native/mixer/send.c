@@ -1,0 +1,83 @@
+/* The game thread's commands. Whatever could index out of bounds is refused here. */
+#include <string.h>
+
+#include "state.h"
+
+/* Thousands of years at any rate, and far from overflowing when added together. */
+static uint64_t sane_time(uint64_t frames) { return lesser(frames, NEVER >> 8); }
+
+static bool is_voice(const OomphMixer *mixer, uint32_t id) { return slot_of(id) < mixer->config.voice_slots; }
+static bool is_duck(const OomphMixer *mixer, uint32_t id) { return slot_of(id) < mixer->config.duck_slots; }
+
+static bool send(OomphMixer *mixer, const Command *command, bool assured) {
+    Queue *queue = &mixer->command_queue;
+    if (queue_used(queue) >= (assured ? queue->capacity : mixer->config.queue_length)) {
+        if (!mixer->config.offline) {
+            mixer->overflows++;
+            return false;
+        }
+        queue_publish(queue);
+        apply_commands(mixer);
+    }
+    mixer->commands[queue_stage(queue)] = *command;
+    if (!mixer->held) queue_publish(queue);
+    return true;
+}
+
+void oomph_hold(OomphMixer *mixer, bool held) {
+    mixer->held = held;
+    if (!held) queue_publish(&mixer->command_queue);
+}
+
+bool oomph_play(OomphMixer *mixer, const OomphSource *source, const void *packed) {
+    Command command = {.kind = PLAY, .play.source = *source};
+    OomphPlay *play = &command.play.options;
+    memcpy(play, packed, sizeof *play);
+    if (!is_voice(mixer, play->voice) || play->bus >= mixer->config.buses) return false;
+    play->start = sane_time(play->start);
+    play->offset = sane_time(play->offset);
+    oomph_place(mixer, play->voice, play->left, play->right, 1);
+    return send(mixer, &command, false);
+}
+
+bool oomph_stop(OomphMixer *mixer, uint32_t voice, uint64_t start, uint32_t fade, bool assured) {
+    const Command command = {.kind = STOP, .target = voice, .fade = fade, .stop_start = sane_time(start)};
+    return is_voice(mixer, voice) && send(mixer, &command, assured);
+}
+
+bool oomph_jump(OomphMixer *mixer, uint32_t voice, uint64_t travel, OomphStream *stream) {
+    const Command command = {.kind = JUMP, .target = voice, .jump = {sane_time(travel), stream}};
+    return is_voice(mixer, voice) && send(mixer, &command, false);
+}
+
+bool oomph_set(OomphMixer *mixer, OomphSetting setting, uint32_t target, float value, uint32_t fade) {
+    const bool exists = setting < OOMPH_BUS_VOLUME ? is_voice(mixer, target) : target < mixer->config.buses;
+    const Command command = {.kind = SET, .target = target, .fade = fade, .set = {setting, value}};
+    return exists && setting <= OOMPH_MONO && send(mixer, &command, false);
+}
+
+bool oomph_duck(OomphMixer *mixer, const OomphDuck *duck) {
+    Command command = {.kind = DUCK, .duck = *duck};
+    command.duck.start = sane_time(duck->start);
+    command.duck.hold = sane_time(duck->hold);
+    return is_duck(mixer, duck->duck) && is_voice(mixer, duck->voice) && duck->bus < mixer->config.buses &&
+           send(mixer, &command, false);
+}
+
+bool oomph_release(OomphMixer *mixer, uint32_t duck, uint32_t fade) {
+    return is_duck(mixer, duck) && send(mixer, &(Command){.kind = RELEASE, .target = duck, .fade = fade}, true);
+}
+
+bool oomph_reverb(OomphMixer *mixer, const OomphReverbDesign *design, uint32_t fade) {
+    return send(mixer, &(Command){.kind = CHANGE_REVERB, .fade = fade, .reverb = design}, false);
+}
+
+void oomph_place(OomphMixer *mixer, uint32_t voice, float left, float right, float doppler) {
+    if (!is_voice(mixer, voice)) return;
+    const Placement placement = {clamped(left, 0, LOUDEST_SIDE), clamped(right, 0, LOUDEST_SIDE)};
+    uint64_t word;
+    memcpy(&word, &placement, sizeof word);
+    Slot *slot = &mixer->slots[slot_of(voice)];
+    atomic_store_explicit(&slot->placement, word, memory_order_relaxed);
+    atomic_store_explicit(&slot->doppler, clamped(doppler, 0.25f, 4), memory_order_relaxed);
+}

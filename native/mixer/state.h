@@ -1,0 +1,85 @@
+/* Everything that a mixer owns, grouped by the thread that may touch it. */
+#pragma once
+
+#include "bus.h"
+#include "limiter.h"
+#include "occlusion.h"
+#include "queue.h"
+#include "reverb.h"
+
+typedef enum { PLAY, STOP, JUMP, SET, DUCK, RELEASE, CHANGE_REVERB } CommandKind;
+
+typedef struct {
+    CommandKind kind;
+    uint32_t target, fade;
+    union {
+        struct {
+            OomphSource source;
+            OomphPlay options;
+        } play;
+        uint64_t stop_start;
+        struct {
+            uint64_t travel;
+            OomphStream *stream;
+        } jump;
+        struct {
+            OomphSetting which;
+            float value;
+        } set;
+        OomphDuck duck;
+        const OomphReverbDesign *reverb;
+    };
+} Command;
+
+typedef struct {
+    float left, right;
+} Placement;
+
+/* The newest values of one voice, going each way. */
+typedef struct {
+    _Atomic uint64_t placement; /* one word, so that left and right are never from different frames */
+    _Atomic float doppler;
+    _Atomic uint32_t edition; /* odd while the rest is being written */
+    _Atomic uint32_t id, jumps, fraction;
+    _Atomic uint64_t travel, clock;
+} Slot;
+
+struct OomphMixer {
+    OomphConfig config;
+    const Kernels *kernels;
+
+    /* The game thread's. */
+    bool held;
+    uint32_t overflows;
+
+    /* Shared. */
+    Queue command_queue, event_queue;
+    Command *commands;
+    OomphEnded *events;
+    Slot *slots;
+    _Atomic uint64_t clock;
+    _Atomic uint32_t starved, late_callbacks;
+    _Atomic float load, worst_load;
+    atomic_flag rendering;
+
+    /* The audio thread's. The lists of what is live keep the order of starting, which fixes the
+     * order of every sum. */
+    Voice *voices, **live_voices;
+    Duck *ducks, **live_ducks;
+    uint32_t voice_count, duck_count;
+    Bus *buses;
+    Reverb *reverb;
+    Ramp mono;
+    Limiter limiter;
+    Occlusion occlusion;
+    Sum send, output;
+    Samples signal[2];
+    Window window;
+};
+
+static inline uint32_t slot_of(uint32_t id) { return id & ((1u << OOMPH_SLOT_BITS) - 1); }
+
+/* Carries out every published command. */
+void apply_commands(OomphMixer *mixer);
+
+void publish_progress(OomphMixer *mixer, const Voice *voice, uint64_t now);

@@ -1,0 +1,149 @@
+#include "voice.h"
+
+#define LOUDEST 1024.0f
+#define FASTEST_SPEED 64.0f
+
+/* Full occlusion takes 8 dB from the mids and 22 dB more from the highs. */
+static float mid_gain(float occlusion) { return powf(10, -8.0f / 20 * clamped(occlusion, 0, 1)); }
+static float high_root(float occlusion) { return powf(10, -11.0f / 20 * clamped(occlusion, 0, 1)); }
+
+/* Positions arrive once a frame, so a glide a little longer than one joins them without corners. */
+static uint32_t glide_frames(const Voice *voice) { return voice->sample_rate / 50; }
+
+static uint64_t zero_from(const Ramp *ramp) { return ramp->to == 0.0f ? ramp_end(ramp) : NEVER; }
+
+uint64_t voice_step_at(const Voice *voice, uint64_t now) {
+    const double speed = (double)ramp_at(&voice->speed, now) * ramp_at(&voice->doppler, now);
+    return playhead_step(speed * voice->head.source.sample_rate / voice->sample_rate);
+}
+
+static void summarise(Voice *voice) {
+    float level = 1;
+    uint64_t steady = greater(ramp_end(&voice->speed), ramp_end(&voice->doppler));
+    voice->silent_from = greater(zero_from(&voice->sides[0]), zero_from(&voice->sides[1]));
+    for (Level i = 0; i < LEVELS; i++) {
+        level *= voice->levels[i].to;
+        steady = greater(steady, ramp_end(&voice->levels[i]));
+        voice->silent_from = lesser(voice->silent_from, zero_from(&voice->levels[i]));
+    }
+    for (int side = 0; side < 2; side++) {
+        voice->steady_gain[side] = level * voice->sides[side].to;
+        steady = greater(steady, ramp_end(&voice->sides[side]));
+    }
+    voice->steady_from = greater(steady, ramp_end(&voice->dip));
+    voice->step = voice_step_at(voice, voice->steady_from);
+}
+
+/* Before a voice has been heard there is nothing to click, so an immediate change is a jump. */
+static void change(const Voice *voice, Ramp *ramp, float to, uint64_t now, uint32_t fade) {
+    if (!voice->sounded && fade <= declick_frames(voice->sample_rate))
+        *ramp = (Ramp){.from = to, .to = to, .shape = ramp->shape};
+    else
+        ramp_to(ramp, to, now, fade);
+}
+
+void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32_t sample_rate, uint64_t now) {
+    *voice = (Voice){
+        .id = play->voice,
+        .bus = play->bus,
+        .owner = play->owner,
+        .sample_rate = sample_rate,
+        .live = true,
+        .filtered = play->flags & OOMPH_FILTERED,
+        .start_at = greater(play->start, now),
+        .halt_at = NEVER,
+        .jump_at = NEVER,
+        .stop_at = NEVER,
+        .placed = {clamped(play->left, 0, LOUDEST_SIDE), clamped(play->right, 0, LOUDEST_SIDE)},
+        .doppler_placed = 1,
+        .head = playhead_start(source, play),
+        .dip = ramp_fixed(1),
+        .speed = ramp_fixed(clamped(play->speed, 0, FASTEST_SPEED)),
+        .doppler = ramp_fixed(1),
+        .mid = ramp_fixed(mid_gain(play->occlusion)),
+        .high = ramp_fixed(high_root(play->occlusion)),
+    };
+    /* The filter has one channel. */
+    if (voice->filtered) voice->head.folds = voice->head.source.channels == 2;
+    for (Level i = 0; i < LEVELS; i++) voice->levels[i] = ramp_fixed(1);
+    voice->levels[VOLUME] = ramp_fixed(clamped(play->volume, 0, LOUDEST));
+    if (play->flags & OOMPH_MUTED) voice->levels[MUTE_GATE] = ramp_fixed(0);
+    if (play->fade_in) {
+        voice->levels[FADE_IN] = ramp_fixed(0);
+        ramp_to(&voice->levels[FADE_IN], 1, voice->start_at, play->fade_in);
+    }
+    if (play->flags & OOMPH_EQUAL_POWER)
+        voice->levels[FADE_IN].shape = voice->levels[FADE_OUT].shape = RAMP_EQUAL_POWER;
+    for (int side = 0; side < 2; side++) voice->sides[side] = ramp_fixed(voice->placed[side]);
+    voice->sides[0].shape = voice->sides[1].shape = voice->doppler.shape = RAMP_LINEAR;
+    summarise(voice);
+}
+
+static void set_paused(Voice *voice, bool *cause, bool paused, uint64_t now, uint32_t fade) {
+    *cause = paused;
+    const bool halts = voice->paused || voice->bus_paused;
+    if (halts == (voice->halt_at != NEVER)) return;
+    /* It plays on while it fades, and so stems that pause together stay together. */
+    change(voice, &voice->levels[PAUSE_GATE], halts ? 0.0f : 1.0f, now, fade);
+    const bool at_once = !voice->sounded && fade <= declick_frames(voice->sample_rate);
+    voice->halt_at = halts ? now + (at_once ? 0 : lesser(fade, LONGEST_RAMP)) : NEVER;
+}
+
+void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade) {
+    switch (setting) {
+    case OOMPH_VOICE_VOLUME: change(voice, &voice->levels[VOLUME], clamped(value, 0, LOUDEST), now, fade); break;
+    case OOMPH_VOICE_SPEED: change(voice, &voice->speed, clamped(value, 0, FASTEST_SPEED), now, fade); break;
+    case OOMPH_VOICE_MUTED: change(voice, &voice->levels[MUTE_GATE], value ? 0.0f : 1.0f, now, fade); break;
+    case OOMPH_VOICE_PAUSED: set_paused(voice, &voice->paused, value, now, fade); break;
+    case OOMPH_BUS_PAUSED: set_paused(voice, &voice->bus_paused, value, now, fade); break;
+    case OOMPH_VOICE_OCCLUSION:
+        /* The filter counts frames in floats, which are exact this far. */
+        fade = (uint32_t)lesser(fade, 1 << 22);
+        change(voice, &voice->mid, mid_gain(value), now, fade);
+        change(voice, &voice->high, high_root(value), now, fade);
+        break;
+    default: break;
+    }
+    summarise(voice);
+}
+
+void voice_place(Voice *voice, float left, float right, float doppler, uint64_t now) {
+    const uint32_t glide = voice->sounded ? glide_frames(voice) : 0;
+    change(voice, &voice->sides[0], voice->placed[0] = left, now, glide);
+    change(voice, &voice->sides[1], voice->placed[1] = right, now, glide);
+    change(voice, &voice->doppler, voice->doppler_placed = doppler, now, glide);
+    summarise(voice);
+}
+
+void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade) {
+    start = greater(start, now);
+    const bool at_once = start == now && fade <= declick_frames(voice->sample_rate);
+    if ((at_once && !voice->sounded) || (start == now && voice->start_at > now)) {
+        voice->stop_at = now;
+        return;
+    }
+    ramp_out(&voice->levels[FADE_OUT], now, start, fade);
+    voice->stop_at = lesser(voice->stop_at, ramp_end(&voice->levels[FADE_OUT]));
+    summarise(voice);
+}
+
+void voice_jump(Voice *voice, uint64_t travel, OomphStream *stream, uint64_t now) {
+    voice->jump = (Jump){travel, voice->head.travel, voice->head.fraction, voice->jump.count + 1, stream};
+    const uint32_t half = declick_frames(voice->sample_rate) / 2;
+    change(voice, &voice->dip, 0, now, half);
+    voice->jump_at = voice->sounded ? now + half : now;
+    summarise(voice);
+}
+
+/* The time that the dip took counts, so the voice is where an instant jump would have left it. */
+void voice_land(Voice *voice, uint64_t now) {
+    Playhead *head = &voice->head;
+    const uint64_t moved = ((head->travel - voice->jump.mark) << 32) + head->fraction - voice->jump.mark_fraction;
+    head->travel = voice->jump.to + (moved >> 32);
+    head->fraction = (uint32_t)moved;
+    if (head->source.stream && voice->jump.stream) head->source.stream = voice->jump.stream;
+    voice->jump_at = NEVER;
+    voice->jumps_done = voice->jump.count;
+    change(voice, &voice->dip, 1, now, declick_frames(voice->sample_rate) / 2);
+    summarise(voice);
+}

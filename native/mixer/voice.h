@@ -1,0 +1,53 @@
+/* One playing sound. voice.c takes its commands; voice_render.c turns it into samples. */
+#pragma once
+
+#include "gain.h"
+#include "playhead.h"
+
+#define LOUDEST_SIDE 2.0f
+
+/* Each cause of a change in loudness has its own ramp, so that none interrupts another. */
+typedef enum { VOLUME, FADE_IN, FADE_OUT, PAUSE_GATE, MUTE_GATE, LEVELS } Level;
+
+/* A seek dips to silence, moves the playhead, and comes back up. */
+typedef struct {
+    uint64_t to, mark;
+    uint32_t mark_fraction, count;
+    OomphStream *stream;
+} Jump;
+
+typedef struct {
+    uint32_t id, bus, owner, sample_rate, jumps_done;
+    bool live, sounded, filtered, holds_ducks, starving, paused, bus_paused;
+    uint64_t start_at, halt_at, jump_at, stop_at;
+    /* Worked out from the ramps after each command, so that a steady voice never looks at them. */
+    uint64_t steady_from, silent_from, step;
+    float steady_gain[2], placed[2], doppler_placed;
+    Playhead head;
+
+    Ramp dip, speed, doppler, levels[LEVELS], sides[2];
+    Ramp mid, high;
+    float shelf_low, shelf_s1, shelf_s2;
+    Jump jump;
+} Voice;
+
+/* What a voice gave for one block. */
+typedef struct {
+    const float *channels[2]; /* NULL if it was silent throughout */
+    uint32_t frames;          /* fewer than the block's if it ended */
+    bool starved;
+} Signal;
+
+void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32_t sample_rate, uint64_t now);
+void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade);
+void voice_place(Voice *voice, float left, float right, float doppler, uint64_t now);
+void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade);
+void voice_jump(Voice *voice, uint64_t travel, OomphStream *stream, uint64_t now);
+void voice_land(Voice *voice, uint64_t now);
+uint64_t voice_step_at(const Voice *voice, uint64_t now);
+
+/* Moves the playhead through the block, and clears `live` if the voice ends in it. */
+Signal voice_read(Voice *voice, Block block, Samples *out, float *window, const Kernels *kernels);
+
+/* The left and right gains, given what its ducks leave of it. */
+void voice_gains(const Voice *voice, Block block, Gain *ducked, Gain *sides, const Kernels *kernels);

@@ -1,0 +1,137 @@
+"""The C mixer, with nothing decided for it. native/include/mixer.h says what each call does."""
+
+import struct
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oomph.native.library import ffi, lib
+from oomph.native.paths import chosen_path
+
+# An OomphPlay. Packing one is several times faster than setting its fields through cffi.
+pack_play: Callable[..., bytes] = struct.Struct("3Q5I5f").pack
+
+_QUEUE_LENGTH = 8192
+_POLL_SIZE = 256
+
+
+class Health(NamedTuple):
+    overflows: int
+    starved: int
+    late_callbacks: int
+    load: float
+    worst_load: float
+
+
+class Ring:
+    """Decoded frames on their way from one writer to one voice."""
+
+    def __init__(self, channels: int, capacity: int, start: int) -> None:
+        self.pointer = _owned(
+            lib.oomph_stream_create(channels, capacity, start), lib.oomph_stream_destroy
+        )
+        self.room: Callable[[], int] = partial(lib.oomph_stream_room, self.pointer)
+        self.finish: Callable[[], None] = partial(lib.oomph_stream_finish, self.pointer)
+
+    def write(self, frames: NDArray[np.float32]) -> int:
+        samples = ffi.from_buffer("float[]", frames)
+        return int(lib.oomph_stream_write(self.pointer, samples, len(frames)))
+
+
+class Source:
+    """What a voice reads. It keeps that memory alive."""
+
+    def __init__(
+        self,
+        samples: NDArray[np.float32] | Ring,
+        *,
+        channels: int,
+        sample_rate: int,
+        loop: tuple[int, int] = (0, 0),
+        sinc: NDArray[np.float32] | None = None,
+    ) -> None:
+        """`samples` is channels by frames, and `sinc` is phases by 2 by taps."""
+        self._memory = samples, sinc
+        self.pointer = source = ffi.new("OomphSource *")
+        source.channels, source.sample_rate = channels, sample_rate
+        source.loop_start, source.loop_end = loop
+        if isinstance(samples, Ring):
+            source.stream = samples.pointer
+        else:
+            source.samples, source.frames = ffi.from_buffer("float[]", samples), samples.shape[1]
+        if sinc is not None:
+            source.sinc, source.taps = ffi.from_buffer("float[]", sinc), sinc.shape[2]
+
+
+class Mixer:
+    """One mixer. Its memory is freed only when nothing refers to it, so no call can outlive it."""
+
+    def __init__(
+        self, sample_rate: int, *, voices: int, ducks: int, buses: int, offline: bool
+    ) -> None:
+        self.sample_rate = sample_rate
+        self.path, path = chosen_path()
+        config = ffi.new(
+            "OomphConfig *", (sample_rate, voices, ducks, buses, _QUEUE_LENGTH, offline, path)
+        )
+        self.pointer = mixer = _owned(lib.oomph_create(config), lib.oomph_destroy)
+        self.borrowed: object = None
+        """Whatever owns the samples that are playing, to be kept for as long as the mixer is."""
+        self._designs: list[Any] = []
+        self._ended = ffi.new("OomphEnded[]", _POLL_SIZE)
+        self._progress = ffi.new("OomphProgress *")
+
+        # Bound once, because these are called for every play and every frame.
+        self.clock: Callable[[], int] = partial(lib.oomph_clock, mixer)
+        self.hold: Callable[[bool], None] = partial(lib.oomph_hold, mixer)
+        self.play: Callable[[Any, bytes], bool] = partial(lib.oomph_play, mixer)
+        self.stop: Callable[[int, int, int, bool], bool] = partial(lib.oomph_stop, mixer)
+        self.set: Callable[[int, int, float, int], bool] = partial(lib.oomph_set, mixer)
+        self.place: Callable[[int, float, float, float], None] = partial(lib.oomph_place, mixer)
+        self.release: Callable[[int, int], bool] = partial(lib.oomph_release, mixer)
+        self.bus_level: Callable[[int], float] = partial(lib.oomph_bus_level, mixer)
+        self.bus_duck: Callable[[int], float] = partial(lib.oomph_bus_duck, mixer)
+
+    def jump(self, voice: int, travel: int, ring: Ring | None) -> bool:
+        return bool(lib.oomph_jump(self.pointer, voice, travel, ring.pointer if ring else ffi.NULL))
+
+    def duck(self, **fields: float) -> bool:
+        return bool(lib.oomph_duck(self.pointer, ffi.new("OomphDuck *", fields)))
+
+    def reverb(self, design: dict[str, Any] | None, fade: int) -> bool:
+        pointer = ffi.NULL if design is None else ffi.new("OomphReverbDesign *", design)
+        if not lib.oomph_waiting(self.pointer):  # so the mixer has copied every earlier design
+            self._designs.clear()
+        self._designs.append(pointer)
+        return bool(lib.oomph_reverb(self.pointer, pointer, fade))
+
+    def poll(self) -> list[tuple[int, bool, int]]:
+        """The id of each voice or duck that has ended, whether it is a duck, and its travel."""
+        ended: list[tuple[int, bool, int]] = []
+        while count := lib.oomph_poll(self.pointer, self._ended, _POLL_SIZE):
+            ended += [(each.id, each.is_duck, each.travel) for each in self._ended[0:count]]
+        return ended
+
+    def progress(self, voice: int, jumps: int) -> tuple[float, int] | None:
+        """A voice's travel and the clock at it, once the mixer has made that many jumps with it."""
+        progress = self._progress
+        if lib.oomph_progress(self.pointer, voice, progress) and progress.jumps == jumps:
+            return progress.travel, progress.clock
+        return None
+
+    def health(self) -> Health:
+        health = ffi.new("OomphHealth *")
+        lib.oomph_health(self.pointer, health)
+        return Health(*(getattr(health, field) for field in Health._fields))
+
+    def render(self, output: NDArray[np.float32]) -> None:
+        lib.oomph_render(self.pointer, ffi.from_buffer("float[]", output), len(output))
+
+
+def _owned(pointer: Any, destroy: Any) -> Any:
+    if not pointer:
+        raise MemoryError("the mixer could not be given its memory")
+    return ffi.gc(pointer, destroy)
