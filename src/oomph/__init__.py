@@ -1,7 +1,13 @@
 """Game feel and game audio for Python games: one call makes a hit land."""
 
 from oomph import handlers
+from oomph.audio.audio import Audio
+from oomph.audio.dialogue import Line
+from oomph.audio.ducks import Duck
+from oomph.audio.events import Beat, Cue, SoundEnded, Subtitle, SubtitleEnded
+from oomph.audio.handle import Handle
 from oomph.audio.hearing import Alert, Hearer, Noise
+from oomph.audio.layers import Layers
 from oomph.audio.occlusion import (
     Panda3DOcclusion,
     PathOcclusion,
@@ -9,7 +15,10 @@ from oomph.audio.occlusion import (
     RayOcclusion,
     TileGrid,
 )
+from oomph.audio.preload import Preload
 from oomph.audio.reverb_presets import Reverb
+from oomph.audio.soundscape import Soundscape
+from oomph.audio.zones import Box, Sphere, Zone
 from oomph.base.errors import OomphError, OomphWarning
 from oomph.base.events import Event
 from oomph.base.listener import Listener
@@ -43,15 +52,23 @@ __all__ = [
     "ActiveRequest",
     "Alert",
     "AttractRequest",
+    "Audio",
+    "Beat",
+    "Box",
     "Choreography",
     "Comfort",
     "Context",
+    "Cue",
+    "Duck",
     "Event",
     "Feel",
     "Frame",
+    "Handle",
     "Handler",
     "Hearer",
     "ImpulseRequest",
+    "Layers",
+    "Line",
     "Listener",
     "Look",
     "Noise",
@@ -59,6 +76,7 @@ __all__ = [
     "OomphWarning",
     "Panda3DOcclusion",
     "PathOcclusion",
+    "Preload",
     "Profile",
     "PymunkOcclusion",
     "RayOcclusion",
@@ -72,9 +90,15 @@ __all__ = [
     "SessionEnded",
     "Settings",
     "Signal",
+    "SoundEnded",
+    "Soundscape",
     "Space",
     "SpawnRequest",
+    "Sphere",
+    "Subtitle",
+    "SubtitleEnded",
     "TileGrid",
+    "Zone",
     "handlers",
     "intensity_at",
     "spring_step",

@@ -1,0 +1,331 @@
+"""`Audio`, the front door of the audio engine. It owns the parts, and holds no rules itself."""
+
+import random
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oomph.audio.bank import Bank
+from oomph.audio.bank_controls import BankControls
+from oomph.audio.budget import MAX_VOICES
+from oomph.audio.buses import DEFAULT_BUSES, Buses, bus_names
+from oomph.audio.dialogue import Dialogue
+from oomph.audio.handle import Handle
+from oomph.audio.hearing import Alert
+from oomph.audio.link import Link
+from oomph.audio.mix_controls import MixControls
+from oomph.audio.music import Music
+from oomph.audio.scene import Scene
+from oomph.audio.score_controls import ScoreControls
+from oomph.audio.snapshot import AudioSnapshot, Stats, snapshot_of, stats_of
+from oomph.audio.starter import Starter
+from oomph.audio.voice import Occluder
+from oomph.audio.voices import Voices
+from oomph.audio.zones import Zones
+from oomph.base import checks
+from oomph.base.errors import OomphError
+from oomph.base.events import Events, EventSource
+from oomph.base.listener import Listener
+from oomph.base.space import Position, Space
+from oomph.player.bench import device_quality, voice_budget
+
+if TYPE_CHECKING:
+    from oomph.audio.output import Output
+
+_LONGEST_RENDER = 2**28  # frames: 2 GiB of samples
+
+
+class Audio(BankControls, MixControls, ScoreControls, EventSource):
+    """A mixer and its sounds. Call `update` once a frame, unless a `Feel` does that for you.
+
+    `Audio()` opens an output: the default one, or the `device` named. With none, it warns once
+    and keeps time in silence. `max_voices` comes from the device bench unless it is given.
+    """
+
+    _output: "Output | None"
+
+    def __init__(
+        self,
+        *,
+        device: str | None = None,
+        sample_rate: int = 48_000,
+        max_voices: int | None = None,
+        buses: Iterable[str] = DEFAULT_BUSES,
+        space: Space = Space.Y_UP,
+        seed: int | None = None,
+    ) -> None:
+        from oomph.audio.output import Output
+
+        if max_voices is None:
+            max_voices = voice_budget(device_quality())
+        self._assemble(sample_rate, max_voices, buses, space, seed, offline=False)
+        self._output = Output(self._link.mixer, self.sample_rate, device)
+
+    @classmethod
+    def offline(
+        cls,
+        *,
+        sample_rate: int = 48_000,
+        max_voices: int = 32,
+        buses: Iterable[str] = DEFAULT_BUSES,
+        space: Space = Space.Y_UP,
+        seed: int | None = None,
+    ) -> Self:
+        """An `Audio` with no output. Its time passes only in `render`."""
+        audio = cls.__new__(cls)
+        audio._assemble(sample_rate, max_voices, buses, space, seed, offline=True)
+        return audio
+
+    def _assemble(
+        self,
+        rate: int,
+        max_voices: int,
+        buses: Iterable[str],
+        space: Space,
+        seed: int | None,
+        *,
+        offline: bool,
+    ) -> None:
+        rate = checks.whole("sample_rate", rate, 8_000, 192_000)
+        max_voices = checks.whole("max_voices", max_voices, 1, MAX_VOICES)
+        chance = random.Random(None if seed is None else checks.whole("seed", seed))
+        names, self._listener = bus_names(buses), Listener(space)
+        self._output = None
+        self._elapsed = 0.0
+        self._events = Events()
+        self._link = Link(rate, len(names), offline=offline)
+        self._buses = Buses(self._link, names)
+        self._bank = Bank(self._buses, space.unit, rate)
+        self._voices = Voices(self._link, self._buses, self._events, max_voices)
+        self._scene = Scene(self._voices, self._listener)
+        self._starter = Starter(self._scene, self._buses, self._events, chance)
+        self._zones = Zones(self._voices, self._listener)
+        self._music = Music(self._starter)
+        self._dialogue = Dialogue(self._starter, self._bank, self._events)
+        self._soundscapes = []
+
+    def play(
+        self,
+        name: str,
+        *,
+        at: Position | None = None,
+        follow: Any = None,
+        distance: float | None = None,
+        pan: float | None = None,
+        volume: float = 1.0,
+        speed: float = 1.0,
+        fade_in: float = 0.0,
+        loop: bool | None = None,
+        priority: int | None = None,
+        bus: str | None = None,
+        start: float | None = None,
+        offset: float = 0.0,
+        occlusion: bool | Occluder = False,
+        alert: Alert | None = None,
+        exempt: object = None,
+        seed: int | None = None,
+    ) -> Handle:
+        """Plays a sound. If there is no voice for it, the handle is falsy and has a `reason`.
+
+        - `at` is a point, and `follow` an object to move with. A game that knows no direction
+          can give a `distance`, and a `pan` from −1 to 1.
+        - `volume` (0–16) and `speed` (0.01–16) multiply the sound's own. `loop`, `priority` and
+          `bus` replace them.
+        - `start` is a time on the audio clock, kept to the sample. `offset` is seconds into the
+          sound, and `fade_in` is seconds.
+        - `occlusion` is True to ask `audio.occlusion`, or a provider of its own.
+        - `alert` also sends a `Noise` event for the game's NPCs.
+        - `exempt` is an owner whose ducks it ignores. `seed` fixes what is left to chance.
+        """
+        starter = self._starter
+        with self._link.lock:
+            voice = starter.voice(self._bank.get(name), volume, speed, seed)
+            if at is not None or follow is not None:
+                starter.place(voice, at, follow)
+            if pan is not None or distance is not None:
+                starter.set_pan(voice, pan, distance)
+            if start is not None or offset != 0.0 or fade_in != 0.0:
+                starter.set_timing(voice, start, offset, fade_in)
+            if bus is not None or priority is not None or loop is not None:
+                starter.set_routing(voice, bus, priority, loop)
+            if exempt is not None:
+                voice.owner = exempt
+            if occlusion is not False:
+                self._scene.occlude(voice, occlusion)
+            return starter.start(voice, alert)
+
+    def refusal(
+        self, name: str, *, at: Position | None = None, priority: int | None = None
+    ) -> str | None:
+        """Why a play would be refused or not heard if it came now, or None. It changes nothing."""
+        with self._link.lock:
+            return self._starter.refusal(self._bank.get(name), at, priority)
+
+    def together(self) -> AbstractContextManager[None]:
+        """Everything done inside this `with` block lands on the same sample."""
+        return self._link.together()
+
+    def forget(self, thing: object) -> None:
+        """Stops following an object: its one-shots finish in place, and its loops fade out."""
+        with self._link.lock:
+            self._scene.forget(thing)
+
+    def stop_all(self, *, fade: float = 0.0) -> None:
+        """Stops every sound, with music, layers, dialogue and soundscapes, over `fade` seconds."""
+        frames = self._link.fade(fade)
+        with self._link.together():
+            self._soundscapes.clear()
+            self._dialogue.clear(frames)
+            self._voices.stop_all(frames)
+
+    def update(self, dt: float) -> None:
+        """Follows what has moved and delivers events. `dt` is real seconds since the last call."""
+        if not (type(dt) is float and 0.0 <= dt < 1e9):
+            dt = checks.seconds("dt", dt)
+        self._elapsed += dt
+        if self._output is not None:
+            self._output.poll()
+        voices = self._voices
+        if (
+            voices.playing
+            or voices.ducks.live
+            or self._zones.ranked
+            or self._soundscapes
+            or self._dialogue.speaking
+        ):
+            self._advance(dt)
+        if self._events.waiting:
+            self._events.deliver()
+        if voices.streams.troubles:
+            voices.streams.warn()
+
+    def render(self, frames: int) -> NDArray[np.float32]:
+        """Mixes the next frames of an offline `Audio`: float32, with the shape (frames, 2)."""
+        link, streams = self._link, self._voices.streams
+        output = np.empty((checks.whole("frames", frames, 0, _LONGEST_RENDER), 2), np.float32)
+        if not link.offline:
+            raise OomphError("render is for Audio.offline(); this Audio's device does its own")
+        with link.lock:
+            if link.closed:
+                raise OomphError("this Audio is closed")
+            self._scene.catch_up()
+            rest = output
+            while streams.open and (piece := streams.prepare(len(rest), link.sample_rate)):
+                link.mixer.render(rest[:piece])
+                rest = rest[piece:]
+            link.mixer.render(rest)
+        return output
+
+    def close(self) -> None:
+        """Stops everything and lets go of the device. Closing twice is harmless."""
+        with self._link.lock:
+            if self._link.closed:
+                return
+            self.stop_all()
+            self._link.closed = True
+        if self._output is None or self._output.close():
+            self._voices.abandon()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def listener(self) -> Listener:
+        return self._listener
+
+    @property
+    def occlusion(self) -> Occluder | None:
+        """A function of the listener's and a source's positions: 0 is clear and 1 is blocked."""
+        return self._scene.occlusion
+
+    @occlusion.setter
+    def occlusion(self, provider: Occluder | None) -> None:
+        if provider is not None and not callable(provider):
+            raise checks.wrong("occlusion", "a function of two positions, or None", provider)
+        self._scene.occlusion = provider
+
+    @property
+    def max_voices(self) -> int:
+        """The voice budget, 1 to 4,096. Lowering it evicts, but never music or dialogue."""
+        return self._voices.budget.limit
+
+    @max_voices.setter
+    def max_voices(self, count: int) -> None:
+        count = checks.whole("max_voices", count, 1, MAX_VOICES)
+        with self._link.lock:
+            self._voices.set_limit(count)
+
+    @property
+    def active_count(self) -> int:
+        """How many voices of the budget are in use."""
+        self._voices.collect()
+        return self._voices.budget.count
+
+    @property
+    def stats(self) -> Stats:
+        return stats_of(self._voices)
+
+    def snapshot(self) -> AudioSnapshot:
+        """Voices, meters, ducks, load and the last refusals, for an overlay or a log."""
+        with self._link.lock:
+            return snapshot_of(self._voices, self._buses)
+
+    @property
+    def sample_rate(self) -> int:
+        return self._link.sample_rate
+
+    @property
+    def time(self) -> float:
+        """The audio clock: the seconds of sound mixed so far."""
+        return self._link.mixer.clock() / self._link.sample_rate
+
+    @property
+    def elapsed(self) -> float:
+        """The real clock: the sum of every `dt` passed to `update`."""
+        return self._elapsed
+
+    @staticmethod
+    def devices() -> list[str]:
+        """The names of this machine's outputs."""
+        from oomph.audio.output import device_names
+
+        return device_names()
+
+    @property
+    def device(self) -> str | None:
+        """The output in use, or None while silent. Set a name to move, or None for the default."""
+        return self._output.name if self._output else None
+
+    @device.setter
+    def device(self, name: str | None) -> None:
+        if self._output is None:
+            raise OomphError("an offline Audio has no device")
+        self._output.choose(name)
+
+    @property
+    def latency(self) -> float:
+        """The seconds of sound that the device holds ahead of the speakers. 0 offline."""
+        return self._output.latency if self._output else 0.0
+
+    def _advance(self, dt: float) -> None:
+        voices = self._voices
+        with self._link.lock:
+            voices.collect()
+            voices.cues.update()
+            voices.streams.update()
+            if self._dialogue.speaking:
+                self._dialogue.update()
+            for soundscape in self._soundscapes:
+                soundscape._update(dt)
+            if voices.placed:
+                self._scene.update(dt)
+            if voices.virtual:
+                voices.revive()
+            if self._zones.ranked:
+                self._zones.update()

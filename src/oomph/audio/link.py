@@ -1,0 +1,66 @@
+"""The game's end of the mixer: its lock, its ids, and seconds as frames."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from oomph.base import checks
+from oomph.native.codes import SLOT_BITS
+
+VOICE_SLOTS = 8192  # playing, fading, virtual and scheduled voices together
+DUCK_SLOTS = 1024
+LONGEST_TIME = 1e9  # seconds
+_LONGEST_FADE = 2**30  # frames: over six hours
+_GENERATION = 1 << SLOT_BITS
+
+
+class Ids:
+    """Hands out slots. A slot that comes back has a new generation, so old ids stay harmless."""
+
+    def __init__(self, slots: int) -> None:
+        self.free = list(range(_GENERATION + slots - 1, _GENERATION - 1, -1))
+
+    def give_back(self, used: int) -> None:
+        renewed = used + _GENERATION
+        self.free.append(renewed if renewed < 2**32 else renewed % _GENERATION + _GENERATION)
+
+
+class Link:
+    def __init__(self, sample_rate: int, buses: int, *, offline: bool) -> None:
+        from oomph.native.mixer import Mixer, pack_play
+
+        self.mixer = Mixer(
+            sample_rate, voices=VOICE_SLOTS, ducks=DUCK_SLOTS, buses=buses, offline=offline
+        )
+        self.pack_play = pack_play
+        self.sample_rate = sample_rate
+        self.offline = offline
+        self.closed = False
+        self.lock = threading.RLock()
+        """Held by every public call: the mixer's queue takes one sender at a time."""
+        self.declick = sample_rate // 200
+        """The frames that an immediate change takes."""
+        self._holds = 0
+
+    def frames(self, name: str, seconds: Any) -> int:
+        return round(checks.number(name, seconds, 0.0, LONGEST_TIME) * self.sample_rate)
+
+    def fade(self, seconds: Any, name: str = "fade") -> int:
+        return min(max(self.frames(name, seconds), self.declick), _LONGEST_FADE)
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        with self.lock:
+            self._holds += 1
+            self.mixer.hold(True)
+            try:
+                yield
+            finally:
+                self._holds -= 1
+                self.mixer.hold(self._holds > 0)
+
+
+def owner_id(owner: object) -> int:
+    """The mixer's name for an owner of ducks. It is unique while the owner is kept alive."""
+    return 0 if owner is None else (id(owner) >> 3) % (2**32 - 1) + 1
