@@ -1,6 +1,6 @@
 """`Feel`: the front door. It owns the parts and forwards to them, and holds no rules."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, Unpack
 
 from oomph import handlers
@@ -8,6 +8,7 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.listener import Listener
 from oomph.base.space import Position, Space
+from oomph.player.bindings import Bindings, audio_setters, comfort_setters
 from oomph.presets.built_ins import Presets
 from oomph.presets.pulse import pulse_response
 from oomph.responses.context import Context, ContextKeywords, resolved
@@ -55,6 +56,7 @@ class Feel(Controls):
         self.quality, self.post_quality, self.max_handlers = quality, post_quality, max_handlers
         self.on_error = on_error
         self._stage, self._library = self._director.stage, library
+        self._bindings = Bindings()
         self._replicators: list[Callable[[Replica], object]] = []
         """Told at once of each play of a response that is not local, even a refused one."""
 
@@ -148,6 +150,8 @@ class Feel(Controls):
         """
         if type(dt) is not float or not 0.0 <= dt <= 1e9:
             dt = checks.number("dt", dt, 0.0, 1e9)
+        if self._bindings.polled:
+            self._bindings.update()
         director = self._director
         game_dt = director.update(dt)
         try:
@@ -211,10 +215,18 @@ class Feel(Controls):
         """Of every response that it knows, the presets first."""
         return self._library.names
 
+    def bind_settings(
+        self, store: object, *, keys: Mapping[str, str] | None = None
+    ) -> Callable[[], None]:
+        """Like `Audio.bind_settings`, for comfort as well as its audio's volumes and mono."""
+        setters = comfort_setters(self) | ({} if self.audio is None else audio_setters(self.audio))
+        return self._bindings.bind(store, keys, setters)
+
     def close(self) -> None:
         """Stops everything, and releases every duck and hold. An `Audio` that it was given stays
         open. Later plays are refused."""
         self.paused = False
+        self._bindings.close()
         self._director.close()
 
     def __enter__(self) -> Self:

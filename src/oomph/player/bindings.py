@@ -11,7 +11,8 @@ from typing import Any, Protocol, TypeAlias
 
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown, warn
-from oomph.player.settings import COMFORTS, Settings, checked
+from oomph.player.comfort import Comfort
+from oomph.player.settings import Settings, checked
 
 Setters: TypeAlias = dict[str, Callable[[Any], object]]
 """For each setting's key, the function that applies a value."""
@@ -36,7 +37,7 @@ def comfort_setters(owner: Any) -> Setters:
     def apply(name: str, value: float) -> None:
         setattr(owner.comfort, name, value)
 
-    return {f"comfort.{name}": functools.partial(apply, name) for name in COMFORTS}
+    return {f"comfort.{name}": functools.partial(apply, name) for name in Comfort.AMOUNTS}
 
 
 class Bindings:
@@ -44,13 +45,14 @@ class Bindings:
 
     def __init__(self) -> None:
         self._unbinds: dict[_Binding, Callable[[], None]] = {}
-        self._polled: list[Callable[[], None]] = []
+        self.polled: list[Callable[[], None]] = []
+        """If there are any, the owner calls `update` each frame."""
 
     def bind(
         self, store: object, keys: Mapping[str, str] | None, setters: Setters
     ) -> Callable[[], None]:
         binding = _Binding(store, keys, setters)
-        followers = store._watchers if isinstance(store, Settings) else self._polled
+        followers = store._watchers if isinstance(store, Settings) else self.polled
 
         def unbind() -> None:
             if self._unbinds.pop(binding, None):
@@ -62,7 +64,7 @@ class Bindings:
         return unbind
 
     def update(self) -> None:
-        for follow in self._polled:
+        for follow in self.polled:
             follow()
 
     def close(self) -> None:

@@ -8,9 +8,9 @@ from typing import Any
 from oomph.base import checks
 from oomph.base.errors import OomphError, hint, warn
 from oomph.player import settings_file
+from oomph.player.comfort import Comfort
 
 DEFAULT_BUSES = ("music", "sfx", "ambient", "voice", "ui")
-COMFORTS = ("motion", "flash", "post", "rumble", "hit_stop")
 _NOT_IN_A_FOLDER_NAME = frozenset('<>:"/\\|?*')  # on Windows; left out everywhere
 
 
@@ -38,7 +38,8 @@ class Settings(Mapping[str, Any]):
         if isinstance(buses, str) or not isinstance(buses, Iterable):
             raise checks.wrong("buses", "a list of names", buses)
         names = ["master", *(checks.instance("a bus", bus, str).casefold() for bus in buses)]
-        keys = [f"volume.{bus}" for bus in names] + [f"comfort.{name}" for name in COMFORTS]
+        keys = [f"volume.{bus}" for bus in names]
+        keys += [f"comfort.{name}" for name in Comfort.AMOUNTS]
         self._defaults: dict[str, Any] = dict.fromkeys(keys, 1.0) | {"mono": False}
         self._values = dict(self._defaults)
         self._unsaved: dict[str, Any] = {}

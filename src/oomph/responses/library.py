@@ -38,6 +38,9 @@ class Library:
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.built_ins.response_names, *self.responses)))
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.responses or name in self.built_ins.response_names
+
     def response(self, name: str) -> Response:
         if isinstance(name, str):
             if name in self.responses:

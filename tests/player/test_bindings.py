@@ -1,0 +1,78 @@
+from types import SimpleNamespace
+
+import pytest
+
+from oomph import Feel, OomphError, OomphWarning, Settings
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(path=tmp_path / "settings.toml")
+
+
+def shakes(feel):
+    feel.stop_all()
+    feel.pulse()
+    feel.update(0.05)
+    return any(feel.frame.offset)
+
+
+def test_comfort_applies_now_follows_changes_and_stops_at_unbind(settings):
+    feel = Feel(seed=1)
+    settings["comfort.motion"] = 0
+    unbind = feel.bind_settings(settings)
+    assert not shakes(feel)
+    settings["comfort.motion"] = 1
+    assert shakes(feel)
+    unbind()
+    unbind()
+    settings["comfort.motion"] = 0
+    assert shakes(feel)
+
+
+def test_closing_unbinds(settings):
+    with Feel() as feel:
+        feel.bind_settings(settings)
+    settings["comfort.flash"] = 0
+    assert feel.comfort.flash == 1
+
+
+def test_a_game_s_own_dict_is_followed():
+    feel, options = Feel(seed=1), {"language": "fr"}
+    feel.bind_settings(options, keys={"comfort.motion": "ScreenShake"})
+    assert shakes(feel)
+    options["ScreenShake"] = 0
+    assert not shakes(feel)
+
+
+def test_a_game_s_own_object_is_followed():
+    feel, options = Feel(seed=1), SimpleNamespace(video=SimpleNamespace(shake=0))
+    feel.bind_settings(options, keys={"comfort.motion": "video.shake"})
+    assert not shakes(feel)
+    options.video.shake = 0.5
+    assert shakes(feel)
+
+
+@pytest.mark.parametrize(
+    ("store", "keys", "message"),
+    [
+        ({"comfort.motion": 0, "comfort.flash": 80}, None, "comfort.flash must be"),
+        ({}, {"comfort.moton": "shake"}, "did you mean 'comfort.motion'"),
+        (SimpleNamespace(shake=0), {"comfort.motion": "shak"}, "did you mean 'shake'"),
+        ("settings.toml", None, "store must be"),
+    ],
+)
+def test_a_wrong_binding_raises_and_changes_nothing(store, keys, message):
+    feel = Feel(seed=1)
+    with pytest.raises(OomphError, match=message):
+        feel.bind_settings(store, keys=keys)
+    assert shakes(feel)
+
+
+def test_a_value_that_goes_wrong_later_warns_once():
+    feel, options = Feel(seed=1), {"comfort.motion": 0}
+    feel.bind_settings(options)
+    options["comfort.motion"] = float("nan")
+    with pytest.warns(OomphWarning, match="comfort.motion"):
+        assert not shakes(feel)
+    assert not shakes(feel)
