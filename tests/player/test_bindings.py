@@ -1,8 +1,9 @@
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from oomph import Feel, OomphError, OomphWarning, Settings
+from oomph import Audio, Feel, OomphError, OomphWarning, Settings
 
 
 @pytest.fixture
@@ -76,3 +77,37 @@ def test_a_value_that_goes_wrong_later_warns_once():
     with pytest.warns(OomphWarning, match="comfort.motion"):
         assert not shakes(feel)
     assert not shakes(feel)
+
+
+def level(audio):
+    audio.update(0.1)
+    return pytest.approx(tuple(audio.render(4800)[-1]), abs=1e-4)
+
+
+@pytest.mark.parametrize("through_feel", [False, True])
+def test_volumes_and_mono_are_heard_and_multiply_the_game_s_own(settings, through_feel):
+    audio = Audio.offline()
+    audio.register("hum", np.tile([0.4, 0.0], (480, 1)), bus="music", loop=True)
+    audio.set_bus_volume("music", 0.5, fade=0)
+    settings["volume.music"] = 0.5
+    unbind = (Feel(audio=audio) if through_feel else audio).bind_settings(settings)
+    audio.play("hum")
+    assert level(audio) == (0.1, 0)
+    settings["volume.master"] = 0.5
+    assert level(audio) == (0.05, 0)
+    settings["mono"] = True
+    left, right = audio.render(4800)[-1]
+    assert left == right > 0.02
+    unbind()
+    settings["volume.music"] = 0
+    assert level(audio) == (left, right)
+
+
+def test_an_audio_follows_a_game_s_own_store_and_buses():
+    audio, options = Audio.offline(buses=["Engine"]), {"EngineVolume": 0.5}
+    audio.register("hum", np.full(480, 0.4), loop=True)
+    audio.bind_settings(options, keys={"volume.Engine": "EngineVolume"})
+    audio.play("hum")
+    assert level(audio) == (0.2, 0.2)
+    options["EngineVolume"] = 0
+    assert level(audio) == (0, 0)

@@ -1,7 +1,7 @@
 """`Audio`, the front door of the audio engine. It owns the parts, and holds no rules itself."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from oomph.audio.bank import Bank
 from oomph.audio.bank_controls import BankControls
 from oomph.audio.budget import MAX_VOICES
-from oomph.audio.buses import DEFAULT_BUSES, Buses, bus_names
+from oomph.audio.buses import Buses, bus_names
 from oomph.audio.dialogue import Dialogue
 from oomph.audio.handle import Handle
 from oomph.audio.hearing import Alert
@@ -31,6 +31,8 @@ from oomph.base.events import Events, EventSource
 from oomph.base.listener import Listener
 from oomph.base.space import Position, Space
 from oomph.player.bench import device_quality, voice_budget
+from oomph.player.bindings import Bindings, audio_setters
+from oomph.player.settings import DEFAULT_BUSES
 
 if TYPE_CHECKING:
     from oomph.audio.output import Output
@@ -95,7 +97,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
         names, self._listener = bus_names(buses), Listener(space)
         self._output = None
         self._elapsed = 0.0
-        self._events = Events()
+        self._events, self._bindings = Events(), Bindings()
         self._link = Link(rate, len(names), offline=offline)
         self._buses = Buses(self._link, names)
         self._bank = Bank(self._buses, space.unit, rate)
@@ -181,11 +183,23 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
             self._dialogue.clear(frames)
             self._voices.stop_all(frames)
 
+    def bind_settings(
+        self, store: object, *, keys: Mapping[str, str] | None = None
+    ) -> Callable[[], None]:
+        """Applies the player's volumes and mono now, follows them, and returns an unbind.
+
+        `store` is a `Settings`, or the game's own mapping or object, which is read on each
+        `update`. `keys` gives its names for them, as in `{"volume.music": "music_volume"}`.
+        """
+        return self._bindings.bind(store, keys, audio_setters(self))
+
     def update(self, dt: float) -> None:
         """Follows what has moved and delivers events. `dt` is real seconds since the last call."""
         if not (type(dt) is float and 0.0 <= dt < 1e9):
             dt = checks.seconds("dt", dt)
         self._elapsed += dt
+        if self._bindings.polled:
+            self._bindings.update()
         if self._output is not None:
             self._output.poll()
         voices = self._voices
@@ -224,6 +238,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
         with self._link.lock:
             if self._link.closed:
                 return
+            self._bindings.close()
             self.stop_all()
             self._link.closed = True
         if self._output is None or self._output.close():

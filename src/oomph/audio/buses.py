@@ -9,7 +9,6 @@ from oomph.base import checks
 from oomph.base.errors import OomphError, unknown
 from oomph.native import codes
 
-DEFAULT_BUSES = ("music", "sfx", "ambient", "voice", "ui")
 MASTER = 0
 _MAX_BUSES = 64
 _DRY = ("master", "music", "ui")
