@@ -1,0 +1,1 @@
+"""oomph beside its peers, in one run: `python run.py bench [name ...]`."""

@@ -1,0 +1,127 @@
+"""The mixer beside OpenAL Soft and pygame.mixer, in time per voice per frame.
+
+Voices loop over 32 buffers of 2 s of noise, panned all round the listener, and are mixed to 48 kHz
+stereo, 256 frames a call.
+"""
+
+from benchmarks.openal import OpenAL
+
+# isort: split
+import math
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import Row, Timing, compare, faster, require, scales
+from oomph import Audio
+
+RATE, BLOCK, BUFFERS, VOICES = 48_000, 256, 32, 256
+SOURCE_RATE = 44_100
+
+
+def noise(*shape: int) -> np.ndarray:
+    return np.random.default_rng(1).uniform(-0.5, 0.5, (BUFFERS, *shape)).astype(np.float32)
+
+
+def layout(voices: int) -> Iterator[tuple[int, tuple[float, ...], float, float]]:
+    """Each voice's buffer, place, speed and volume."""
+    chance = np.random.default_rng(2)
+    for voice in range(voices):
+        angle, speed = chance.uniform(0, math.tau), chance.uniform(0.8, 1.25)
+        at = (5 * math.cos(angle), 0.0, 5 * math.sin(angle))
+        yield voice % BUFFERS, at, speed, 0.25 / math.sqrt(voices)
+
+
+def checked(audio: Audio, voices: int) -> Callable[[], object]:
+    require(audio.render(RATE * 4)[-BLOCK:].std() > 0.005, "oomph made no sound")
+    require(audio.active_count == voices, "oomph is not playing every voice")
+    return lambda: audio.render(BLOCK)
+
+
+def oomph_pitched(voices: int, resample: str, *, occluded: bool = False) -> Callable[[], object]:
+    audio = Audio.offline(max_voices=voices)
+    audio.occlusion = lambda listener, source: 1.0
+    audio.reverb = "generic" if occluded else None
+    for index, samples in enumerate(noise(2 * SOURCE_RATE)):
+        audio.register(f"{index}", samples, sample_rate=SOURCE_RATE, loop=True, resample=resample)
+    for buffer, at, speed, volume in layout(voices):
+        audio.play(f"{buffer}", at=at, speed=speed, volume=volume, occlusion=occluded)
+    return checked(audio, voices)
+
+
+def openal_pitched(resampler: str, *, occluded: bool = False) -> tuple[Callable[[], object], str]:
+    openal = OpenAL(RATE, VOICES, resampler, occluded=occluded)
+    buffers = [openal.buffer(each.tobytes(), SOURCE_RATE) for each in noise(2 * SOURCE_RATE)]
+    for buffer, at, speed, volume in layout(VOICES):
+        openal.loop(buffers[buffer], at, speed, volume)
+    output = np.zeros((RATE * 4, 2), np.float32)
+    address = output.ctypes.data
+    openal.render(address, len(output))
+    require(output[-BLOCK:].std() > 0.005, "OpenAL made no sound")
+    return lambda _keep=output: openal.render(address, BLOCK), f"OpenAL Soft {openal.version}"
+
+
+def oomph_stereo() -> Callable[[], object]:
+    audio = Audio.offline(max_voices=VOICES)
+    for index, samples in enumerate(noise(2 * RATE, 2)):
+        audio.register(f"{index}", samples, loop=True)
+    for buffer, at, speed, volume in layout(VOICES):
+        # Offsets, so that voices of one buffer do not read the same memory at once.
+        audio.play(f"{buffer}", pan=at[0] / 5, volume=volume, offset=(speed - 0.8) * 4)
+    return checked(audio, VOICES)
+
+
+def pygame_stereo() -> Timing:
+    """SDL's disk driver mixes as fast as it can, on its own thread, while this one sleeps."""
+    import pygame
+
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "mix.raw")
+        os.environ.update(
+            SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(file), SDL_DISKAUDIODELAY="0"
+        )
+        pygame.mixer.init(RATE, -16, 2, BLOCK)
+        pygame.mixer.set_num_channels(VOICES)
+        sounds = [
+            pygame.mixer.Sound(buffer=(each * 32767).astype(np.int16))
+            for each in noise(2 * RATE, 2)
+        ]
+        for buffer, at, _, volume in layout(VOICES):
+            angle = (at[0] / 5 + 1) * math.pi / 4
+            channel = sounds[buffer].play(loops=-1)
+            channel.set_volume(volume * math.cos(angle), volume * math.sin(angle))
+        samples = []
+        for _ in range(21):
+            size, start = file.stat().st_size, time.process_time()
+            time.sleep(0.05)
+            samples.append((time.process_time() - start) / ((file.stat().st_size - size) / 4))
+        pygame.mixer.quit()
+        last = np.fromfile(file, np.int16, 2 * BLOCK, offset=size // 4 * 4)
+        require(last.std() > 100, "pygame.mixer made no sound")
+    return Timing.of(samples).per(VOICES)
+
+
+def rows() -> Iterator[Row]:
+    def per_voice(*works: Callable[[], object]) -> list[Timing]:
+        return [each.per(VOICES * BLOCK) for each in compare(*works, calls=200)]
+
+    for work, resample, resampler, occluded, target in (
+        ("256 pitched, panned voices, cubic", "cubic", "Cubic Spline", False, 3),
+        ("The same, all occluded, with reverb", "cubic", "Cubic Spline", True, 2.5),
+        ("The same as the first, with 32-tap sinc", "sinc", "11th order Sinc", False, None),
+    ):
+        peer, name = openal_pitched(resampler, occluded=occluded)
+        ours, theirs = per_voice(oomph_pitched(VOICES, resample, occluded=occluded), peer)
+        beside = f"{name}, {resampler.lower()}{', low-pass, EFX reverb' * occluded}"
+        yield faster(work, ours, beside, theirs, target)
+
+    (ours,) = per_voice(oomph_stereo())
+    yield faster("256 stereo voices at the device rate", ours, "pygame.mixer", pygame_stereo(), 5)
+    large, small = compare(
+        oomph_pitched(10 * VOICES, "cubic"), oomph_pitched(VOICES, "cubic"), calls=50
+    )
+    yield scales("A block of 2,560 voices", large, "a block of 256", small)
