@@ -38,7 +38,8 @@ from oomph.responses.events import (
     Signal,
     SpawnRequest,
 )
-from oomph.responses.handler import Handler
+from oomph.responses.handler import Handler, Need
+from oomph.responses.insight import Explanation
 from oomph.responses.plan import intensity_at
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
@@ -61,6 +62,7 @@ __all__ = [
     "Cue",
     "Duck",
     "Event",
+    "Explanation",
     "Feel",
     "Frame",
     "Handle",
@@ -71,6 +73,7 @@ __all__ = [
     "Line",
     "Listener",
     "Look",
+    "Need",
     "Noise",
     "OomphError",
     "OomphWarning",

@@ -1,9 +1,11 @@
 """`Feel`: the front door. It owns the parts and forwards to them, and holds no rules."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, Unpack
 
 from oomph import handlers
+from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.listener import Listener
@@ -11,9 +13,11 @@ from oomph.base.space import Position, Space
 from oomph.player.bindings import Bindings, audio_setters, comfort_setters
 from oomph.presets.built_ins import Presets
 from oomph.presets.pulse import pulse_response
+from oomph.responses import insight
 from oomph.responses.context import Context, ContextKeywords, resolved
 from oomph.responses.controls import Controls
-from oomph.responses.director import Audio, Director
+from oomph.responses.director import Director
+from oomph.responses.files import Files
 from oomph.responses.handler import Handler
 from oomph.responses.library import Library
 from oomph.responses.plan import Request
@@ -36,7 +40,7 @@ class Feel(Controls):
     def __init__(
         self,
         *,
-        audio: "Audio | None" = None,
+        audio: Audio | None = None,
         space: Space | None = None,
         seed: int | None = None,
         quality: float = 1.0,
@@ -44,7 +48,7 @@ class Feel(Controls):
         max_handlers: int = 20_000,
         on_error: Callable[[Exception], object] | None = None,
     ) -> None:
-        if audio is not None and not hasattr(audio, "listener"):
+        if audio is not None and not isinstance(audio, Audio):
             raise checks.wrong("audio", "an Audio", audio)
         listener = Listener(space or Space.Y_UP) if audio is None else audio.listener
         if space is not None and space != listener.space:
@@ -57,6 +61,7 @@ class Feel(Controls):
         self.on_error = on_error
         self._stage, self._library = self._director.stage, library
         self._bindings = Bindings()
+        self._files = Files(library, self._events, self._refresh_profile)
         self._replicators: list[Callable[[Replica], object]] = []
         """Told at once of each play of a response that is not local, even a refused one."""
 
@@ -128,8 +133,9 @@ class Feel(Controls):
             release=release,
             sound=sound,
         )
-        response = self._library.playable(response)
-        return self._director.play(Request("pulse", response, context, all_or_nothing=True))
+        request = self._library.request(response, context)
+        request.name, request.all_or_nothing = "pulse", True
+        return self._director.play(request)
 
     def stop(self, target: Any) -> None:
         """Stops every session on a target."""
@@ -153,6 +159,8 @@ class Feel(Controls):
         if self._bindings.polled:
             self._bindings.update()
         director = self._director
+        if self._files.watched:
+            self._files.follow(director.elapsed + dt)
         game_dt = director.update(dt)
         try:
             if director.audio is not None and not director.closed:
@@ -206,6 +214,24 @@ class Feel(Controls):
         self._library.handler_types[name.casefold()] = handler
         return handler
 
+    def load(self, path: str | os.PathLike[str], *, watch: bool = False) -> None:
+        """Registers the sounds, responses and profiles of a TOML file: all of them, or none.
+
+        With `watch`, `update` loads it again whenever it is saved, and sends `Reloaded` or
+        `ReloadFailed`. Sessions that are playing finish as they began.
+        """
+        self._files.load(path, watch)
+
+    def check(self, path: str | os.PathLike[str]) -> list[OomphError]:
+        """Every problem that `load` would find in a file, up to 100. It changes nothing."""
+        return self._files.read(path).problems
+
+    def schema(self) -> dict[str, Any]:
+        """The JSON Schema of a data file, for an editor. It includes the game's own handlers."""
+        from oomph.responses.schema import json_schema
+
+        return json_schema(self._library.handler_types)
+
     def response(self, name: str) -> Response:
         """The response of that name, to look at, or to copy with `replace`."""
         return self._library.response(name)
@@ -222,11 +248,30 @@ class Feel(Controls):
         setters = comfort_setters(self) | ({} if self.audio is None else audio_setters(self.audio))
         return self._bindings.bind(store, keys, setters)
 
+    # The rest
+
+    def explain(
+        self,
+        response: str | Response,
+        context: Context | None = None,
+        *,
+        seed: int | None = None,
+        **fields: Unpack[ContextKeywords],
+    ) -> insight.Explanation:
+        """What the same call to `play` would do now, and why. It plays nothing."""
+        director = self._director
+        return insight.explain(director, request_for(director, response, context, fields, seed))
+
+    def snapshot(self) -> insight.FeelSnapshot:
+        """Live sessions, drama, the last refusals and the audio's state, for an overlay."""
+        return insight.snapshot(self._director)
+
     def close(self) -> None:
         """Stops everything, and releases every duck and hold. An `Audio` that it was given stays
         open. Later plays are refused."""
         self.paused = False
         self._bindings.close()
+        self._files.watched.clear()
         self._director.close()
 
     def __enter__(self) -> Self:

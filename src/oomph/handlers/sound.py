@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
+from oomph.audio.ducks import Duck as Token
 from oomph.handlers.envelopes import dip, plateau
 from oomph.responses.handler import Handler, Need, Playing
 from oomph.responses.options import Amount, Fraction, Kind, Range, Seconds, SomeNames
@@ -96,7 +97,7 @@ class _OnBuses(Handler, frozen=True, kw_only=True):
         hold = self.duration if self.clock == "real" else None
         return {"fade": self.attack, "hold": hold, "release": self.release, "start": run.audio_time}
 
-    def _wait(self, ducks: list[Any]) -> Playing:
+    def _wait(self, ducks: list[Token]) -> Playing:
         mixer_releases = False
         try:
             yield self.duration

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from oomph.audio.audio import Audio
 from oomph.base.space import Space
 from oomph.presets.profiles import profiles
 from oomph.presets.responses import RESPONSES, SOUND_PREFIX, Kit
-from oomph.responses.director import Audio
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
 
@@ -14,7 +14,7 @@ class Presets:
     response_names = tuple(RESPONSES)
     sound_names = tuple(SOUND_PREFIX + name for name in RESPONSES)
 
-    def __init__(self, space: Space, audio: "Audio | None") -> None:
+    def __init__(self, space: Space, audio: Audio | None) -> None:
         self._audio = audio
         self._kit = Kit(space, ("music", "sfx", "ambient") if audio is None else audio.buses)
         self._made: dict[str, Response] = {}
@@ -26,7 +26,7 @@ class Presets:
         return self._made[name]
 
     def register_sound(self, name: str) -> None:
-        from oomph.presets.sounds import synthesise  # type: ignore[import-not-found,unused-ignore]
+        from oomph.presets.sounds import synthesise
 
         audio, unit = self._audio, self._kit.space.unit
         assert audio is not None
@@ -36,7 +36,6 @@ class Presets:
             name,
             synthesise(name.removeprefix(SOUND_PREFIX), audio.sample_rate),
             sample_rate=audio.sample_rate,
-            bus="sfx" if "sfx" in audio.buses else audio.buses[0],
             near=near * unit,
             far=(near + 160) * unit,
             max_instances=8,

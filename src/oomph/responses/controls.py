@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.base.errors import unknown
 from oomph.base.events import EventSource
 from oomph.base.listener import Listener
 from oomph.player.comfort import Comfort
 from oomph.responses.channels import Channels
-from oomph.responses.director import Audio, Director, FeelStats
+from oomph.responses.director import Director, FeelStats
 from oomph.responses.options import STRONGEST
-from oomph.responses.profile import Profile
+from oomph.responses.profile import Profile, profile_key
 
 _HELD_BY_A_PAUSE = ("sfx", "ambient", "voice")
 
@@ -45,7 +46,7 @@ class Controls(EventSource):
         self._on_error: Callable[[Exception], object] | None = None
 
     @property
-    def audio(self) -> "Audio | None":
+    def audio(self) -> Audio | None:
         return self._director.audio
 
     @property
@@ -152,6 +153,11 @@ class Controls(EventSource):
         if known := self._director.targets.find(target):
             known.reset_drama()
 
+    def _refresh_profile(self) -> None:
+        """A profile that was chosen by name follows the file that defines it."""
+        if self._profile_name in self._director.library.profiles:
+            self.profile = self._profile_name
+
     def _report(self) -> None:
         """Delivers the events that wait, and then the handlers' errors."""
         runner = self._director.runner
@@ -166,10 +172,6 @@ class Controls(EventSource):
                         error.add_note(f"in the same frame, another handler raised {other!r}")
                     raise error
                 self._on_error(error)
-
-
-def profile_key(name: str) -> str:
-    return name.casefold().replace("-", "_")
 
 
 def _function_or_none(name: str, function: Any) -> Any:

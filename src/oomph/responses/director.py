@@ -4,10 +4,12 @@ import contextlib
 import random
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
+from oomph.audio.audio import Audio
+from oomph.audio.snapshot import Refusal
 from oomph.base.listener import Listener
 from oomph.responses.channels import Channels
 from oomph.responses.choreography import Group
@@ -20,8 +22,6 @@ from oomph.responses.session import Session
 from oomph.responses.targets import Targets
 from oomph.stage.clock import INSTANT
 from oomph.stage.stage import Stage
-
-Audio: TypeAlias = Any
 
 _REFUSALS_KEPT = 16
 
@@ -37,7 +37,7 @@ class FeelStats(msgspec.Struct):
 
 class Director:
     def __init__(
-        self, listener: Listener, audio: "Audio | None", library: Library, seed: int | None
+        self, listener: Listener, audio: Audio | None, library: Library, seed: int | None
     ) -> None:
         self.listener, self.audio, self.library = listener, audio, library
         self._random = random.Random(seed)
@@ -52,7 +52,7 @@ class Director:
         self.sessions: dict[Session, None] = {}
         self.groups: dict[str, Group] = {}
         self.last_picks: dict[Hashable, int] = {}
-        self.refusals: deque[tuple[float, str | None, str]] = deque(maxlen=_REFUSALS_KEPT)
+        self.refusals: deque[Refusal] = deque(maxlen=_REFUSALS_KEPT)
         self.live_handlers, self.max_handlers = 0, 0
         self.elapsed = 0.0
         self.idle = True
@@ -64,7 +64,9 @@ class Director:
         session = Session(self, plan)
         if plan.reason:
             self.stats.refused += 1
-            self.refusals.append((self.elapsed, plan.name, plan.reason))
+            self.refusals.append(
+                Refusal(time=self.elapsed, name=plan.name or "", reason=plan.reason)
+            )
             return session
         self.stats.played += 1
         self.idle, self.next_seed = False, self._random.getrandbits(32)
@@ -118,7 +120,7 @@ class Director:
         return game_dt
 
     def together(self) -> contextlib.AbstractContextManager[object]:
-        return contextlib.nullcontext() if self.audio is None else self.audio.together()  # type: ignore[no-any-return,unused-ignore]
+        return contextlib.nullcontext() if self.audio is None else self.audio.together()
 
     def stop_all(self) -> None:
         for session in list(self.sessions):

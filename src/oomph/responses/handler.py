@@ -9,9 +9,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias
 
+from oomph.audio.tempo import Division
 from oomph.base.errors import OomphError
 from oomph.responses.definition import Definition
-from oomph.responses.options import Amount, Curve, Division, Fraction, Kind, Length, Names, Seconds
+from oomph.responses.options import Amount, Curve, Fraction, Kind, Length, Names, Seconds
 
 if TYPE_CHECKING:
     from oomph.responses.run import Run

@@ -1,17 +1,16 @@
 """The responses, profiles and handler types that one `Feel` knows by name."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
+from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown
+from oomph.responses.context import Context
 from oomph.responses.handler import Handler, Need
-from oomph.responses.plan import DEEPEST_CHAIN
+from oomph.responses.plan import DEEPEST_CHAIN, Request
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
-
-if TYPE_CHECKING:
-    from oomph.responses.director import Audio
 
 
 class BuiltIns(Protocol):
@@ -27,7 +26,7 @@ class BuiltIns(Protocol):
 
 class Library:
     def __init__(
-        self, audio: "Audio | None", built_ins: BuiltIns, handler_types: Iterable[type[Handler]]
+        self, audio: Audio | None, built_ins: BuiltIns, handler_types: Iterable[type[Handler]]
     ) -> None:
         self.audio, self.built_ins = audio, built_ins
         self.responses: dict[str, Response] = {}
@@ -49,18 +48,19 @@ class Library:
                 return self.built_ins.response(name)
         raise unknown("response", name, self.names)
 
-    def playable(self, response: str | Response) -> Response:
-        """A response whose every sound, bus and chain exists, down to the end of its chains."""
+    def request(self, response: str | Response, context: Context) -> Request:
+        """Checks that every sound, bus and chain exists, down to the end of the chains."""
+        name = None if isinstance(response, Response) else response
         found = response if isinstance(response, Response) else self.response(response)
-        waiting, seen = [found], set()
+        waiting, chains = [found], {}
         while waiting:
             for need in needs_of(waiting.pop()):
                 if need.kind != "response":
                     self._provide(need)
-                elif need.name not in seen:
-                    seen.add(need.name)
-                    waiting.append(self.response(need.name))
-        return found
+                elif need.name not in chains:
+                    chains[need.name] = self.response(need.name)
+                    waiting.append(chains[need.name])
+        return Request(name, found, context, chains)
 
     def register(self, name: str, response: Response) -> None:
         if not isinstance(name, str) or not name:

@@ -21,7 +21,6 @@ Amount: TypeAlias = Annotated[float, Meta(ge=0, le=STRONGEST)]
 Length: TypeAlias = Annotated[float, Meta(ge=0, le=1e9)]
 Hertz: TypeAlias = Annotated[float, Meta(gt=0, le=1000)]
 Degrees: TypeAlias = Annotated[float, Meta(ge=-36_000, le=36_000)]
-Division: TypeAlias = Literal["bar", "beat", "1/2", "1/4", "1/8", "1/16", "1/32"]
 Kind: TypeAlias = Literal[
     "audio", "haptics", "camera", "post", "particles", "time", "target", "gameplay"
 ]

@@ -69,6 +69,8 @@ class Request(msgspec.Struct):
     name: str | None
     response: Response
     context: Context
+    chains: dict[str, Response]
+    """What it chains to, as that is now, so that a reload leaves the session alone."""
     seed: int | None = None
     """Given when other machines must see and hear the same variation."""
     depth: int = 0
@@ -83,6 +85,7 @@ class Plan(msgspec.Struct):
     name: str | None
     seed: int
     shared: bool
+    chains: dict[str, Response]
     depth: int
     leads: bool
     role: Role
@@ -116,6 +119,7 @@ def make_plan(director: "Director", request: Request) -> Plan:
         request.name,
         seed=director.next_seed if request.seed is None else request.seed,
         shared=request.seed is not None,
+        chains=request.chains,
         depth=request.depth,
         leads=role is Role.PRIMARY and not request.supporting,
         role=role,

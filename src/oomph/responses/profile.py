@@ -45,3 +45,7 @@ class Profile(Definition, frozen=True, kw_only=True):
     def _suppresses(self, kind: Kind, quality: float) -> bool:
         too_slow = quality < self.min_quality and kind not in ("audio", "gameplay")
         return too_slow or kind in self.suppress
+
+
+def profile_key(name: str) -> str:
+    return name.casefold().replace("-", "_")

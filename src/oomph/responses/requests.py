@@ -5,6 +5,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
+import msgspec
+
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.responses.context import Context, resolved
@@ -38,12 +40,13 @@ def request_for(
         raise checks.wrong("key", "a whole number or text", key)
     if seed is not None:
         seed = checks.whole("seed", seed)
-    found = director.library.playable(response)
+    request = director.library.request(response, context)
     if seed is None and key is not None:
         seed = key_seed(key)
-    elif seed is None and found.replication != "local" and context.replicate:
+    elif seed is None and request.response.replication != "local" and context.replicate:
         seed = director.next_seed
-    return Request(response if isinstance(response, str) else None, found, context, seed)
+    request.seed = seed
+    return request
 
 
 def key_seed(key: Key) -> int:
@@ -72,7 +75,8 @@ def crowd(
 
     for index in sorted(range(len(contexts)), key=rank):
         seed = None if first.seed is None else director.next_seed
+        context = contexts[index]
         yield (
             index,
-            Request(first.name, first.response, contexts[index], seed, ignore_cooldown=ready),
+            msgspec.structs.replace(first, context=context, seed=seed, ignore_cooldown=ready),
         )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
+from oomph.audio.audio import Audio
 from oomph.base import checks, curves
 from oomph.base.errors import OomphError
 from oomph.base.events import Event
@@ -22,7 +23,6 @@ from oomph.stage.look import Look
 from oomph.stage.particles import Particles
 
 if TYPE_CHECKING:
-    from oomph.responses.director import Audio
     from oomph.responses.runner import Clock
     from oomph.responses.session import Session
 
@@ -134,8 +134,12 @@ class Run:
         again = plan.factors.feel * plan.factors.profile * plan.factors.drama
         intensity = self.intensity / again if again else 0.0
         context = msgspec.structs.replace(self.context, intensity=intensity, replicate=False)
-        request = Request(name, director.library.playable(name), context, self.shared_seed)
-        request.depth, request.supporting = plan.depth + 1, not plan.leads
+        if name in plan.chains:
+            request = Request(name, plan.chains[name], context, plan.chains)
+        else:
+            request = director.library.request(name, context)
+        request.seed, request.depth = self.shared_seed, plan.depth + 1
+        request.supporting = not plan.leads
         return director.play(request, self.late if self._clock is director.runner.real else 0.0)
 
     # The play
@@ -189,7 +193,7 @@ class Run:
     # The surroundings
 
     @property
-    def audio(self) -> "Audio":
+    def audio(self) -> Audio:
         """A handler of the kind "audio" only runs when there is one."""
         if (audio := self.session._director.audio) is None:
             raise OomphError('this Feel has no audio; give the handler the kind "audio"')

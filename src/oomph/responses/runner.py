@@ -5,12 +5,12 @@ import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.responses.run import Run
 from oomph.stage.clock import INSTANT
 
 if TYPE_CHECKING:
-    from oomph.responses.director import Audio
     from oomph.responses.session import Session
 
 _AUDIO_LEAD = 0.05  # a delayed sound goes to the mixer this early, so that it starts on time
@@ -43,7 +43,7 @@ class Runner:
         self._order = itertools.count()
         self._stopped = 0
 
-    def start(self, session: "Session", audio: "Audio | None", late: float) -> None:
+    def start(self, session: "Session", audio: Audio | None, late: float) -> None:
         """Starts a session's handlers as if `late` seconds ago."""
         runs = [
             Run(session, index, step, self.game if step.handler.clock == "game" else self.real)
@@ -57,7 +57,7 @@ class Runner:
             if not session.done:
                 self._schedule(run, audio, late)
 
-    def wake(self, clock: Clock, audio: "Audio | None") -> None:
+    def wake(self, clock: Clock, audio: Audio | None) -> None:
         # What goes back to sleep now waits for the next frame at least, so this always ends.
         sleepers, due = clock.sleepers, []
         while sleepers and sleepers[0][0] <= clock.now + INSTANT:
@@ -103,7 +103,7 @@ class Runner:
                 clock.sleepers[:] = [one for one in clock.sleepers if one[2]._steps is not _ENDED]
                 heapq.heapify(clock.sleepers)
 
-    def _schedule(self, run: Run, audio: "Audio | None", late: float) -> None:
+    def _schedule(self, run: Run, audio: Audio | None, late: float) -> None:
         step, handler, clock = run._step, run._step.handler, run._clock
         early = _AUDIO_LEAD if handler.kind == "audio" and clock is self.real else 0.0
         if handler.quantize and audio and (beat := audio.next_beat(handler.quantize)) is not None:
@@ -117,7 +117,7 @@ class Runner:
         else:
             self._sleep(run, clock, run._cursor - early)
 
-    def _first_step(self, run: Run, waited_on: Clock, audio: "Audio | None") -> None:
+    def _first_step(self, run: Run, waited_on: Clock, audio: Audio | None) -> None:
         if audio and run.audio_time is None and run._cursor > waited_on.now + INSTANT:
             run.audio_time = audio.time + run._cursor - waited_on.now
         if waited_on is not run._clock:

@@ -1,0 +1,121 @@
+"""Steps a `Feel` with no window, device or clock, and keeps what it showed, played and sent."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from oomph.audio.audio import Audio
+from oomph.base import checks
+from oomph.base.errors import OomphError
+from oomph.base.events import Event
+from oomph.base.space import Space
+from oomph.feel import Feel
+from oomph.responses.response import Response
+from oomph.stage.frame import Frame
+from oomph.stage.look import Look
+
+__all__ = ["Recording", "offline", "passes_flash_limit", "record"]
+
+_LONGEST = 3600.0  # seconds
+
+
+class Recording(msgspec.Struct, frozen=True, kw_only=True):
+    """What `record` saw. The lists of numbers, frames and looks have one item for each update."""
+
+    times: list[float]
+    """Real seconds since the recording began."""
+    game_dts: list[float]
+    """What `update` returned."""
+    frames: list[Frame]
+    events: list[Event]
+    """The audio's too, in the order of their delivery."""
+    samples: NDArray[np.float32]
+    """Shape (count, 2). Empty with no audio."""
+    _looks: list[tuple[Any, list[Look]]]
+
+    @property
+    def game_time(self) -> float:
+        return math.fsum(self.game_dts)
+
+    def looks(self, target: Any) -> list[Look]:
+        """Of one of the targets that `record` was given."""
+        for known, looks in self._looks:
+            if known is target or (isinstance(target, int | str) and known == target):
+                return looks
+        raise OomphError(f"{target!r} was not among the targets that record was given")
+
+
+def offline(*, space: Space = Space.Y_UP, seed: int = 0, sample_rate: int = 48_000) -> Feel:
+    """A seeded `Feel` whose audio opens no device."""
+    return Feel(audio=Audio.offline(sample_rate=sample_rate, space=space, seed=seed), seed=seed)
+
+
+def record(
+    feel: Feel,
+    seconds: float,
+    *,
+    fps: float = 60,
+    targets: Iterable[Any] = (),
+    each_frame: Callable[[float], object] | None = None,
+) -> Recording:
+    """Runs a `Feel` for some seconds. The last frame is shorter if they do not divide evenly.
+
+    The looks of `targets` are kept. `each_frame(time)` is called before each update, from 0 on, to
+    play things or move them. If there is an audio, it must be an offline one.
+    """
+    seconds, fps = (
+        checks.number("seconds", seconds, 0, _LONGEST),
+        checks.number("fps", fps, 0.01, 1e4),
+    )
+    times = [min(frame / fps, seconds) for frame in range(1, math.ceil(seconds * fps - 1e-6) + 1)]
+    looks: list[tuple[Any, list[Look]]] = [(target, []) for target in targets]
+    events: list[Event] = []
+    game_dts, frames, blocks, audio = [], [], [np.empty((0, 2), np.float32)], feel.audio
+    feel.on(Event, events.append)
+    try:
+        for start, end in zip([0.0, *times], times, strict=False):
+            if each_frame is not None:
+                each_frame(start)
+            if audio is not None:
+                rate = audio.sample_rate
+                blocks.append(audio.render(round(end * rate) - round(start * rate)))
+            game_dts.append(feel.update(end - start))
+            frames.append(feel.frame)
+            for target, seen in looks:
+                seen.append(feel.look(target))
+    finally:
+        feel.off(Event, events.append)
+    samples = np.concatenate(blocks)
+    return Recording(
+        times=times, game_dts=game_dts, frames=frames, events=events, samples=samples, _looks=looks
+    )
+
+
+def passes_flash_limit(feel: Feel, name: str, *, every: float | None = None) -> bool:
+    """Whether a response shows as designed, with no frame changed by the flash limit.
+
+    It is played once, or again `every` so many seconds, on a silent copy of `feel`. Every handler
+    takes part, whatever its chance or tags.
+    """
+    copy = Feel(space=feel.listener.space, seed=0)
+    for known in feel.names:
+        copy.register(known, _certain(feel.response(known)))
+    interval = math.inf if every is None else checks.number("every", every, 0.001)
+    due, fps = 0.0, 120
+    for frame in range(30 * fps):
+        if frame / fps >= due - 1e-9 and frame < 3 * fps:
+            copy.play(name, target=0)
+            due += interval
+        copy.update(1 / fps)
+        if copy._director.idle and min(due, 3.0) <= frame / fps:
+            break
+    return not copy.snapshot().flash_limited
+
+
+def _certain(response: Response) -> Response:
+    always: dict[str, Any] = {"chance": 1, "target_tags": (), "source_tags": (), "min_quality": 0}
+    return response.replace(handlers=[handler.replace(**always) for handler in response.handlers])
