@@ -1,5 +1,7 @@
 """Game feel and game audio for Python games: one call makes a hit land."""
 
+import typing as _typing
+
 from oomph import handlers
 from oomph.audio.audio import Audio
 from oomph.audio.dialogue import Line
@@ -106,3 +108,15 @@ __all__ = [
     "intensity_at",
     "spring_step",
 ]
+
+if _typing.TYPE_CHECKING:
+    from oomph import net as net
+else:
+
+    def __getattr__(name):
+        """Loads `oomph.net` on first use."""
+        if name != "net":
+            raise AttributeError(f"module 'oomph' has no attribute {name!r}")
+        import oomph.net
+
+        return oomph.net

@@ -1,0 +1,165 @@
+"""The side that plays what the server says, through this player's own mix and comfort settings.
+
+A message holds only names that this game has registered, and numbers. Whatever else arrives is
+counted and dropped.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from oomph.audio.audio import Audio
+from oomph.audio.handle import Handle
+from oomph.base import checks
+from oomph.base.errors import OomphError
+from oomph.feel import Feel
+from oomph.net import wire
+from oomph.net.predictions import Predictions
+from oomph.responses.requests import Replica
+
+_MOST_HANDLES = 1024  # loops never end by themselves, so a server could pile them up
+
+
+class ClientStats(msgspec.Struct):
+    """Counts since the `Client` was made."""
+
+    accepted: int = 0
+    predicted: int = 0
+    """Of those, the copies of responses that had been played here already."""
+    dropped: int = 0
+    reasons: Counter[str] = msgspec.field(default_factory=Counter)
+    """Why messages were dropped."""
+    last_error: str | None = None
+    """What was wrong with the last one that was "unplayable"."""
+
+
+class Client:
+    """Plays a `Server`'s messages on an `audio`, a `feel` or both. A feel brings its own audio.
+
+    `resolve(id)` gives the game's object for the id of a target, source or instigator, or None;
+    without it, the ids are the targets. `max_rate` is in messages a second, on the real clock of
+    the feel or the audio, and a second's worth may come at once.
+    """
+
+    def __init__(
+        self,
+        *,
+        audio: Audio | None = None,
+        feel: Feel | None = None,
+        resolve: Callable[[Any], Any] | None = None,
+        max_rate: float = 500.0,
+    ) -> None:
+        if audio is not None:
+            checks.instance("audio", audio, Audio)
+        if feel is not None:
+            checks.instance("feel", feel, Feel)
+        self._clocks = [owner for owner in (audio, feel) if owner is not None]
+        if not self._clocks:
+            raise OomphError("a Client needs audio=, feel= or both")
+        if resolve is not None and not callable(resolve):
+            raise checks.wrong("resolve", "a function", resolve)
+        self._allowance = self._max_rate = checks.number("max_rate", max_rate, 1.0)
+        self._audio = feel.audio if audio is None and feel is not None else audio
+        self._feel, self._resolve = feel, resolve
+        self._counted_at = self._now()
+        self._handles: list[Handle] = []
+        self._predictions = Predictions()
+        self._closed = False
+        self.stats = ClientStats()
+        if feel is not None:
+            feel._replicators.append(self._note_prediction)
+
+    def receive(self, data: bytes | bytearray | memoryview) -> bool:
+        """Plays one message at once, or counts it and returns False. Bad bytes never raise."""
+        try:
+            problem = "closed" if self._closed else self._over_rate() or self._play(data)
+        except OomphError as error:  # such as a bus that this game lacks
+            problem, self.stats.last_error = "unplayable", str(error)
+        if problem:
+            self.stats.dropped += 1
+            self.stats.reasons[problem] += 1
+        else:
+            self.stats.accepted += 1
+        return not problem
+
+    def close(self) -> None:
+        """Fades out the sounds that the server started, and drops every later message."""
+        if not self._closed and self._feel is not None:
+            self._feel._replicators.remove(self._note_prediction)
+        self._closed = True
+        while self._handles:
+            self._handles.pop().stop(fade=0.1)
+
+    def _now(self) -> float:
+        return max(owner.elapsed for owner in self._clocks)
+
+    def _over_rate(self) -> str | None:
+        now = self._now()
+        earned, self._counted_at = (now - self._counted_at) * self._max_rate, now
+        self._allowance = min(self._allowance + earned, self._max_rate)
+        if self._allowance < 1:
+            return "too frequent"
+        self._allowance -= 1
+        return None
+
+    def _play(self, data: object) -> str | None:
+        """Returns the reason, if it cannot."""
+        if not isinstance(data, bytes | bytearray | memoryview):
+            return "malformed"
+        match message := wire.decode(data):
+            case wire.PlaySound():
+                return self._play_sound(message)
+            case wire.PlayResponse():
+                return self._play_response(message)
+            case wire.StopSound():
+                return self._stop_sound(message)
+        return message
+
+    def _play_sound(self, message: wire.PlaySound) -> str | None:
+        audio = self._audio
+        if audio is None or message.name not in audio:
+            return "unknown name"
+        if len(self._handles) >= _MOST_HANDLES:
+            self._handles = [handle for handle in self._handles if handle.active]
+            if len(self._handles) >= _MOST_HANDLES:
+                return "too many loops"
+        options: Any = wire.keywords(message)
+        if audio.occlusion is None:  # this player's game has no walls to ask about
+            options.pop("occlusion", None)
+        if handle := audio.play(message.name, **options):
+            self._handles.append(handle)
+        return None
+
+    def _stop_sound(self, message: wire.StopSound) -> str | None:
+        if self._audio is None or message.name not in self._audio:
+            return "unknown name"
+        for handle in self._handles:
+            if handle.name == message.name:
+                handle.stop(fade=message.fade)
+        return None
+
+    def _play_response(self, message: wire.PlayResponse) -> str | None:
+        feel = self._feel
+        if feel is None or message.name not in feel._library:
+            return "unknown name"
+        if self._predictions.confirm((message.name, message.key), self._now()):
+            self.stats.predicted += 1
+            return None
+        fields: Any = wire.keywords(message)
+        for role in ("target", "source", "instigator"):
+            if role in fields:
+                fields[role] = self._thing(fields[role])
+        feel.play(message.name, replicate=False, **fields)
+        return None
+
+    def _thing(self, identity: int | str) -> Any:
+        try:
+            return self._resolve(identity) if self._resolve else identity
+        except (LookupError, TypeError, ValueError):  # it has died, or the id is of the wrong sort
+            return None
+
+    def _note_prediction(self, replica: Replica) -> None:
+        if replica.mode == "predicted" and replica.key is not None:
+            self._predictions.add((replica.name, replica.key), self._now())
