@@ -38,6 +38,10 @@ class Events:
     def wanted(self, event_type: type[Event]) -> bool:
         return not self._callbacks.keys().isdisjoint(event_type.__mro__)
 
+    def count(self, event_type: type[Event]) -> int:
+        """How many callbacks an event of this type would reach."""
+        return sum(len(self._callbacks.get(kind, ())) for kind in event_type.__mro__)
+
     def send(self, event: Event) -> None:
         self.waiting.append(event)
 
