@@ -18,6 +18,7 @@ import cffi
 
 NATIVE = Path(__file__).resolve().parent
 PACKAGE = NATIVE.parent / "src" / "oomph" / "native"
+PARTS = ["device", "mixer", "pixels"]
 
 # Contraction is off so that a value is rounded the same way whichever loop computes it.
 FLAGS = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
@@ -58,7 +59,7 @@ def compiler(target: Target) -> list[str]:
 
 
 def sources() -> list[Path]:
-    return sorted([*NATIVE.glob("mixer/*.c"), *NATIVE.glob("pixels/*.c")])
+    return sorted(path for part in PARTS for path in NATIVE.glob(f"{part}/*.c"))
 
 
 def compile_library(target: Target, folder: Path, *, strict: bool = False) -> Path:

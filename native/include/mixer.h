@@ -114,9 +114,8 @@ OOMPH_API void oomph_health(OomphMixer *mixer, OomphHealth *health);
 /* Writes interleaved stereo. The samples do not depend on how frames are split between calls. */
 OOMPH_API void oomph_render(OomphMixer *mixer, float *output, uint32_t frames);
 
-/* A miniaudio data callback. It finds its mixer `offset` bytes into the device. */
-OOMPH_API void oomph_device_callback(void *device, void *output, const void *input, uint32_t frames);
-OOMPH_API void oomph_set_user_data_offset(uint32_t offset);
+/* The same for a device, which has a deadline: it also measures the load. */
+OOMPH_API void oomph_render_timed(OomphMixer *mixer, float *output, uint32_t frames);
 
 /* A ring of decoded frames between one writer and one voice. Its first frame is `start`. A voice
  * never waits for it: it runs on in silence, and the writer catches up. */

@@ -1,13 +1,7 @@
-/* The function that the device calls, and the only place in the mixer that reads a real clock. */
-#include <string.h>
+/* Rendering for a device, and the only place in the mixer that reads a real clock. */
 #include <time.h>
 
 #include "state.h"
-
-/* A fact about how miniaudio was compiled, and so the same for every device in the process. */
-static _Atomic uint32_t user_data_offset;
-
-void oomph_set_user_data_offset(uint32_t offset) { atomic_store(&user_data_offset, offset); }
 
 static double seconds(void) {
     struct timespec now;
@@ -15,11 +9,8 @@ static double seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-void oomph_device_callback(void *device, void *output, const void *input, uint32_t frames) {
-    (void)input;
+void oomph_render_timed(OomphMixer *mixer, float *output, uint32_t frames) {
     if (!frames) return;
-    OomphMixer *mixer;
-    memcpy(&mixer, (char *)device + atomic_load(&user_data_offset), sizeof mixer);
     const double began = seconds();
     oomph_render(mixer, output, frames);
 

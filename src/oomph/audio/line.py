@@ -1,0 +1,90 @@
+"""One attempt to play through a device, from opening it to closing it.
+
+Each line has a thread of its own, so a sound system that hangs holds up nothing else. A device's
+own word is not trusted: a line is flowing only while the device really asks for samples.
+"""
+
+import contextlib
+import threading
+from collections.abc import Iterator, Sequence
+
+from oomph.native.device import SILENT, Backend, DeviceError, DeviceInfo, Gate, Playable
+
+_STALLED_AFTER = 0.25
+_DEAD_AFTER = 3.0  # wireless headphones can take seconds to wake
+
+
+class Line:
+    def __init__(
+        self, mixer: Playable, sample_rate: int, backends: Sequence[str], tries: list[str | None]
+    ) -> None:
+        """Opens the first of `tries` that any of the backends has. None is the system's default."""
+        self.gate = Gate(mixer)
+        self.opening = True
+        self.backend: str | None = None
+        self.device: str | None = None
+        """Which of `tries` it opened."""
+        self.name: str | None = None
+        self.flowing = False
+        self._calls = 0
+        self._quiet = 0.0
+        self._released = threading.Event()
+        self.thread = threading.Thread(
+            target=self._run, args=(sample_rate, backends, tries), name="oomph device", daemon=True
+        )
+        self.thread.start()
+
+    @property
+    def audible(self) -> bool:
+        return self.flowing and self.backend != SILENT
+
+    @property
+    def dead(self) -> bool:
+        return self._quiet > _DEAD_AFTER or not self.thread.is_alive()
+
+    def listen(self, elapsed: float) -> None:
+        """Notes whether the device has asked for samples in the last `elapsed` seconds."""
+        if not self.opening and (calls := self.gate.calls()) != self._calls:
+            self._calls, self._quiet, self.flowing = calls, 0.0, True
+        else:
+            self._quiet += elapsed
+            self.flowing &= self._quiet < _STALLED_AFTER
+
+    def release(self) -> None:
+        """Lets the thread close the device, in its own time."""
+        self._released.set()
+
+    def _run(self, sample_rate: int, backends: Sequence[str], tries: list[str | None]) -> None:
+        for device in tries:
+            for name in backends:
+                with contextlib.suppress(DeviceError), Backend(name) as backend:
+                    for output in _matching(backend, device):
+                        with backend.playing(output, sample_rate, self.gate):
+                            self.backend, self.device = name, device
+                            self._hold(backend)
+                        return
+        self.opening = False
+
+    def _hold(self, backend: Backend) -> None:
+        # The calls so far only filled the buffer, which a stalled device does too.
+        self._calls, notices = self.gate.calls(), self.gate.notices()
+        self.name = self.device or _default_name(backend)
+        self._quiet, self.opening = 0.0, False
+        while not self._released.wait(_STALLED_AFTER):
+            if notices != (notices := self.gate.notices()):  # the system may have moved the sound
+                self.name = self.device or _default_name(backend)
+
+
+def _matching(backend: Backend, device: str | None) -> Iterator[DeviceInfo | None]:
+    if device is None:
+        yield None
+    else:
+        yield from (output for output in backend.outputs() if output.name == device)
+
+
+def _default_name(backend: Backend) -> str:
+    with contextlib.suppress(DeviceError):
+        for output in backend.outputs():
+            if output.is_default:
+                return output.name
+    return "default"

@@ -1,0 +1,141 @@
+"""Sound devices, through miniaudio's C interface, so that no Python runs on the audio thread.
+
+Any call into a sound system can block for as long as that system likes. On Windows a backend must
+also be closed by the thread that opened it. So these are for worker threads: see `audio.line`.
+"""
+
+import contextlib
+import ctypes
+import os
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+from _miniaudio import ffi as ma_ffi
+from _miniaudio import lib as ma
+
+from oomph.base.errors import unknown
+from oomph.native.library import ffi, lib
+
+SILENT = "null"
+"""The backend that keeps real time with no hardware."""
+
+_BACKENDS = {"win32": ("wasapi", "dsound"), "darwin": ("coreaudio",)}.get(
+    sys.platform, ("pulseaudio", "alsa")
+)
+_PERIOD_MS = 10
+_PERIODS = 3
+LATENCY = _PERIOD_MS * _PERIODS / 1000
+
+
+class Playable(Protocol):
+    pointer: Any
+
+
+class DeviceError(Exception):
+    """A backend or a device did not open."""
+
+
+class DeviceInfo(NamedTuple):
+    name: str
+    is_default: bool
+    id: Any
+
+
+def backends() -> tuple[str, ...]:
+    """The sound systems to try, best first: this platform's, or the one in OOMPH_BACKEND."""
+    name = os.environ.get("OOMPH_BACKEND", "").strip().lower()
+    if name and name not in (*_BACKENDS, SILENT):
+        raise unknown("OOMPH_BACKEND", name, (*_BACKENDS, SILENT))
+    return (name,) if name else _BACKENDS
+
+
+class Gate:
+    """One device's way into the mixer. Its calls never block: see native/include/gate.h."""
+
+    def __init__(self, mixer: Playable) -> None:
+        if not (gate := lib.oomph_gate_create(mixer.pointer)):
+            raise MemoryError
+        self.pointer = gate = ffi.gc(gate, lib.oomph_gate_destroy)
+        self.connect: Callable[[], None] = partial(lib.oomph_gate_connect, gate)
+        self.disconnect: Callable[[], bool] = partial(lib.oomph_gate_disconnect, gate)
+        self.calls: Callable[[], int] = partial(lib.oomph_gate_calls, gate)
+        self.notices: Callable[[], int] = partial(lib.oomph_gate_notices, gate)
+
+
+class Backend:
+    """A connection to one sound system, as a context manager."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._context = ma_ffi.new("ma_context *")
+
+    def __enter__(self) -> "Backend":
+        if self._name == "alsa":
+            _quieten_alsa()
+        only = [getattr(ma, f"ma_backend_{self._name}")]
+        _check(ma.ma_context_init(only, 1, ma_ffi.NULL, self._context))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        ma.ma_context_uninit(self._context)
+
+    def outputs(self) -> list[DeviceInfo]:
+        infos, count = ma_ffi.new("ma_device_info **"), ma_ffi.new("ma_uint32 *")
+        _check(ma.ma_context_get_devices(self._context, infos, count, ma_ffi.NULL, ma_ffi.NULL))
+        found = [
+            DeviceInfo(
+                ma_ffi.string(info.name).decode(errors="replace"),
+                bool(info.isDefault),
+                ma_ffi.new("ma_device_id *", info.id),
+            )
+            for info in (infos[0][index] for index in range(count[0]))
+        ]
+        # ALSA always lists a device named "null", which swallows samples as fast as they come.
+        return [info for info in found if ma_ffi.buffer(info.id)[:5] != b"null\0"]
+
+    @contextlib.contextmanager
+    def playing(self, output: DeviceInfo | None, sample_rate: int, gate: Gate) -> Iterator[None]:
+        """Runs a device, or the system's default, for the length of the block."""
+        config = self._config(sample_rate, gate)
+        config.playback.pDeviceID = output.id if output else ma_ffi.NULL
+        device = ma_ffi.new("ma_device *")
+        _check(ma.ma_device_init(self._context, ma_ffi.addressof(config), device))
+        try:
+            _check(ma.ma_device_start(device))
+            yield
+        finally:
+            # Only a stop wakes a thread that is waiting on a dead PulseAudio server.
+            ma.ma_device_stop(device)
+            ma.ma_device_uninit(device)
+
+    def _config(self, sample_rate: int, gate: Gate) -> Any:
+        config = ma.ma_device_config_init(ma.ma_device_type_playback)
+        config.playback.format, config.playback.channels = ma.ma_format_f32, 2
+        config.sampleRate = sample_rate
+        config.periodSizeInMilliseconds, config.periods = _PERIOD_MS, _PERIODS
+        if self._name == "pulseaudio":
+            # Here miniaudio's period is the whole buffer, which the server refills piece by piece.
+            config.periodSizeInMilliseconds *= _PERIODS
+        config.noFixedSizedCallback = True  # the mixer takes any size, so spare the extra buffer
+        config.wasapi.usage = ma.ma_wasapi_usage_games
+        lib.oomph_gate_set_offset(ma_ffi.offsetof("ma_device", "pUserData"))
+        config.pUserData = gate.pointer
+        config.dataCallback = ma_ffi.cast("ma_device_data_proc", lib.oomph_gate_on_data)
+        config.notificationCallback = ma_ffi.cast(
+            "ma_device_notification_proc", lib.oomph_gate_on_notice
+        )
+        return config
+
+
+def _check(result: int) -> None:
+    if result != ma.MA_SUCCESS:
+        raise DeviceError(result)
+
+
+def _quieten_alsa() -> None:
+    """ALSA prints a screenful for each device that it lacks. This stops it, on this thread only."""
+    with contextlib.suppress(OSError):
+        ignore = ctypes.c_void_p(int(ffi.cast("uintptr_t", lib.oomph_ignore)))
+        ctypes.CDLL("libasound.so.2").snd_lib_error_set_local(ignore)
