@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,6 +25,15 @@ class Health(NamedTuple):
     late_callbacks: int
     load: float
     worst_load: float
+
+
+class _Anchor(msgspec.Struct, gc=False):
+    """Holds C memory where the cycle collector cannot see it, so that it is freed last.
+
+    Otherwise a `finally` or a `__del__` in the same garbage could stop a voice of a freed mixer.
+    """
+
+    pointer: Any
 
 
 class Ring:
@@ -78,6 +88,7 @@ class Mixer:
             "OomphConfig *", (sample_rate, voices, ducks, buses, _QUEUE_LENGTH, offline, path)
         )
         self.pointer = mixer = _owned(lib.oomph_create(config), lib.oomph_destroy)
+        self._anchor = _Anchor(mixer)
         self.borrowed: object = None
         """Whatever owns the samples that are playing, to be kept for as long as the mixer is."""
         self._designs: list[Any] = []
@@ -134,4 +145,5 @@ class Mixer:
 def _owned(pointer: Any, destroy: Any) -> Any:
     if not pointer:
         raise MemoryError("the mixer could not be given its memory")
-    return ffi.gc(pointer, destroy)
+    # The default keeps the library loaded until then, even while the interpreter shuts down.
+    return ffi.gc(pointer, lambda freed, library=lib: destroy(freed))
