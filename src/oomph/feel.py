@@ -192,9 +192,8 @@ class Feel(Controls):
     def at_rest(self) -> bool:
         """Whether there is nothing to draw: no camera or screen effect, look or particle."""
         stage = self._stage
-        return self._director.idle or (
-            stage.frame.at_rest and not stage.looks and not stage.particles.count
-        )
+        still = self._director.idle or (stage.frame.at_rest and not stage.looks)
+        return still and not stage.particles.count
 
     @property
     def particles(self) -> Particles:

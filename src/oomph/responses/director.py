@@ -98,7 +98,7 @@ class Director:
         if self.paused:
             dt = 0.0  # handlers still draw, so that a change of comfort shows behind the menu
         runner, stage, real = self.runner, self.stage, self.runner.real
-        if self.idle:
+        if self.idle and not stage.particles._count:  # the game may emit its own
             game_dt = dt * self.time_scale
             runner.counted = real.now = real.now + dt
             runner.game.now += game_dt
