@@ -1,0 +1,116 @@
+"""Carries out the gameplay handlers' requests: on pymunk bodies here, and on an engine's own
+objects through its adapter. pymunk is never imported: a game that has bodies has done that."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from oomph.base.events import Event
+from oomph.responses.context import position_of
+from oomph.responses.events import ActiveRequest, AttractRequest, ImpulseRequest, SessionEnded
+
+if TYPE_CHECKING:
+    from oomph.engines.common.engine_feel import EngineFeel
+
+_NO_VELOCITY = "has no pymunk body and no velocity"
+
+
+class Gameplay:
+    def __init__(self, feel: "EngineFeel") -> None:
+        self._feel = feel
+        self._held: dict[int, Any] = {}
+        """Targets that are switched off. Their group or space may have been all that held them."""
+        feel.on(ImpulseRequest, self._impulse)
+        feel.on(AttractRequest, self._attract)
+        feel.on(ActiveRequest, self._set_active)
+
+    def _impulse(self, request: ImpulseRequest) -> None:
+        if (body := self._body(request.target)) is not None:
+            at = body.local_to_world(body.center_of_gravity) if request.at is None else request.at
+            body.apply_impulse_at_world_point(request.impulse[:2], at[:2])
+        elif not self._feel._push(request.target, request.impulse, request.at):
+            self._report("impulse", request, f"its target {_NO_VELOCITY}")
+
+    def _attract(self, request: AttractRequest) -> None:
+        feel = self._feel
+        if request.target is not None:
+            if not self._pull(request.target, request):
+                self._report("attract", request, f"its target {_NO_VELOCITY}")
+        elif feel.bodies == ():
+            self._report("attract", request, "it has no target, and feel.bodies is not set")
+        else:
+            for thing in list(getattr(feel.bodies, "bodies", feel.bodies)):
+                self._pull(thing, request)
+
+    def _pull(self, thing: Any, request: AttractRequest) -> bool:
+        if (body := self._body(thing)) is not None:
+            change = request.velocity_change(body.position)
+            if body.body_type == body.DYNAMIC and any(change):
+                body.velocity += change[:2]
+            return True
+        position = position_of(thing, self._feel.listener)
+        if position is None:
+            return False
+        return self._feel._push(thing, request.velocity_change(position), None)
+
+    def _set_active(self, request: ActiveRequest) -> None:
+        feel, target = self._feel, request.target
+        if (body := self._body(target)) is not None:
+            (_put_back if request.active else _take_out)(body)
+        if not feel._switch(target, request.active) and body is None:
+            self._report("set_active", request, "its target is not one of the engine's objects")
+        elif not request.active:
+            if not self._held:
+                feel.on(SessionEnded, self._let_go)
+            self._held[id(target)] = target
+
+    def _let_go(self, _: SessionEnded) -> None:
+        find = self._feel._director.targets.find
+        self._held = {
+            key: target
+            for key, target in self._held.items()
+            if (known := find(target)) and known.sessions
+        }
+        if not self._held:
+            self._feel.off(SessionEnded, self._let_go)
+
+    def _body(self, thing: Any) -> Any:
+        if pymunk := sys.modules.get("pymunk"):
+            body = thing if isinstance(thing, pymunk.Body) else self._feel._body_of(thing)
+            return body if isinstance(body, pymunk.Body) else None
+        return None
+
+    def _report(self, handler: str, request: Event, reason: str) -> None:
+        kind = type(request)
+        if self._feel._events.count(kind) == 1:  # else the game deals with it
+            self._feel._cannot_show(handler, f"{reason}; listen for {kind.__name__} to act on it")
+
+
+def _take_out(body: Any) -> None:
+    if (space := body.space) is not None and body is not space.static_body:
+        parts = [shape for shape in body.shapes if shape.space is space]
+        parts += [joint for joint in space.constraints if body in (joint.a, joint.b)]
+        space.remove(*parts, body)
+        # Kept on the body: its parts refer to it, so anywhere else they would keep it for ever.
+        body._oomph_taken_out = space, parts
+
+
+def _put_back(body: Any) -> None:
+    space, parts = vars(body).pop("_oomph_taken_out", (None, []))
+    if space is not None and body.space is None:
+        space.add(body)
+        for part in parts:
+            ends = () if hasattr(part, "body") else (part.a, part.b)
+            absent = next((end for end in ends if end.space is not space), None)
+            if absent is None:
+                space.add(part)
+            elif hasattr(absent, "_oomph_taken_out"):
+                absent._oomph_taken_out[1].append(part)  # the joint returns with its other end
+
+
+def physics_position(thing: Any) -> Any:
+    """For an adapter's locator: where a pymunk body or shape is, or None for anything else."""
+    if pymunk := sys.modules.get("pymunk"):
+        body = thing if isinstance(thing, pymunk.Body) else getattr(thing, "body", None)
+        if isinstance(body, pymunk.Body):
+            return body.position
+    return None

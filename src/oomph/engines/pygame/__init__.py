@@ -1,0 +1,5 @@
+"""oomph for pygame and pygame-ce: `feel = attach(screen)`, and `feel.apply(screen)` each frame."""
+
+from oomph.engines.pygame.adapter import PygameFeel, attach
+
+__all__ = ["PygameFeel", "attach"]
