@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -40,20 +41,32 @@ TARGETS = {
 }
 
 
+def this_machine() -> str:
+    # The interpreter's own kind counts: Windows on ARM also runs x86-64 Pythons.
+    if sysconfig.get_platform() == "win-amd64":
+        return "windows-x86_64"
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+    return f"{system}-{platform.machine().lower().replace('arm64', 'aarch64')}"
+
+
 def chosen_target() -> Target:
     """The target named by OOMPH_TARGET, or else this machine."""
-    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
-    machine = platform.machine().lower()
-    machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
-    name = os.environ.get("OOMPH_TARGET", f"{system}-{machine}")
+    name = os.environ.get("OOMPH_TARGET")
+    if not name and os.environ.get("CC"):
+        # Another compiler builds for any machine, but promises nothing about older systems.
+        suffix = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+        return Target("", re.sub(r"\W", "_", sysconfig.get_platform()), suffix)
+    name = name or this_machine()
     if name not in TARGETS:
-        raise SystemExit(f"oomph does not build for {name}; it builds for {', '.join(TARGETS)}")
+        raise SystemExit(
+            f"oomph builds for {', '.join(TARGETS)}. For {name}, set CC to gcc or clang."
+        )
     return TARGETS[name]
 
 
 def compiler(target: Target) -> list[str]:
-    if "CC" in os.environ:
-        return shlex.split(os.environ["CC"], posix=os.name != "nt")
+    if named := os.environ.get("CC"):
+        return shlex.split(named, posix=os.name != "nt")
     # Without a named target, zig tunes the code to the CPU that builds it.
     return [sys.executable, "-m", "ziglang", "cc", "-target", target.triple]
 

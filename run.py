@@ -1,0 +1,91 @@
+"""Runs oomph from its source folder. It needs only Python 3.11 or later, and makes its own .venv.
+
+python run.py demo [options]     play the demo
+python run.py test [options]     run the tests; options go to pytest
+python run.py lint               check style, types, imports and C warnings
+python run.py bench [names]      measure speed beside other libraries
+python run.py soak               play two simulated hours of a busy game
+python run.py wheels [targets]   build the sdist and the wheels into dist/
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(PROGRAMS / "python")
+STAMP = VENV / "oomph-installed.txt"
+
+# A command's own arguments go to its last step.
+STEPS = {
+    "demo": [[PYTHON, "-m", "oomph", "demo"]],
+    "test": [[PYTHON, "-m", "pytest"]],
+    "lint": [
+        [PYTHON, "-m", "ruff", "check", "."],
+        [PYTHON, "-m", "ruff", "format", "--check", "."],
+        [str(PROGRAMS / "lint-imports")],
+        [PYTHON, "native/build.py"],
+        [PYTHON, "-m", "mypy"],
+    ],
+    "bench": [[PYTHON, "-m", "benchmarks"]],
+    "soak": [[PYTHON, "-m", "benchmarks.soak"]],
+    "wheels": [[PYTHON, "-m", "scripts.wheels"]],
+}
+
+
+def fingerprint():
+    """Changes whenever the package has to be installed, and its C compiled, again."""
+    digest = hashlib.sha256()
+    native = [path for path in ROOT.glob("native/**/*.*") if path.suffix in (".c", ".h", ".py")]
+    for path in [ROOT / "pyproject.toml", *sorted(native)]:
+        if path.parent.name != "tests":
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def prepare(extra):
+    """Makes .venv hold this folder's oomph with that extra. `dev` includes `demo`."""
+    home, installed, source = (
+        STAMP.read_text(encoding="utf-8").split("\n") if STAMP.exists() else ("", "", "")
+    )
+    # An environment holds absolute paths, so it does not survive a move or a lost interpreter.
+    if home != str(ROOT) or not any(path.exists() for path in PROGRAMS.glob("python*")):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt", clear=bool(home))
+        installed = source = ""
+    built = any(ROOT.glob("src/oomph/native/liboomph.*"))
+    if built and source == fingerprint() and installed in (extra, "dev"):
+        return
+    extra = "dev" if installed == "dev" else extra
+    print(f"Installing oomph[{extra}] into .venv and compiling its C...", file=sys.stderr)
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*pip, "--editable", f".[{extra}]"], cwd=ROOT, check=True)
+    STAMP.write_text(f"{ROOT}\n{extra}\n{fingerprint()}", encoding="utf-8")
+
+
+def main(command="", *arguments):
+    if command in ("-h", "--help"):
+        return print(__doc__)
+    if command not in STEPS:
+        return __doc__
+    if sys.version_info < (3, 11):  # noqa: UP036 - this is the check that says so
+        return f"oomph needs Python 3.11 or later, and this is {sys.version.split()[0]}"
+    *first, last = STEPS[command]
+    try:
+        prepare("demo" if command == "demo" else "dev")
+        for step in [*first, [*last, *arguments]]:
+            # The demo's files are named from where its player stands.
+            subprocess.run(step, cwd=None if command == "demo" else ROOT, check=True)
+    except subprocess.CalledProcessError as error:
+        return error.returncode
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
