@@ -23,7 +23,7 @@ void bus_set(Bus *bus, OomphSetting setting, float value, uint64_t now, uint32_t
                                                       : &bus->openness;
     value = clamped(value, 0, setting == OOMPH_BUS_OPENNESS ? 1 : 2);
     if (fade)
-        ramp_to(ramp, value, now, fade);
+        ramp_steer(ramp, value, now, fade);
     else
         *ramp = ramp_fixed(value);
 }

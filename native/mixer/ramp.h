@@ -15,6 +15,7 @@ typedef struct {
     int32_t length;
     float per_frame, from, to;
     RampShape shape;
+    uint32_t restarts; /* how many fades in a row were replaced soon after they began */
 } Ramp;
 
 static inline Ramp ramp_fixed(float value) { return (Ramp){.from = value, .to = value}; }
@@ -55,6 +56,16 @@ static inline void ramp_to(Ramp *ramp, float to, uint64_t start, uint32_t frames
     ramp->start = start;
     ramp->length = ramp->from == to ? 0 : (int32_t)greater(lesser(frames, LONGEST_RAMP), 1);
     ramp->per_frame = ramp->length ? 1.0f / (float)ramp->length : 0.0f;
+}
+
+/* A fade that the game asks for. A smoothstep sets off so slowly that one restarted in every frame
+ * would never get anywhere, so such a value is chased in straight lines instead. */
+static inline void ramp_steer(Ramp *ramp, float to, uint64_t now, uint32_t frames) {
+    const uint64_t age = now - ramp->start;
+    if (age) ramp->restarts = ramp->length && age < frames / 5 ? ramp->restarts + 1 : 0;
+    const bool chases = ramp->restarts >= 3;
+    ramp_to(ramp, to, now, chases ? frames / 3 : frames);
+    ramp->shape = chases ? RAMP_LINEAR : RAMP_SMOOTH;
 }
 
 /* Fades to 0, unless it would already be there sooner. Only ever brings a fade forward. */

@@ -42,6 +42,13 @@ static void change(const Voice *voice, Ramp *ramp, float to, uint64_t now, uint3
         ramp_to(ramp, to, now, fade);
 }
 
+static void steer(const Voice *voice, Ramp *ramp, float to, uint64_t now, uint32_t fade) {
+    if (fade > declick_frames(voice->sample_rate))
+        ramp_steer(ramp, to, now, fade);
+    else
+        change(voice, ramp, to, now, fade);
+}
+
 void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32_t sample_rate, uint64_t now) {
     *voice = (Voice){
         .id = play->voice,
@@ -91,8 +98,8 @@ static void set_paused(Voice *voice, bool *cause, bool paused, uint64_t now, uin
 
 void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade) {
     switch (setting) {
-    case OOMPH_VOICE_VOLUME: change(voice, &voice->levels[VOLUME], clamped(value, 0, LOUDEST), now, fade); break;
-    case OOMPH_VOICE_SPEED: change(voice, &voice->speed, clamped(value, 0, FASTEST_SPEED), now, fade); break;
+    case OOMPH_VOICE_VOLUME: steer(voice, &voice->levels[VOLUME], clamped(value, 0, LOUDEST), now, fade); break;
+    case OOMPH_VOICE_SPEED: steer(voice, &voice->speed, clamped(value, 0, FASTEST_SPEED), now, fade); break;
     case OOMPH_VOICE_MUTED: change(voice, &voice->levels[MUTE_GATE], value ? 0.0f : 1.0f, now, fade); break;
     case OOMPH_VOICE_PAUSED: set_paused(voice, &voice->paused, value, now, fade); break;
     case OOMPH_BUS_PAUSED: set_paused(voice, &voice->bus_paused, value, now, fade); break;

@@ -86,7 +86,9 @@ def test_the_zone_with_the_highest_priority_wins_and_then_the_newest():
         audio.reverb_zone(Sphere((0, 0), 1), "caev")
 
 
-@pytest.mark.parametrize(("bus", "echoes"), [("sfx", True), ("voice", True), ("music", False), ("ui", False)])
+@pytest.mark.parametrize(
+    ("bus", "echoes"), [("sfx", True), ("voice", True), ("music", False), ("ui", False)]
+)
 def test_a_clap_echoes_only_inside_the_cave_and_on_a_wet_bus(bus, echoes):
     audio = Audio.offline()
     audio.register("clap", [0.5], bus=bus)

@@ -81,7 +81,11 @@ def test_an_evicted_sound_fades_for_a_tenth_of_a_second():
 def test_music_stems_and_dialogue_are_never_evicted():
     audio = Audio.offline(max_voices=3)
     audio.register("level", constant(0.1, 5), priority=1)
-    music, layers, line = audio.play_music("level"), audio.play_layers({"a": "level"}), audio.speak("level")
+    music, layers, line = (
+        audio.play_music("level"),
+        audio.play_layers({"a": "level"}),
+        audio.speak("level"),
+    )
     assert not audio.play("level", priority=4)
     audio.max_voices = 1
     run(audio, 0.5)

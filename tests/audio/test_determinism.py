@@ -3,7 +3,6 @@
 import random
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.waves import RATE, noise, run
@@ -18,7 +17,14 @@ def random_game(seed, split=None):
     chance, audio = random.Random(seed), Audio.offline(seed=seed, max_voices=14)
     audio.register("mono", noise(0.03), sample_rate=44_100, duck={"music": 0.5})
     audio.register("stereo", noise(0.02, channels=2), loop=True, doppler=1)
-    audio.register("sinc", noise(0.05, channels=2), sample_rate=32_000, loop=True, resample="sinc", loop_start=0.07)
+    audio.register(
+        "sinc",
+        noise(0.05, channels=2),
+        sample_rate=32_000,
+        loop=True,
+        resample="sinc",
+        loop_start=0.07,
+    )
     audio.occlusion = lambda listener, source: chance.random()
     handles, ducks, blocks = [audio.play("stereo")], [audio.duck("ui", 0.5)], []
 
@@ -29,11 +35,19 @@ def random_game(seed, split=None):
         return tuple(chance.uniform(-1, 1) * chance.choice([5, 90]) for _ in range(3))
 
     def play():
-        placed = {"at": place(), "occlusion": chance.random() < 0.7} if chance.random() < 0.7 else {}
+        placed = (
+            {"at": place(), "occlusion": chance.random() < 0.7} if chance.random() < 0.7 else {}
+        )
         return audio.play(
-            chance.choice(audio.names), speed=chance.choice([1, 1, 0.3, 1.7, 16]), volume=chance.uniform(0, 4),
-            fade_in=fade(), start=audio.time + fade(), bus=chance.choice(BUSES), exempt=chance.choice([None, *BUSES]), **placed,
-        )  # fmt: skip
+            chance.choice(audio.names),
+            speed=chance.choice([1, 1, 0.3, 1.7, 16]),
+            volume=chance.uniform(0, 4),
+            fade_in=fade(),
+            start=audio.time + fade(),
+            bus=chance.choice(BUSES),
+            exempt=chance.choice([None, *BUSES]),
+            **placed,
+        )
 
     actions = [
         *[lambda: handles.append(play())] * 6,
@@ -44,8 +58,18 @@ def random_game(seed, split=None):
         lambda: chance.choice(handles).resume(fade=fade()),
         lambda: chance.choice(handles).stop(fade=fade()),
         lambda: setattr(audio.listener, "position", place()),
-        lambda: ducks.append(audio.duck(chance.choice(BUSES), chance.random(), fade=fade(), hold=fade(), owner=chance.choice(BUSES))),
-        lambda: ducks.append(audio.muffle(chance.choice(BUSES), chance.uniform(100, 9000), fade=fade(), hold=fade())),
+        lambda: ducks.append(
+            audio.duck(
+                chance.choice(BUSES),
+                chance.random(),
+                fade=fade(),
+                hold=fade(),
+                owner=chance.choice(BUSES),
+            )
+        ),
+        lambda: ducks.append(
+            audio.muffle(chance.choice(BUSES), chance.uniform(100, 9000), fade=fade(), hold=fade())
+        ),
         lambda: chance.choice(ducks).release(),
         lambda: audio.set_bus_volume(chance.choice(BUSES), chance.uniform(0, 2), fade=fade()),
         lambda: chance.choice([audio.pause_bus, audio.resume_bus])("sfx", fade=fade()),
@@ -53,7 +77,7 @@ def random_game(seed, split=None):
         lambda: setattr(audio, "reverb", chance.choice([None, "room", "cave"])),
         lambda: audio.play_music(chance.choice(audio.names), crossfade=fade()),
         lambda: audio.update(0.1),
-    ]  # fmt: skip
+    ]
     for _ in range(40):
         for action in chance.choices(actions, k=3):
             action()

@@ -3,7 +3,17 @@
 import numpy as np
 import pytest
 from support.waves import (
-    DELAY, RATE, constant, decibels, heard, largest_step, noise, rms, settled, steady_audio, tone,
+    DELAY,
+    RATE,
+    constant,
+    decibels,
+    heard,
+    largest_step,
+    noise,
+    rms,
+    settled,
+    steady_audio,
+    tone,
 )
 
 from oomph import Audio, OomphError
@@ -68,7 +78,9 @@ def test_the_deepest_duck_wins_and_its_release_lifts_to_the_next(audio):
 def test_the_mixer_releases_a_timed_duck_with_no_update(audio):
     duck = audio.duck("music", 0.4, hold=0.5, release=0.2)
     level = heard(audio, RATE)[:, 0] / 0.25
-    assert level[[0, 1200, 2400, 24_000, 28_800, 33_600]] == pytest.approx([1, 0.7, 0.4, 0.4, 0.7, 1])
+    assert level[[0, 1200, 2400, 24_000, 28_800, 33_600]] == pytest.approx(
+        [1, 0.7, 0.4, 0.4, 0.7, 1]
+    )
     assert not duck.active
 
 

@@ -49,7 +49,12 @@ def test_changing_music_during_a_fade_is_smooth_and_leaves_one_track(audio):
 
 @pytest.mark.parametrize(
     ("when", "seconds"),
-    [({"quantize": "beat"}, 1), ({"quantize": "1/8"}, 0.75), ({"quantize": "bar"}, 2), ({"cue": "drop"}, 3.25)],
+    [
+        ({"quantize": "beat"}, 1),
+        ({"quantize": "1/8"}, 0.75),
+        ({"quantize": "bar"}, 2),
+        ({"cue": "drop"}, 3.25),
+    ],
 )
 def test_a_change_waits_for_its_moment_to_the_sample(audio, when, seconds):
     audio.play_music("left")
@@ -89,13 +94,19 @@ def test_beats_come_once_each_across_loops_and_a_change_of_track(audio):
     audio.play_music("right", quantize="bar")
     run(audio, 2.8)
     left = [("left", *divmod(beat % 8, 4)) for beat in range(12)]
-    assert [(beat.sound, beat.bar, beat.beat) for beat in beats] == [*left, ("right", 0, 0), ("right", 0, 1)]
+    assert [(beat.sound, beat.bar, beat.beat) for beat in beats] == [
+        *left,
+        ("right", 0, 0),
+        ("right", 0, 1),
+    ]
 
 
 @pytest.mark.parametrize("fps", [1, 50])
 def test_each_cue_fires_once_a_pass_however_rare_the_updates(fps):
     audio = Audio.offline()
-    audio.register("loop", constant(seconds=0.2), loop=True, cues={"top": 0, "mid": 0.1, "end": 0.2})
+    audio.register(
+        "loop", constant(seconds=0.2), loop=True, cues={"top": 0, "mid": 0.1, "end": 0.2}
+    )
     cues = events_of(audio, Cue)
     handle = audio.play("loop")
     run(audio, 2, fps)
@@ -160,7 +171,7 @@ def test_weights_set_in_every_frame_are_followed(audio, moving):
     for frame in range(150):
         layers.set_weights({"combat": 1 - moving * 0.01 * (frame % 2)})
         blocks.append(run(audio, 0.02))
-    assert blocks[-1][-1] == pytest.approx([0, 0.5], abs=0.06)
+    assert blocks[-1][-1] == pytest.approx([0, 0.5], abs=0.01)
     assert largest_step(np.concatenate(blocks)[100:]) < 1e-4
 
 
@@ -172,7 +183,9 @@ def test_each_stem_wraps_at_its_own_length_on_one_playhead():
     audio.render(1234)
     layers.seek(20)
     frames = 20 * RATE + np.arange(240, RATE)
-    assert np.array_equal(heard(audio, RATE)[240:], short[frames % len(short)] + long[frames % len(long)])
+    assert np.array_equal(
+        heard(audio, RATE)[240:], short[frames % len(short)] + long[frames % len(long)]
+    )
     assert layers.time == pytest.approx(21, abs=0.002)
 
 

@@ -5,7 +5,20 @@ import numpy as np
 import pytest
 import soundfile
 from support.waves import (
-    DECLICK, DELAY, RATE, constant, decibels, events_of, heard, largest_step, noise, rms, run, settled, steady_audio, tone,
+    DECLICK,
+    DELAY,
+    RATE,
+    constant,
+    decibels,
+    events_of,
+    heard,
+    largest_step,
+    noise,
+    rms,
+    run,
+    settled,
+    steady_audio,
+    tone,
 )
 
 from oomph import Audio, OomphError, SoundEnded
@@ -28,7 +41,13 @@ def test_a_path_bytes_and_an_open_file_all_play_the_same(tmp_path):
     path, samples = tmp_path / "Bruit é.wav", noise(0.1, channels=2)
     soundfile.write(path, samples, RATE, "FLOAT")
     typed_on_windows = f"{tmp_path}\\bruit É.WAV"
-    for source in (path, str(path), typed_on_windows, path.read_bytes(), io.BytesIO(path.read_bytes())):
+    for source in (
+        path,
+        str(path),
+        typed_on_windows,
+        path.read_bytes(),
+        io.BytesIO(path.read_bytes()),
+    ):
         audio = Audio.offline()
         audio.register("sound", source)
         audio.play("sound")
@@ -136,6 +155,16 @@ def test_a_new_fade_starts_from_the_current_value():
         handle.set_volume(volume, fade=0.1)
         blocks.append(audio.render(1700))
     assert largest_step(np.concatenate(blocks)) < 1.5 * 0.75 / 4800 + 1e-4
+
+
+def test_a_fade_asked_for_in_every_frame_still_arrives():
+    audio = steady_audio()
+    handle = audio.play("level", volume=0)
+    for _ in range(50):
+        handle.set_volume(1, fade=0.5)
+        audio.set_bus_volume("sfx", 2, fade=0.5)
+        output = audio.render(960)
+    assert output[-1, 0] == pytest.approx(0.5, abs=0.005)
 
 
 @pytest.mark.parametrize("change", ["stop", "pause"])
@@ -323,7 +352,7 @@ def test_after_close_everything_is_inert():
     handle.set_volume(0.5)
     duck.release()
     audio.update(0.1)
-    assert not (handle.active or duck.active or audio.active_count)
+    assert (handle.active, duck.active, audio.active_count) == (False, False, 0)
     assert audio.play("level").reason == "the audio is closed"
     with pytest.raises(OomphError, match="closed"):
         audio.render(1)

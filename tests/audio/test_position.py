@@ -5,7 +5,17 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from support.waves import (
-    RATE, constant, decibels, heard, largest_step, noise, rms, run, settled, steady_audio, tone,
+    RATE,
+    constant,
+    decibels,
+    heard,
+    largest_step,
+    noise,
+    rms,
+    run,
+    settled,
+    steady_audio,
+    tone,
 )
 
 from oomph import Audio, OomphError, OomphWarning, Space
@@ -61,7 +71,8 @@ def test_pan_keeps_its_power_all_round(degrees):
 
 
 @pytest.mark.parametrize(
-    ("space", "on_the_right"), [(Space.Y_UP, (0, 0, 5)), (Space.Y_UP_LEFT, (0, 0, -5)), (Space.Z_UP, (0, -5, 0))]
+    ("space", "on_the_right"),
+    [(Space.Y_UP, (0, 0, 5)), (Space.Y_UP_LEFT, (0, 0, -5)), (Space.Z_UP, (0, -5, 0))],
 )
 def test_pan_follows_the_listeners_heading_in_each_space(space, on_the_right):
     assert gains((5, 0, 0), space=space) == pytest.approx([0, 1])
@@ -76,7 +87,9 @@ def test_pan_narrows_only_within_one_unit():
 
 @pytest.mark.parametrize("space", [Space.SCREEN, Space.PLANE])
 def test_in_2d_pan_is_the_offset_over_half_the_view(space):
-    assert gains((-200, 77), space=space, near=900) == pytest.approx([math.cos(math.pi / 8), math.sin(math.pi / 8)])
+    assert gains((-200, 77), space=space, near=900) == pytest.approx(
+        [math.cos(math.pi / 8), math.sin(math.pi / 8)]
+    )
     assert gains((800, 0), space=space, near=900) == pytest.approx([0, 1])
 
 
@@ -148,7 +161,9 @@ def test_an_object_whose_position_goes_bad_is_let_go_with_a_warning():
     assert not handle.active
 
 
-@pytest.mark.parametrize(("doppler", "speed", "hertz"), [(1, -34.3, 1111), (1, 34.3, 909), (0, 34.3, 1000)])
+@pytest.mark.parametrize(
+    ("doppler", "speed", "hertz"), [(1, -34.3, 1111), (1, 34.3, 909), (0, 34.3, 1000)]
+)
 def test_doppler_shifts_a_moving_sound(doppler, speed, hertz):
     audio, car = Audio.offline(), Car(200)
     audio.register("siren", tone(1000), loop=True, near=500, doppler=doppler)

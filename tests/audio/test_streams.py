@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 from support.pulse import wait_until
-from support.waves import DECLICK, RATE, heard, noise, run, settled, tone
+from support.waves import RATE, heard, noise, run, settled, tone
 
 from oomph import Audio, OomphError, OomphWarning
 
@@ -23,7 +23,12 @@ def written(path, samples, rate=44_100):
 @pytest.mark.parametrize("suffix", ["wav", "ogg", "flac"])
 @pytest.mark.parametrize(
     "options",
-    [{}, {"loop": True}, {"loop": True, "loop_start": 0.4, "loop_end": 2.9}, {"loop": True, "loop_start": 2.999}],
+    [
+        {},
+        {"loop": True},
+        {"loop": True, "loop_start": 0.4, "loop_end": 2.9},
+        {"loop": True, "loop_start": 2.999},
+    ],
     ids=["once", "whole", "region", "tiny"],
 )
 def test_a_stream_is_the_same_as_the_loaded_file_through_loops_and_seeks(tmp_path, suffix, options):
@@ -53,7 +58,9 @@ def test_the_tenth_pass_of_a_streamed_loop_equals_the_first(tmp_path):
 
 def test_a_stream_keeps_up_at_the_highest_speed(tmp_path):
     audio = Audio.offline()
-    audio.register("song", written(tmp_path / "song.wav", np.full((44_100 * 11, 1), 0.25)), loop=True)
+    audio.register(
+        "song", written(tmp_path / "song.wav", np.full((44_100 * 11, 1), 0.25)), loop=True
+    )
     audio.play("song", speed=16)
     assert np.allclose(heard(audio, 5 * RATE)[10:], 0.25)
     assert audio.stats.dropouts == 0
@@ -83,7 +90,9 @@ def test_streams_past_the_limit_are_refused_until_one_ends(tmp_path):
 
 def test_after_preload_a_play_opens_no_file(tmp_path):
     audio, opened, watching = Audio.offline(), [], [True]
-    paths = [written(tmp_path / name, noise(seconds)) for name, seconds in (("a.ogg", 1), ("b.flac", 12))]
+    paths = [
+        written(tmp_path / name, noise(seconds)) for name, seconds in (("a.ogg", 1), ("b.flac", 12))
+    ]
     for path in paths:
         audio.register(path.stem, path)
     assert audio.assets() == paths
@@ -135,7 +144,10 @@ def slow_disk(monkeypatch):
 
 def test_layers_start_without_a_late_stem_which_then_joins_in_phase(tmp_path, slow_disk):
     samples = np.round(tone(220, 3)[:, None] * 2**12) / 2**15
-    stems = {"prompt": written(tmp_path / "a.wav", samples, RATE), "late": written(tmp_path / "slow.wav", -samples, RATE)}
+    stems = {
+        "prompt": written(tmp_path / "a.wav", samples, RATE),
+        "late": written(tmp_path / "slow.wav", -samples, RATE),
+    }
     with Audio(max_voices=8) as audio:
         audio.play_layers(stems, load_timeout=0.2)
         assert audio.active_count == 0
