@@ -37,7 +37,7 @@ _UNPLAYABLE = {
     rb"OggS": "an Ogg file that starts with neither Vorbis nor Opus",
 }
 # An MP3 has no signature but its first frame's sync bits, which some encoders put after padding.
-_MP3_FRAME = rb"\x00*\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x00-\xef]"
+_MP3_FRAME = rb"\x00*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd][\x00-\xef]"
 
 
 @contextmanager
