@@ -198,10 +198,10 @@ class Squash(OnTarget, frozen=True, kw_only=True):
         axis = (2 if space.up[2] else 1) if self.axis == "up" else "xyz".index(self.axis)
         spread = -0.5 if space.dimensions == 3 or axis == 2 else -1.0
         # As a power, so that a squash and the stretch after it match, at any intensity.
-        flattest = 1.0 - self.amount
+        flattest, cos = 1.0 - self.amount, math.cos
         for t in run.over(self.duration):
-            depth = run.intensity if run.intensity < 3.0 else 3.0
-            along = flattest ** (depth * math.cos(run.age * rate) * (1.0 - t) * (1.0 - t))
+            depth, left = run.intensity if run.intensity < 3.0 else 3.0, 1.0 - t
+            along = flattest ** (depth * cos(run.age * rate) * left * left)
             across = along**spread
             if axis == 1:
                 run.look.add_scale(across, along, across)

@@ -5,6 +5,7 @@ for data files, and the same annotations give the JSON Schema and the manual's t
 """
 
 import functools
+import types
 import typing
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
@@ -27,6 +28,8 @@ class Field(NamedTuple):
     annotation: Any
     default: Any
     reader: Reader | None
+    plain: tuple[float, float] | None
+    """The floats that need no closer look. A pulse builds its handlers anew each time."""
 
     @property
     def required(self) -> bool:
@@ -65,7 +68,7 @@ def fields_of(cls: Any) -> dict[str, Field]:
     for field in msgspec.structs.fields(cls):
         made = field.default_factory is not msgspec.NODEFAULT
         default = field.default_factory() if made else field.default
-        fields[field.name] = Field(field.type, default, _reader_in(field.type))
+        fields[field.name] = Field(field.type, default, _reader_in(field.type), _bounds(field.type))
     return fields
 
 
@@ -90,6 +93,8 @@ def from_table(
 
 
 def _read(field: Field, name: str, value: Any) -> Any:
+    if field.plain and type(value) is float and field.plain[0] < value < field.plain[1]:
+        return value
     if field.reader is not None:
         unset = value is None and field.default is None
         return None if unset else field.reader.read(name, value)
@@ -104,3 +109,12 @@ def _reader_in(annotation: Any) -> Reader | None:
         return annotation
     members = typing.get_args(annotation)
     return next(filter(None, map(_reader_in, members)), None)
+
+
+def _bounds(annotation: Any) -> tuple[float, float] | None:
+    match typing.get_args(annotation):
+        case (inner, types.NoneType):
+            return _bounds(inner)
+        case (kind, msgspec.Meta(ge=int() | float() as low, le=int() | float() as high) as meta):
+            return (low, high) if kind is float and meta.multiple_of is None else None
+    return None

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta
 
 from oomph.base import checks, curves
-from oomph.base.convert import convert
 from oomph.base.errors import hint
 from oomph.base.space import Point, normalised, to_point
 from oomph.responses.definition import Reader
@@ -65,9 +64,13 @@ def _read_colors(name: str, value: Any) -> tuple[frame.Color, ...]:
 
 
 def _read_names(name: str, value: Any) -> tuple[str, ...]:
-    kind = tuple[Annotated[str, Meta(min_length=1)], ...]
-    names: tuple[str, ...] = convert([value] if isinstance(value, str) else value, kind, key=name)
-    return names
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple | set | frozenset):
+        raise checks.wrong(name, "a name, or a list of them", value)
+    for one in names:
+        if not isinstance(one, str) or not one:
+            raise checks.wrong(f"each of {name}", "a name", one)
+    return tuple(names if isinstance(names, list | tuple) else sorted(names))
 
 
 def _read_some_names(name: str, value: Any) -> tuple[str, ...]:

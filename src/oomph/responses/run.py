@@ -94,7 +94,7 @@ class Run:
     @property
     def look(self) -> Look:
         """The target. Add to it anew in every frame."""
-        return self._stage.draft_looks.get(self._target) or self._stage.look(self._target)
+        return self._stage.draft_looks[self._target]
 
     @property
     def camera(self) -> Camera:

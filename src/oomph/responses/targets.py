@@ -94,6 +94,6 @@ class Targets:
 
 
 def _is_id(thing: Any) -> bool:
-    return isinstance(thing, str | int) or (
+    return isinstance(thing, (str, int)) or (
         hasattr(thing, "__index__") and isinstance(thing, numbers.Integral)
     )

@@ -18,7 +18,7 @@ class Ghost(NamedTuple):
     color: Color
 
 
-class Look(msgspec.Struct):
+class Look(msgspec.Struct, gc=False):
     """The sum of every effect on one target. The target itself is never changed."""
 
     dimensions: int

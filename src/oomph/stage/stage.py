@@ -1,5 +1,6 @@
 """One frame's worth of effects: begun at rest, added to by handlers, then finished and shown."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -32,9 +33,9 @@ class Stage:
         self.target_holds: dict[Any, Holds] = {}
         self.plain_look: Callable[[], Look] = Look(space.dimensions).__copy__  # type: ignore[attr-defined]
         self._dimensions = space.dimensions
-        self.frame, self.draft = Frame(space.dimensions), Frame(space.dimensions)
+        self.frame = Frame(space.dimensions)
         self.looks: dict[Any, Look] = {}
-        self.draft_looks: dict[Any, Look] = {}
+        self._new_draft()
 
     @property
     def settled(self) -> bool:
@@ -43,16 +44,9 @@ class Stage:
         return not (moving or self.looks or self.target_holds) and self.frame.at_rest
 
     def begin(self, dt: float) -> None:
-        self.draft, self.draft_looks = Frame(self._dimensions), {}
+        self._new_draft()
         self.camera._step(dt)
         self.particles.step(dt)
-
-    def look(self, key: Any) -> Look:
-        """The draft of a target's look."""
-        look = self.draft_looks.get(key)
-        if look is None:
-            look = self.draft_looks[key] = self.plain_look()
-        return look
 
     def time_scale(self, start: float, end: float) -> float:
         """The mean scale of the game's time over this frame. Each held target learns its own."""
@@ -77,7 +71,7 @@ class Stage:
                 soften_look(look, comfort.motion, comfort.flash)
         self.frame, self.looks = frame, looks
         # What handlers add between updates, as they start, is never shown.
-        self.draft, self.draft_looks = Frame(self._dimensions), {}
+        self._new_draft()
 
     def clear(self, now: float) -> None:
         """Puts everything at rest, at once."""
@@ -88,8 +82,12 @@ class Stage:
         self.flash_limit.apply(self.draft, now, enabled=False)
         self.finish(now, post=False, paused=False)
 
+    def _new_draft(self) -> None:
+        self.draft = Frame(self._dimensions)
+        self.draft_looks: defaultdict[Any, Look] = defaultdict(self.plain_look)
+
     def _slow_target(self, key: Any, own: list[Span], shared: list[Span]) -> None:
         # The game multiplies this by a `dt` that is already slowed, and the lowest scale is to win.
         both, game = average(lowest(own + shared, own[0][0], own[-1][1])), average(shared)
         if (scale := both / game if game else average(own)) != 1.0:
-            self.look(key).time_scale = scale
+            self.draft_looks[key].time_scale = scale
