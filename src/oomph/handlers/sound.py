@@ -26,6 +26,8 @@ class _SoundOptions(Handler, frozen=True, kw_only=True):
     """Whether it is heard from where the play happened. If false, it is heard flat."""
     follow: bool = False
     """Whether a placed sound moves with the target."""
+    occlusion: bool = False
+    """Whether walls muffle a placed sound. It takes effect once `audio.occlusion` is set."""
     fade_out: Seconds = 0.05
     """Seconds that it fades for, if the session is stopped."""
 
@@ -48,13 +50,16 @@ class Sound(_SoundOptions, frozen=True):
         name, (slowest, fastest) = run.pick(self.name), self.speed
         speed = slowest if slowest == fastest else run.random.uniform(slowest, fastest)
         follows = self.placed and self.follow and run.locate(run.target) is not None
+        at = run.context.at if self.placed and not follows else None
+        behind_walls = self.occlusion and (follows or at is not None)
         voice = run.audio.play(
             name,
-            at=run.context.at if self.placed and not follows else None,
+            at=at,
             follow=run.target if follows else None,
             volume=self._volume(run.intensity_at(0.0)),
             speed=speed,
             start=run.audio_time,
+            occlusion=behind_walls and run.audio.occlusion is not None,
             exempt=run.session,
             seed=run.shared_seed,
         )
