@@ -16,7 +16,9 @@ from oomph.base.errors import OomphError
 from oomph.base.extras import missing_extra
 from oomph.tools import terminal
 
-COMMANDS: dict[str, str] = {}
+COMMANDS = {
+    "demo": "Play a small arena, with oomph off and on.",
+}
 """Each command's name, and its line in `oomph --help`."""
 
 _EXTRA_OF = {

@@ -1,0 +1,119 @@
+"""The demo's three screens, its keys, and its two loops: in a window, and onto film."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+import oomph
+from oomph.engines.pygame import Overlay
+from oomph.tools import film
+from oomph.tools.demo import script
+from oomph.tools.demo.effects import Effects
+from oomph.tools.demo.gallery import Gallery
+from oomph.tools.demo.game import Controls, Game
+from oomph.tools.demo.options import Options
+from oomph.tools.demo.view import View
+
+_LONGEST_STEP = 0.1  # seconds: after a stall, such as a dragged window, the game does not leap
+
+
+class Demo:
+    def __init__(
+        self, screen: pygame.Surface, audio: oomph.Audio, effects: Effects, *, scripted: bool
+    ) -> None:
+        self.screen, self.audio, self.effects = screen, audio, effects
+        self.game = Game(effects, waves=not scripted)
+        self.gallery = Gallery(screen, audio)
+        self.in_gallery = self.in_options = False
+        self._view = View(self.game, screen.get_size())
+        self._controls = script.scene(self.game) if scripted else _player(self.game)
+        self._overlay, self._overlay_shown = Overlay(), False
+
+    def step(self, real_dt: float) -> None:
+        """One frame. In a game of your own, these few lines are all that changes in the loop."""
+        if self.in_gallery:
+            self.gallery.update(real_dt)
+            self.gallery.draw(self.screen)
+        else:
+            dt = self.effects.update(real_dt)
+            self.game.update(dt, next(self._controls))
+            self._view.draw(self.screen)
+        if self._overlay_shown:
+            self._overlay.draw(self.screen, self._feel.snapshot())
+
+    def show_gallery(self, shown: bool) -> None:
+        self._feel.stop_all()
+        self.in_gallery = shown
+        self.audio.set_bus_volume("ambient", 0 if shown else 1)
+
+    def play(self, settings: oomph.Settings, seconds: float = math.inf) -> None:
+        """Runs in the window until it is closed, or for so many seconds."""
+        for feel in (self.effects.feel, self.gallery.feel):
+            feel.bind_settings(settings)
+        options, clock = Options(settings), pygame.time.Clock()
+        while seconds > 0:
+            for event in pygame.event.get():
+                key = event.key if event.type == pygame.KEYDOWN else None
+                if self.in_options and key in (pygame.K_o, pygame.K_ESCAPE):
+                    self.in_options = False
+                    settings.save()
+                elif event.type == pygame.QUIT or key == pygame.K_ESCAPE:
+                    seconds = 0
+                elif key:
+                    options.press(key) if self.in_options else self._press(key)
+            self._feel.paused = self.in_options
+            real_dt = clock.tick(60) / 1000
+            seconds -= real_dt
+            self.step(min(real_dt, _LONGEST_STEP))
+            if self.in_options:
+                if pygame.mouse.get_pressed()[0]:
+                    options.drag(pygame.mouse.get_pos())
+                options.draw(self.screen)
+            pygame.display.flip()
+        if self.in_options:
+            settings.save()
+
+    def record(self, seconds: float, animation: Path, sound: Path) -> None:
+        """Runs with an offline `Audio`, which mixes only when it is asked to."""
+        frames, blocks, fps = film.Film(), [], 2 * film.FPS
+        for frame in range(math.ceil(seconds * fps)):
+            self.step(1 / fps)
+            blocks.append(self.audio.render(self.audio.sample_rate // fps))
+            if frame % 2 == 0:
+                frames.add(self.screen)
+        frames.save(animation)
+        film.save_sound(sound, np.concatenate(blocks), self.audio.sample_rate)
+
+    @property
+    def _feel(self) -> oomph.Feel:
+        return self.gallery.feel if self.in_gallery else self.effects.feel
+
+    def _press(self, key: int) -> None:
+        if key == pygame.K_o:
+            self.in_options = True
+        elif key == pygame.K_g:
+            self.show_gallery(not self.in_gallery)
+        elif key == pygame.K_F3:
+            self._overlay_shown = not self._overlay_shown
+        elif self.in_gallery:
+            self.gallery.press(key)
+        elif key == pygame.K_TAB:
+            self.effects.switch(not self.effects.on)
+
+
+def _player(game: Game) -> Iterator[Controls]:
+    """Reads the keys and the mouse for each frame. Space aims by itself, for want of a mouse."""
+    while True:
+        keys, (left, _, right) = pygame.key.get_pressed(), pygame.mouse.get_pressed()
+        move = pygame.Vector2(
+            (keys[pygame.K_d] or keys[pygame.K_RIGHT]) - (keys[pygame.K_a] or keys[pygame.K_LEFT]),
+            (keys[pygame.K_s] or keys[pygame.K_DOWN]) - (keys[pygame.K_w] or keys[pygame.K_UP]),
+        )
+        aim = pygame.Vector2(pygame.mouse.get_pos()) if pygame.mouse.get_focused() else None
+        if keys[pygame.K_SPACE] and game.enemies:
+            aim = min((foe.position for foe in game.enemies), key=game.hero.position.distance_to)
+        dash = right or keys[pygame.K_LSHIFT] or keys[pygame.K_RSHIFT]
+        yield Controls(move, aim, shoot=left or keys[pygame.K_SPACE], dash=dash)

@@ -1,0 +1,143 @@
+"""A target to try responses on, for the demo's gallery, `oomph preview` and `oomph render`.
+
+Everything that a handler can do has something here to show it: lamps that bloom, a wheel that
+turns on game time, a dummy that runs when it should leave a trail, and answers to gameplay events.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import pygame
+from pygame import Vector2
+
+import oomph
+from oomph import handlers
+from oomph.engines.pygame import PygameFeel
+from oomph.tools import drawing, sprites
+
+_CROWD = ((-90, -85), (95, -70), (170, 10), (80, 90), (-70, 95), (215, -95), (205, 115))
+_BLOW = Vector2(1, 0)
+_RUN = 0.45  # seconds to dash out and back
+
+
+@dataclass(eq=False)
+class Dummy:
+    home: Vector2
+    shift: Vector2 = field(default_factory=Vector2)
+    velocity: Vector2 = field(default_factory=Vector2)
+    active: bool = True
+    running: float = 0.0
+
+    @property
+    def x(self) -> float:
+        return self.home.x + self.shift.x + 170 * math.sin(math.pi * self.running / _RUN)
+
+    @property
+    def y(self) -> float:
+        return self.home.y + self.shift.y
+
+
+class DummyScene:
+    """`feel` must come from `attach(..., gameplay=False)`: the scene answers those events."""
+
+    def __init__(self, feel: PygameFeel, size: tuple[int, int]) -> None:
+        self._feel, self._centre = feel, Vector2(size) / 2
+        self.target = Dummy(self._centre)
+        self._crowd = [Dummy(self._centre + place) for place in _CROWD]
+        self._source = Dummy(self._centre + Vector2(-230, 40))
+        self.crowded = False
+        self._spawned: list[tuple[float, ...]] = []
+        self._game_time = 0.0
+        self._floor = _floor(size)
+        self._brute, self._slime = sprites.brute(), sprites.slime()
+        self._hero, self._gem, self._shadow = sprites.hero(), sprites.gem(), sprites.shadow(56)
+        feel.on(oomph.ImpulseRequest, self._push)
+        feel.on(oomph.AttractRequest, self._pull)
+        feel.on(oomph.ActiveRequest, lambda event: setattr(event.target, "active", event.active))
+        feel.on(oomph.SpawnRequest, lambda event: self._spawned.append(event.at or (0, 0)))
+        feel.on(oomph.Signal, lambda event: self.say(f"signal: {event.name}"))
+
+    def fire(
+        self, response: str | oomph.Response, *, intensity: float = 1.0, distance: float = 0.0
+    ) -> oomph.Session:
+        """Plays a response on the target, or on the whole crowd, and gives the target's session."""
+        feel = self._feel
+        found = feel.response(response) if isinstance(response, str) else response
+        # The listener steps back, and not to one side, so that only the distance changes.
+        feel.listener.position = self._centre + Vector2(0, distance)
+        feel.tags_of = lambda _: _tags_in(found)
+        self._spawned.clear()
+        for dummy in self._dummies:
+            dummy.active = True
+            dummy.running = _RUN if any(map(_needs_motion, found.handlers)) else 0.0
+        hits = [
+            oomph.Context(target=dummy, source=self._source, instigator=self._source)
+            for dummy in self._dummies
+        ]
+        return feel.play_many(response, hits, direction=_BLOW, intensity=intensity)[0]
+
+    def say(self, text: str) -> None:
+        words = handlers.FloatingText(text, color=(0.4, 0.9, 1.0), duration=1.2)
+        self._feel.play(oomph.Response([words]), at=self._centre - Vector2(0, 40))
+
+    def update(self, game_dt: float) -> None:
+        self._game_time += game_dt
+        for dummy in self._dummies:
+            dt = min(game_dt * self._feel.look(dummy).time_scale, 0.05)
+            dummy.running = max(dummy.running - dt, 0.0)
+            dummy.velocity -= (dummy.shift * 6 + dummy.velocity * 3.5) * dt  # a soft spring home
+            dummy.shift += dummy.velocity * dt
+
+    def draw(self, surface: pygame.Surface) -> None:
+        """Draws the scene, with its effects."""
+        surface.blit(self._floor, (0, 0))
+        for place in range(8):
+            gem = self._centre + Vector2(150, 0).rotate(self._game_time * 140 + place * 45)
+            surface.blit(self._gem, self._gem.get_rect(center=gem))
+        for dummy in sorted([self._source, *self._dummies], key=lambda dummy: dummy.y):
+            image = self._brute if dummy is self.target else self._slime
+            image = self._hero if dummy is self._source else image
+            if dummy.active:
+                rect = image.get_rect(center=(dummy.x, dummy.y))
+                surface.blit(self._shadow, self._shadow.get_rect(center=rect.midbottom))
+                self._feel.blit(surface, image, rect, dummy)
+        for x, y in self._spawned[-len(_CROWD) - 1 :]:
+            surface.blit(self._slime, (x + 40, y))
+        self._feel.apply(surface)
+
+    @property
+    def _dummies(self) -> list[Dummy]:
+        return [self.target, *self._crowd] if self.crowded else [self.target]
+
+    def _push(self, request: oomph.ImpulseRequest) -> None:
+        request.target.velocity += request.impulse
+
+    def _pull(self, request: oomph.AttractRequest) -> None:
+        request.target.velocity += request.velocity_change(request.target)
+
+
+def _needs_motion(handler: oomph.Handler) -> bool:
+    trail = isinstance(handler, handlers.Particles) and handler.mode == "trail"
+    return trail or isinstance(handler, handlers.Afterimage)
+
+
+def _tags_in(response: oomph.Response) -> list[str]:
+    """A dummy stands for any target, so it has every tag that is asked for."""
+    return [tag for each in response.handlers for tag in (*each.target_tags, *each.source_tags)]
+
+
+def _floor(size: tuple[int, int]) -> pygame.Surface:
+    floor = pygame.Surface(size)
+    floor.fill(drawing.FLOOR)
+    width, height = size
+    for x in range(width // 2 % 64, width, 64):
+        floor.fill(drawing.FLOOR_LINE, (x - 1, 0, 2, height))
+    for y in range(height // 2 % 64, height, 64):
+        floor.fill(drawing.FLOOR_LINE, (0, y - 1, width, 2))
+    pygame.draw.circle(floor, drawing.RAISED, (width // 2, height // 2), 152, 4)
+    props = (sprites.crystal(), sprites.barrel(), sprites.barrel(), sprites.crystal())
+    for place, prop in enumerate(props):
+        at = width * (0.1 + 0.8 * (place % 2)), height * (0.27 + 0.5 * (place // 2))
+        drawing.shine(floor, drawing.CYAN if place % 3 == 0 else drawing.RED, at, 90, 0.2)
+        floor.blit(prop, prop.get_rect(center=at))
+    return floor
