@@ -15,9 +15,14 @@ typedef struct {
     Words color;
 } Capsules;
 
+/* Reads one lane straight from memory. */
+#define LANE(vector, i) ((const __typeof__((vector)[0]) *)&(vector))[i]
+
 INLINE Ints pixel_within(Floats at, int size) { return CONVERT(between(at, 0, (float)size), Ints); }
 
-INLINE Capsules prepare(const Job *job, Image image, const Floats p[PARTICLE_ROWS]) {
+/* Out of line, or the compiler undoes the vectors and works each lane out as it is wanted. */
+KERNEL __attribute__((noinline)) Capsules prepare(const Job *job, Image image,
+                                                  const Floats p[PARTICLE_ROWS]) {
     const Floats radius = job->crisp ? larger(p[SIZE] / 2, every(0.6f)) : p[SIZE] / 2 + 0.5f;
     const Floats edge = larger(p[SOFTNESS] * radius, every(job->crisp ? 1e-3f : 0.7f));
     Capsules c = {.x = p[X], .y = p[Y], .color = ~(Words){0}};
@@ -37,17 +42,26 @@ INLINE Capsules prepare(const Job *job, Image image, const Floats p[PARTICLE_ROW
     return c;
 }
 
+/* Particles are scattered, so most of their time would go in waiting for memory, row by row. */
+INLINE void warm(Image image, int x, int y) {
+    uintptr_t row = (uintptr_t)image.pixels + (uintptr_t)(y * image.pitch + 4 * x);
+    for (int i = 0; i < 8; i++, row += (uintptr_t)image.pitch)
+        __builtin_prefetch((void *)row), __builtin_prefetch((void *)(row + 31));
+}
+
 /* Draws one strip of particle `i`, which is LANES pixels wide and starts at column `x`. */
 INLINE void draw_strip(Image image, const Capsules *c, int i, int x, bool has_tail, bool fits) {
-    const Pair color = unpack((Words){0} + c->color[i]);
-    const float unit = c->unit[i], peak = c->peak[i], solid = c->solid[i];
-    const float tail_x = c->tail_x[i], tail_y = c->tail_y[i], per_length = c->per_length[i];
+    const Pair color = unpack((Words){0} + LANE(c->color, i));
+    const float unit = LANE(c->unit, i), peak = LANE(c->peak, i), solid = LANE(c->solid, i);
+    const float tail_x = LANE(c->tail_x, i), tail_y = LANE(c->tail_y, i),
+                per_length = LANE(c->per_length, i);
     /* Lanes past the particle's right edge become NaN, which covers nothing. */
-    const Ints beyond = lane_numbers() + x >= c->right[i];
-    const Floats across = (Floats)((Ints)((columns(x) - c->x[i]) * unit) | beyond);
-    Floats down = every(((float)c->top[i] - c->y[i]) * unit);
-    uint8_t *row = row_of(image, c->top[i]);
-    for (int rows = c->bottom[i] - c->top[i]; rows > 0; rows--, row += image.pitch, down += unit) {
+    const Ints beyond = lane_numbers() + x >= LANE(c->right, i);
+    const Floats across = (Floats)((Ints)((columns(x) - LANE(c->x, i)) * unit) | beyond);
+    Floats down = every(((float)LANE(c->top, i) - LANE(c->y, i)) * unit);
+    uint8_t *row = row_of(image, LANE(c->top, i));
+    for (int rows = LANE(c->bottom, i) - LANE(c->top, i); rows > 0;
+         rows--, row += image.pitch, down += unit) {
         Floats dx = across, dy = down;
         if (has_tail) {
             const Floats back = between((dx * tail_x + dy * tail_y) * per_length, -1, 0);
@@ -61,24 +75,32 @@ INLINE void draw_strip(Image image, const Capsules *c, int i, int x, bool has_ta
     }
 }
 
+INLINE void draw_capsule(Image image, const Capsules *c, int i) {
+    const bool has_tail = LANE(c->per_length, i) < 1e9f;
+    for (int x = LANE(c->left, i); x < LANE(c->right, i); x += LANES) {
+        if (x + LANES > image.width)
+            draw_strip(image, c, i, x, has_tail, false);
+        else if (has_tail)
+            draw_strip(image, c, i, x, true, true);
+        else
+            draw_strip(image, c, i, x, false, true);
+    }
+}
+
+/* Each batch is drawn a turn after it is prepared, while the next one's pixels are fetched. */
 KERNEL void particles(const Job *job, Image image, const float *rows, ptrdiff_t stride, int count,
                       float left, float top) {
-    for (int first = 0; first < count; first += LANES) {
+    Capsules batches[2];
+    for (int first = 0; first < count + LANES; first += LANES) {
         Floats p[PARTICLE_ROWS];
         for (int row = 0; row < PARTICLE_ROWS; row++)
             p[row] = (Floats)load_within(rows + row * stride, first, count);
         p[X] -= left + 0.5f, p[Y] -= top + 0.5f;
-        const Capsules c = prepare(job, image, p);
-        for (int i = 0; i < LANES && first + i < count; i++) {
-            const bool has_tail = c.per_length[i] < 1e9f;
-            for (int x = c.left[i]; x < c.right[i]; x += LANES) {
-                if (x + LANES > image.width)
-                    draw_strip(image, &c, i, x, has_tail, false);
-                else if (has_tail)
-                    draw_strip(image, &c, i, x, true, true);
-                else
-                    draw_strip(image, &c, i, x, false, true);
-            }
+        Capsules *next = batches + first / LANES % 2, *ready = batches + (next == batches);
+        *next = prepare(job, image, p);
+        for (int i = 0; i < LANES; i++) {
+            warm(image, LANE(next->left, i), LANE(next->top, i));
+            if (first && first - LANES + i < count) draw_capsule(image, ready, i);
         }
     }
 }

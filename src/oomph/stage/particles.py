@@ -215,31 +215,35 @@ class Particles:
 
 
 def _evaluate(launch: Floats, drawn: Floats, space: Space) -> None:
-    age, drag = launch[_AGE], launch[_DRAG]
+    """Works in place where it can: at these sizes, a new array costs as much as filling it."""
+    age, drag, softness = launch[_AGE], launch[_DRAG], launch[_SOFTNESS]
+    color, opacity, size = drawn[6:9], drawn[9], drawn[10]
     life = age / launch[_LIFETIME]
-    late = life * life
-    np.multiply(launch[_COOLING], life, out=drawn[6:9])
-    drawn[6:9] += launch[_COLOR]
-    # A crisp particle stays solid until near its end. A soft one thins out from the start.
-    faded = late * late
-    faded += (life - faded) * launch[_SOFTNESS]
-    drawn[9] = (1.0 - faded) * launch[_OPACITY]
-    drawn[10] = launch[_SIZE] + launch[_GROWTH] * (late + (life - late) * launch[_SOFTNESS])
-    drawn[11] = launch[_SOFTNESS]
+    np.multiply(launch[_COOLING], life, out=color)
+    color += launch[_COLOR]
+    # A crisp particle keeps its size and stays solid until near its end. A soft one changes early.
+    change = life * life
+    change += (life - change) * softness
+    np.multiply(launch[_GROWTH], change, out=size)
+    size += launch[_SIZE]
+    change *= change
+    np.multiply(1.0 - change, launch[_OPACITY], out=opacity)
+    drawn[11] = softness
 
     lost = np.expm1(age * -drag)
     coasted = lost / -drag
-    fallen = (age - coasted) / drag
     axes = space.dimensions
     velocity, gravity = launch[_VELOCITY][:axes], launch[_GRAVITY][:axes]
-    drawn[0:6] = 0.0
-    drawn[:axes] = launch[_START][:axes] + velocity * coasted + gravity * fallen
-    if launch[_STREAK].any():
+    position = np.multiply(velocity, coasted, out=drawn[:axes])
+    position += launch[_START][:axes]
+    position += gravity * ((age - coasted) / drag)
+    drawn[axes:6] = 0.0
+    if launch[_STREAK].max(initial=0):
         # A young spark's tail stops at the point that it came from.
         streak = np.minimum(launch[_STREAK], age)
         drawn[3 : 3 + axes] = (velocity * (lost + 1.0) + gravity * coasted) * streak
-    if launch[_TUMBLE].any():
-        angle, length = launch[_SPIN] * (age + 1.0), launch[_TUMBLE] * drawn[10]
+    if launch[_TUMBLE].max(initial=0):
+        angle, length = launch[_SPIN] * (age + 1.0), launch[_TUMBLE] * size
         drawn[3] += np.cos(angle) * length
         drawn[5 if space.up[2] else 4] += np.sin(angle) * length
 

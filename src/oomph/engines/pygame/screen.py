@@ -9,7 +9,7 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.space import Point
 from oomph.native.pixels import MOST_RINGS, Painter, Picture
-from oomph.stage.frame import WHITE, Frame
+from oomph.stage.frame import Frame
 from oomph.stage.particles import Particles
 
 LINES = 720
@@ -55,7 +55,7 @@ class Screen:
 
     def apply(self, surface: pygame.Surface, frame: Frame) -> None:
         offset = _whole(frame.offset) if self.slides else (0, 0)
-        if offset == (0, 0) and not _changes_pixels(frame):
+        if not (any(offset) or frame.roll or frame.zoom != 1.0 or frame.has_post):
             return
         height, scale = self.size[1], self.scale
         rings = [
@@ -108,10 +108,3 @@ def checked_size(name: str, surface: pygame.Surface) -> tuple[int, int]:
 def _whole(offset: tuple[float, ...]) -> tuple[int, int]:
     """A move by part of a pixel would soften the whole picture."""
     return round(offset[0]), round(offset[1])
-
-
-def _changes_pixels(frame: Frame) -> bool:
-    camera = frame.roll or frame.zoom != 1.0 or frame.rings
-    lens = frame.chromatic or frame.blur or frame.bloom or frame.vignette or frame.fade
-    grade = frame.saturation or frame.contrast or frame.brightness or frame.tint != WHITE
-    return bool(camera or lens or grade)
