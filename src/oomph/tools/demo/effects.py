@@ -14,7 +14,8 @@ from oomph import handlers as fx
 from oomph.engines.pygame import attach
 from oomph.tools.demo import arena, sounds
 
-_FIRE = [(1.0, 0.95, 0.7), (1.0, 0.75, 0.25), (1.0, 0.5, 0.15)]
+_FIRE = [(1.0, 0.8, 0.3), (1.0, 0.6, 0.2), (1.0, 0.4, 0.2)]
+_SMOKE = [(0.3, 0.27, 0.42), (0.38, 0.34, 0.5)]
 _GOLD, _PINK, _VIOLET = (1.0, 0.82, 0.33), (1.0, 0.38, 0.59), (0.63, 0.44, 1.0)
 _LINES = ("Here they come. Shoot the red barrels!", "Try the cave. It has a fine echo.")
 
@@ -30,6 +31,7 @@ def responses(feel: oomph.Feel) -> dict[str, Response]:
         goo = fx.Particles(style="dot", count=count, colors=[color], size=(6, 14), speed=(80, 380))
         return Response([goo])
 
+    ball = fx.Particles(style="dot", size=(40, 76), spread=360, drag=7, gravity=-160)
     blast = [
         fx.Sound("oomph:explosion", speed=(0.92, 1.04)),
         fx.Duck(bus="music", scale=0.1, duration=0.9, attack=0.02, release=0.6),
@@ -39,14 +41,13 @@ def responses(feel: oomph.Feel) -> dict[str, Response]:
         fx.SlowMotion(scale=0.2, delay=0.1, duration=0.25, release=0.3),
         fx.Blur(amount=12, duration=0.08, release=0.2),
         fx.Shockwave(strength=0.045, duration=0.6),
-        fx.Particles(style="smoke", count=14, size=(40, 70), speed=(60, 330), spread=360),
-        fx.Particles(
-            style="smoke", count=30, size=(40, 80), speed=(60, 520), spread=360,
-            lifetime=(0.25, 0.55), colors=_FIRE, end_color=(0.9, 0.15, 0.15),
-        ),
-        fx.Particles(style="spark", count=50, size=(3, 6), speed=(400, 1300), spread=360),
+        fx.ScreenFade(color=(1.0, 0.9, 0.7), amount=0.3, duration=0.12),
+        ball.replace(count=16, speed=(250, 620), lifetime=(0.8, 1.3), colors=_SMOKE),
+        ball.replace(count=30, speed=(300, 850), lifetime=(0.45, 0.85), colors=_FIRE),
+        ball.replace(count=12, speed=(60, 380), lifetime=(0.35, 0.6), colors=[(1.0, 0.97, 0.8)]),
+        fx.Particles(style="spark", count=50, size=(3, 6), speed=(600, 1700), spread=360),
         fx.Rumble(low=1.0, duration=0.4),
-    ]  # fmt: skip
+    ]
     blown_away = [fx.Flash(duration=0.5), fx.ScalePunch(amount=0.5), fx.FloatingText(size=40)]
     ricochet = [fx.Sound("oomph:land", speed=(1.8, 2.2), occlusion=True), fx.Particles(count=6)]
     return {

@@ -74,7 +74,7 @@ class View:
             drawing.plate(screen, pygame.Rect(26 + heart * 24, 21, 20, 14), color, 5)
         score = f"wave {game.wave}    {game.score:05}" if game.wave else f"{game.score:05}"
         write(screen, score, 28, WHITE, on=INK, midright=(width - 28, 28))
-        write(screen, _KEYS, 21, (190, 188, 226), center=(width // 2, height - 24))
+        write(screen, _KEYS, 21, DIM, on=INK, center=(width // 2, height - 24))
         if line := game.effects.subtitle:
             write(screen, line, 34, CYAN, on=INK, center=(width // 2, height - 100))
 
@@ -121,6 +121,11 @@ def _wall(ground: pygame.Surface, rect: pygame.Rect, top: drawing.Rgb, face: dra
     ground.fill(top, rect)
     rim = [part + 26 for part in top]
     height = rect.height
+    if top == _WALLS["#"][0]:
+        mortar = [part - 9 for part in top]
+        for y, x in ((0, 0), (16, 16)):
+            ground.fill(mortar, (rect.x, rect.y + y, rect.width, 2))
+            ground.fill(mortar, (rect.x + x, rect.y + y, 2, 16))
     if not arena.is_wall(rect.x, rect.bottom):
         height -= 14
         ground.fill(face, (rect.x, rect.y + height, rect.width, 14))
