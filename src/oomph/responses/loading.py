@@ -19,10 +19,10 @@ from oomph.responses.library import Library, check_chains
 from oomph.responses.profile import Profile, profile_key
 from oomph.responses.response import Response
 
-_PROBLEMS_LISTED = 100
+PROBLEMS_LISTED = 100
 
 
-class _Sections(msgspec.Struct):
+class Sections(msgspec.Struct):
     sounds: dict[str, Any] = {}
     responses: dict[str, Any] = {}
     profiles: dict[str, Any] = {}
@@ -36,20 +36,27 @@ class Reading:
     """One version of a file: what it defines, and every problem with it.
 
     `previous` is the version in use. What that defined and this does not is removed.
+    `sections` is the file's contents, if they have been read already.
     """
 
-    def __init__(self, library: Library, path: Path, previous: "Reading | None") -> None:
+    def __init__(
+        self,
+        library: Library,
+        path: Path,
+        previous: "Reading | None",
+        sections: Sections | None = None,
+    ) -> None:
         self._library, self._path = library, path
         self.problems: list[OomphError] = []
         self._responses: dict[str, Response] = {}
         self._profiles: dict[str, Profile] = {}
         self._install_sounds: list[Callable[[], None]] = []
-        self._sections = _Sections()
+        self._sections = Sections()
         self._old_sounds = set(previous._sections.sounds) if previous else set()
         self._other_responses = _without(library.responses, previous._responses if previous else {})
         self._other_profiles = _without(library.profiles, previous._profiles if previous else {})
         with contextlib.suppress(_EnoughError):
-            self._read()
+            self._read(sections)
 
     def install(self) -> None:
         library = self._library
@@ -58,9 +65,9 @@ class Reading:
         library.responses = self._other_responses | self._responses
         library.profiles = {**library.built_ins.profiles, **self._other_profiles, **self._profiles}
 
-    def _read(self) -> None:
+    def _read(self, sections: Sections | None) -> None:
         with self._noted(named=True):
-            self._sections = convert(read_table(self._path), _Sections, file=self._path)
+            self._sections = sections or convert(read_table(self._path), Sections, file=self._path)
         for name, table in self._sections.sounds.items():
             self._read_sound(name, table)
         for name, table in self._sections.profiles.items():
@@ -138,7 +145,7 @@ class Reading:
                 yield
         except OomphError as error:
             self.problems.append(error)
-            if len(self.problems) >= _PROBLEMS_LISTED:
+            if len(self.problems) >= PROBLEMS_LISTED:
                 raise _EnoughError from None
 
 

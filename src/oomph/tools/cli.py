@@ -18,6 +18,9 @@ from oomph.tools import terminal
 
 COMMANDS = {
     "demo": "Play a small arena, with oomph off and on.",
+    "check": "Check data files, and decode every sound that they name.",
+    "init": "Write a commented starter file, with its schema.",
+    "doctor": "Show what oomph finds on this machine, and play a test tone.",
 }
 """Each command's name, and its line in `oomph --help`."""
 

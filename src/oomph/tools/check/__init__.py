@@ -1,0 +1,90 @@
+"""`oomph check`: every problem in some data files, found without starting the game.
+
+The files are checked together, as a game loads them, so one may use what another defines.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.progress import track
+
+from oomph.audio.audio import Audio
+from oomph.base.datafile import convert, read_table
+from oomph.player.settings import DEFAULT_BUSES
+from oomph.responses.loading import Sections
+from oomph.tools import terminal
+from oomph.tools.check.report import Report
+from oomph.tools.check.responses import check_responses
+from oomph.tools.check.sounds import Sounds
+from oomph.tools.check.stems import check_stems
+
+_Names = list[str] | None
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(help="TOML files of sounds and responses.")],
+    bus: Annotated[_Names, typer.Option(help="A bus of the game's own.")] = None,
+    sound: Annotated[_Names, typer.Option(help="A sound that the game registers in code.")] = None,
+    handler: Annotated[_Names, typer.Option(help="A handler type of the game's own.")] = None,
+    stems: Annotated[_Names, typer.Option(help="Sounds that play as layers: calm,combat.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+) -> None:
+    """Check data files, and decode every sound that they name."""
+    report = Report()
+    documents = dict(_read(files, report))
+    buses = dict.fromkeys(name.casefold() for name in (*DEFAULT_BUSES, *_split(bus)))
+    with Audio.offline(buses=buses) as audio:
+        groups = [_split([group]) for group in stems or ()]
+        sounds = Sounds(report, audio._buses, {name for group in groups for name in group})
+        entries = [
+            (file, *entry) for file, each in documents.items() for entry in each.sounds.items()
+        ]
+        console = terminal.console(stderr=True)
+        quiet = not console.is_terminal
+        for entry in track(entries, "Decoding", console=console, transient=True, disable=quiet):
+            sounds.check(*entry)
+        check_stems(report, sounds.lengths, groups)
+        for name in filter(None, [*sounds.lengths, *_split(sound)]):
+            audio.register(name, [0.0])  # responses need only know that it exists
+        check_responses(report, documents, audio, {name.casefold() for name in _split(handler)})
+
+    levels = Counter(problem.level for problem in report.problems)
+    totals = {
+        "sounds": len(entries),
+        "responses": sum(len(document.responses) for document in documents.values()),
+        "errors": levels["error"],
+        "warnings": levels["warning"],
+    }
+    if as_json:
+        print(json.dumps(totals | {"problems": msgspec.to_builtins(report.problems)}, indent=2))
+    else:
+        _print(report, totals)
+    if levels["error"] or (strict and levels["warning"]):
+        raise typer.Exit(1)
+
+
+def _read(files: list[Path], report: Report) -> Iterator[tuple[Path, Sections]]:
+    for file in dict.fromkeys(files):
+        table = {}
+        with report.noting(file, "", "invalid"):
+            table = read_table(file)
+        yield file, convert(report.valid_keys(file, "", table, Sections), Sections)
+
+
+def _split(options: _Names) -> list[str]:
+    """Each option may be repeated, or hold several names with commas between them."""
+    return [name.strip() for names in options or () for name in names.split(",") if name.strip()]
+
+
+def _print(report: Report, totals: dict[str, int]) -> None:
+    console = terminal.console()
+    for problem in report.problems:
+        console.print(terminal.labelled(problem.level, f"{problem.file}: {problem.message}"))
+    counts = (f"{n:,} {noun if n != 1 else noun[:-1]}" for noun, n in totals.items())
+    console.print("Checked {} and {}: {}, {}.".format(*counts))

@@ -1,0 +1,54 @@
+"""The problems found so far. An error stops a file from working, and a warning spoils it."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from oomph.base.convert import convert
+from oomph.base.errors import OomphError
+
+
+class Problem(msgspec.Struct, frozen=True):
+    level: Literal["error", "warning"]
+    kind: str
+    file: str
+    key: str
+    """The dotted key of the entry, or "" for the file as a whole."""
+    message: str
+    """It names the exact key."""
+
+
+class Report:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+
+    def error(self, file: Path, key: str, kind: str, message: object) -> None:
+        self._add("error", file, key, kind, message)
+
+    def warning(self, file: Path, key: str, kind: str, message: object) -> None:
+        self._add("warning", file, key, kind, message)
+
+    @contextlib.contextmanager
+    def noting(self, file: Path, key: str, kind: str) -> Iterator[None]:
+        """Keeps an `OomphError` as a problem, and goes on after the block."""
+        try:
+            yield
+        except OomphError as error:
+            self.error(file, key, kind, error)
+
+    def valid_keys(self, file: Path, key: str, table: dict[str, Any], kind: Any) -> dict[str, Any]:
+        """The part of a table that converts to a Struct, so that each wrong key is reported."""
+        valid: dict[str, Any] = {}
+        for name, value in table.items():
+            with self.noting(file, key, "invalid"):
+                convert(valid | {name: value}, kind, key=key)
+                valid[name] = value
+        return valid
+
+    def _add(self, level: Any, file: Path, key: str, kind: str, message: object) -> None:
+        text = str(message).removeprefix(f"{file}: ")
+        text = text if key in text else f"{key}: {text}"
+        self.problems.append(Problem(level, kind, str(file), key, text))

@@ -1,0 +1,137 @@
+"""Checks one sound at a time: its options, its files, its cues and the seam of its loop."""
+
+import functools
+import math
+import unicodedata
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oomph.audio import decode
+from oomph.audio.buses import Buses
+from oomph.audio.clip import Clip
+from oomph.audio.decode.samples import check_size
+from oomph.audio.sound import Sound, SoundEntry, SoundOptions
+from oomph.audio.take import Take
+from oomph.base.convert import convert, dotted
+from oomph.base.errors import OomphError
+from oomph.base.filenames import Listing, as_written, spelled_as_on_disk
+from oomph.tools.check.report import Report
+from oomph.tools.check.stems import Length, song_of
+
+_AROUND_A_SEAM = 2048  # frames on either side: a whole period of the lowest note
+_FAINTEST_CLICK = 0.02  # −34 dB
+_STANDS_OUT = 3.0
+
+
+class _Scan(NamedTuple):
+    frames: int
+    click: float
+    """The size of the jump where the loop wraps, or 0 if it is no more than the sound's own."""
+
+
+class Sounds:
+    def __init__(self, report: Report, buses: Buses, stems: set[str]) -> None:
+        self._report, self._buses, self._stems = report, buses, stems
+        self._listing = functools.cache(Listing)
+        self._scans: dict[object, _Scan] = {}
+        self.lengths: dict[str, Length | None] = {}
+        """For every sound seen, the length of its loop, if it has one file and that decodes."""
+
+    def check(self, file: Path, name: str, table: Any) -> None:
+        report, key = self._report, dotted("sounds", name)
+        self.lengths[name] = None
+        if not isinstance(table, dict):
+            report.error(
+                file, key, "invalid", f'{key} must be a table, such as {{ file = "a.ogg" }}'
+            )
+            return
+        sources = {word: value for word, value in table.items() if word.casefold() == "file"}
+        others = {word: value for word, value in table.items() if word not in sources}
+        # With a file in place, so that a slip for "file" gets the right hint.
+        valid = report.valid_keys(file, key, {"file": ""} | others, SoundEntry)
+        options = convert(valid, SoundEntry)
+        with report.noting(file, key, "invalid"):
+            Sound(name, [], options, self._buses, 1.0)
+        files: list[str] = []
+        with report.noting(file, key, "invalid"):
+            written = convert(sources, SoundEntry, key=key).file
+            files = [written] if isinstance(written, str) else written
+        for each in files:
+            path = None
+            with report.noting(file, f"{key}.file", "missing_file"):
+                path = self._find(file, key, each)
+            if path is not None:
+                with report.noting(file, key, "unplayable"):
+                    seconds = self._listen(file, name, Clip.of_file(path, repr(each)), options)
+                    self.lengths[name] = Length(file, seconds) if len(files) == 1 else None
+
+    def _find(self, file: Path, key: str, written: str) -> Path:
+        path = spelled_as_on_disk(file.parent, written, self._listing)
+        typed = file.parent / as_written(written)
+        if unicodedata.normalize("NFC", str(typed)) != unicodedata.normalize("NFC", str(path)):
+            self._report.warning(
+                file,
+                f"{key}.file",
+                "letter_case",
+                f"{written!r} differs in letter case from {path}; oomph finds it, but on Linux "
+                "other programs will not",
+            )
+        return path
+
+    def _listen(self, file: Path, name: str, clip: Clip, options: SoundOptions) -> float:
+        """Decodes one file of a sound, and returns the seconds in one pass of its loop."""
+        report, key, rate = self._report, dotted("sounds", name), clip.sample_rate
+        take = Take(
+            clip, stream=options.stream, loop_start=options.loop_start, loop_end=options.loop_end
+        )
+        if (part := (clip.path, take.loop())) not in self._scans:
+            self._scans[part] = _scan(clip, *take.loop())
+        clip.frames, click = self._scans[part]
+        if not take.streams:
+            check_size(clip.frames, clip.channels, clip.label)
+        the_end = f"the end of {clip.label} ({clip.frames / rate:.3f} s)"
+        for cue, time in options.cues.items():
+            if round(time * rate) > clip.frames:
+                place = dotted(f"{key}.cues", cue)
+                report.error(file, place, "cue_past_end", f"{time:g} s is past {the_end}")
+        if options.loop_end and options.loop_end > clip.frames / rate + 0.001:
+            message = f"{options.loop_end:g} s is past {the_end}"
+            report.warning(file, f"{key}.loop_end", "loop_past_end", message)
+        start, end = take.loop()
+        is_music = (options.bus or "").casefold() == "music" or name in self._stems
+        if click and (options.loop or is_music or song_of(name) is not None):
+            report.warning(
+                file,
+                key,
+                "loop_click",
+                f"{clip.label} clicks as it loops from {end / rate:.3f} s to {start / rate:.3f} s "
+                f"(a jump of {click:.2f}); move a loop point, or crossfade the ends",
+            )
+        return (end - start) / rate
+
+
+def _scan(clip: Clip, start: int, end: float) -> _Scan:
+    """Reads a file of any length, and keeps only the frames on either side of its seam."""
+    with closing(decode.open_reader(clip.file, clip.label)) as reader:
+        head = tail = np.empty((0, reader.channels), np.float32)
+        while len(block := reader.read(2**16)):
+            first = reader.position - len(block)
+            stop = None if end == math.inf else max(int(end) - first, 0)
+            looped = block[max(start - first, 0) : stop]
+            head = np.concatenate([head, looped[: _AROUND_A_SEAM - len(head)]])
+            tail = np.concatenate([tail, looped[-_AROUND_A_SEAM:]])[-_AROUND_A_SEAM:]
+        if not reader.position:
+            raise OomphError(f"{clip.label} holds no sound")
+        return _Scan(reader.position, _click(tail, head))
+
+
+def _click(tail: decode.Samples, head: decode.Samples) -> float:
+    """A click is a kink far sharper than any near it: the second difference measures that."""
+    if len(head) < 3:
+        return 0.0
+    seam = np.abs(np.diff(np.concatenate([tail[-2:], head[:2]]), 2, axis=0)).max(axis=0)
+    usual = np.maximum(*(np.abs(np.diff(side, 2, axis=0)).max(axis=0) for side in (tail, head)))
+    return float(np.where(seam > np.maximum(_STANDS_OUT * usual, _FAINTEST_CLICK), seam, 0).max())
