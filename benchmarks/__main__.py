@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("mixer", "screen", "particles", "calls", "network", "device", "memory")
+BENCHMARKS = ("mixer", "screen", "particles", "calls", "network", "check", "device", "memory")
 
 
 def print_rows(name: str) -> None:
