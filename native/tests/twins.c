@@ -1,0 +1,79 @@
+/* Renders seeded scenes on every vector path that this CPU runs, and compares each with the scalar
+ * twin. Each scene has one feature, and must sound different with it, so every kernel is reached. */
+#include <string.h>
+
+#include "testing.h"
+
+enum { RATE = 48000, FRAMES = 9000, VOICES = 11, SOURCE_FRAMES = 3000, TAPS = 32 };
+
+typedef enum { PLAIN, CUBIC, SINC, RAMPS, DUCKS, OCCLUSION, LOWPASS, REVERB, LIMITER, SCENES } Scene;
+
+static const char *const SCENE_NAMES[] = {"plain", "cubic", "sinc", "ramps", "ducks", "occlusion", "lowpass", "reverb", "limiter"};
+static const char *const PATH_NAMES[] = {"scalar", "sse2", "avx2", "neon"};
+
+static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *samples, const float *sinc) {
+    const OomphSource source = {.samples = samples, .sinc = scene == SINC ? sinc : NULL, .taps = TAPS,
+                                .sample_rate = RATE, .channels = 1 + voice % 2, .frames = SOURCE_FRAMES - voice};
+    OomphPlay options = {.start = 37 * voice, .voice = voice, .bus = 1, .volume = scene == LIMITER ? 16 : 1};
+    options.flags = (voice % 3 ? OOMPH_LOOP : 0) | (scene == OCCLUSION ? OOMPH_FILTERED : 0);
+    options.speed = scene == CUBIC || scene == SINC ? 0.3f * powf(1.37f, (float)voice) : 1;
+    options.fade_in = scene == RAMPS ? 700 : 0;
+    options.left = (float)voice / VOICES, options.right = 1 - options.left, options.occlusion = options.left;
+    CHECK(oomph_play(mixer, &source, &options));
+}
+
+static void change(OomphMixer *mixer, Scene scene) {
+    const uint32_t voice = below(VOICES);
+    const float amount = uniform(0.2f, 1);
+    if (scene == CUBIC || scene == SINC) oomph_set(mixer, OOMPH_VOICE_SPEED, voice, 2 * amount, 400);
+    if (scene == RAMPS) oomph_set(mixer, OOMPH_VOICE_VOLUME, voice, amount, 400);
+    if (scene == RAMPS) oomph_place(mixer, voice, amount, 1 - amount, 1);
+    if (scene == OCCLUSION) oomph_set(mixer, OOMPH_VOICE_OCCLUSION, voice, amount, 400);
+    if (scene == LOWPASS) oomph_set(mixer, OOMPH_BUS_OPENNESS, 1, amount, 400);
+    if (scene == DUCKS) oomph_duck(mixer, &(OomphDuck){.hold = 300, .duck = voice, .bus = 1, .attack = 200, .release = 200, .scale = amount});
+}
+
+static float *render(OomphPath path, Scene scene) {
+    chance = 7;
+    float *samples = noise(2 * SOURCE_FRAMES, 0.1f), *sinc = noise(OOMPH_SINC_PHASES * 2 * TAPS, 0.2f);
+    float *output = noise(2 * FRAMES, 1);
+    const OomphReverbDesign room = plausible_room();
+    OomphMixer *mixer = oomph_create(&(OomphConfig){RATE, VOICES, VOICES, 2, 256, true, path});
+    oomph_set(mixer, OOMPH_BUS_SEND, 1, 1, 0);
+    if (scene == REVERB) oomph_reverb(mixer, &room, 500);
+    for (uint32_t voice = 0; voice < VOICES; voice++) play(mixer, scene, voice, samples, sinc);
+    for (uint32_t done = 0, frames; done < FRAMES; done += frames) {
+        frames = 1 + below(FRAMES - done < 700 ? FRAMES - done : 700);
+        oomph_render(mixer, output + 2 * done, frames);
+        change(mixer, scene);
+    }
+    oomph_destroy(mixer);
+    free(samples), free(sinc);
+    return output;
+}
+
+/* Frees `other`. A NaN in either is the widest gap of all. */
+static float widest_gap(const float *one, float *other) {
+    float widest = 0;
+    for (int i = 0; i < 2 * FRAMES; i++) {
+        const float gap = fabsf(one[i] - other[i]);
+        widest = isnan(gap) ? INFINITY : fmaxf(widest, gap);
+    }
+    free(other);
+    return widest;
+}
+
+int main(void) {
+    for (Scene scene = PLAIN; scene < SCENES; scene++) {
+        float *scalar = render(OOMPH_SCALAR, scene);
+        CHECK(widest_gap(scalar, render(OOMPH_SCALAR, scene == PLAIN ? CUBIC : PLAIN)) > 0.01f);
+        for (OomphPath path = OOMPH_SSE2; path <= OOMPH_NEON; path++) {
+            if (!oomph_path_available(path)) continue;
+            const float gap = widest_gap(scalar, render(path, scene));
+            printf("%s %s %.1e\n", PATH_NAMES[path], SCENE_NAMES[scene], gap);
+            fflush(stdout);
+            CHECK(gap < 1e-5f);
+        }
+        free(scalar);
+    }
+}
