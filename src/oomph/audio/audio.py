@@ -13,6 +13,7 @@ from oomph.audio.bank_controls import BankControls
 from oomph.audio.budget import MAX_VOICES
 from oomph.audio.buses import Buses, bus_names
 from oomph.audio.dialogue import Dialogue
+from oomph.audio.foreign import PygameSound
 from oomph.audio.handle import Handle
 from oomph.audio.hearing import Alert
 from oomph.audio.link import Link
@@ -48,6 +49,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
     """
 
     _output: "Output | None"
+    _on_update: Callable[[], object] | None = None  # for the stand-in for pygame.mixer
 
     def __init__(
         self,
@@ -111,7 +113,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
 
     def play(
         self,
-        name: str,
+        name: str | PygameSound,
         *,
         at: Position | None = None,
         follow: Any = None,
@@ -132,6 +134,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
     ) -> Handle:
         """Plays a sound. If there is no voice for it, the handle is falsy and has a `reason`.
 
+        - `name` is a registered name, or a pygame Sound.
         - `at` is a point, and `follow` an object to move with. A game that knows no direction
           can give a `distance`, and a `pan` from −1 to 1.
         - `volume` (0–16) and `speed` (0.01–16) multiply the sound's own. `loop`, `priority` and
@@ -211,6 +214,8 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
             or self._dialogue.speaking
         ):
             self._advance(dt)
+        if self._on_update is not None:
+            self._on_update()
         if self._events.waiting:
             self._events.deliver()
         if voices.streams.troubles:

@@ -11,6 +11,7 @@ import numpy as np
 
 from oomph.audio.buses import Buses
 from oomph.audio.clip import Clip
+from oomph.audio.foreign import clip_of, is_pygame_sound
 from oomph.audio.sound import Sound, SoundEntry, SoundOptions
 from oomph.base import checks
 from oomph.base.convert import convert, dotted, located
@@ -33,10 +34,13 @@ class Bank:
         self.sounds: dict[str, Sound] = {}
         # Sounds that name one file share its samples, across a reload too.
         self._clips: weakref.WeakValueDictionary[object, Clip] = weakref.WeakValueDictionary()
+        self._pygame_sounds: weakref.WeakKeyDictionary[Any, Sound] = weakref.WeakKeyDictionary()
 
     def get(self, name: Any) -> Sound:
         if isinstance(name, str) and name in self.sounds:
             return self.sounds[name]
+        if is_pygame_sound(name):
+            return self._pygame_sound(name)
         raise unknown("sound", checks.instance("a sound's name", name, str), self.sounds)
 
     def named_or_file(self, name: Any) -> Sound:
@@ -52,6 +56,8 @@ class Bank:
         if not isinstance(name, str) or not name:
             raise checks.wrong("a sound's name", "some text", name)
         with located(f"sound {name!r}"):
+            if is_pygame_sound(source):
+                options = {"volume": source.get_volume(), **options}
             checked = convert(dict(options), SoundOptions)
             sources = list(source) if _is_pool(source) else [source]
             if sample_rate is not None:
@@ -84,7 +90,18 @@ class Bank:
     def _sound(self, name: str, clips: list[Clip], options: SoundOptions) -> Sound:
         return Sound(name, clips, options, self._buses, self._unit)
 
+    def _pygame_sound(self, source: Any) -> Sound:
+        """A nameless sound, at the volume that the game has set on it."""
+        sound, volume = self._pygame_sounds.get(source), source.get_volume()
+        if sound is None or sound.options.volume != volume:
+            clip = sound.takes[0].clip if sound else clip_of(source)
+            sound = self._sound("pygame Sound", [clip], SoundOptions(volume=volume, stream=False))
+            self._pygame_sounds[source] = sound
+        return sound
+
     def _clip(self, source: Any, sample_rate: int) -> Clip:
+        if is_pygame_sound(source):
+            return clip_of(source)
         if isinstance(source, str | os.PathLike):
             return self._file(Path(), source)
         if not _is_file(source):

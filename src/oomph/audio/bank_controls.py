@@ -7,6 +7,7 @@ from typing import Any
 
 from oomph.audio.bank import Bank
 from oomph.audio.preload import Preload
+from oomph.base import checks
 
 
 class BankControls:
@@ -18,8 +19,8 @@ class BankControls:
         """Names a sound, replacing any of that name. Sounds that are playing go on.
 
         `source` is a path, a file's bytes, an open file, an array of samples at `sample_rate`
-        (by default the mixer's), or a list of those to pick from. A file is checked now, and
-        decoded by `preload` or by its first play.
+        (by default the mixer's), a pygame Sound, or a list of those to pick from. A file is
+        checked now, and decoded by `preload` or by its first play.
 
         The options, with times in seconds and distances in the game's units:
 
@@ -35,7 +36,7 @@ class BankControls:
 
     def unregister(self, name: str) -> None:
         """Forgets a sound. Its memory is freed once it has stopped playing."""
-        del self._bank.sounds[self._bank.get(name).name]
+        del self._bank.sounds[self._bank.get(checks.instance("name", name, str)).name]
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Registers every sound in a TOML file or, if any has a mistake, none."""
