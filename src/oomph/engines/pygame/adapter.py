@@ -2,12 +2,14 @@
 
 import math
 import os
+import sys
 import weakref
 from collections.abc import Iterable
 from typing import Any, Unpack
 
 import pygame
 
+from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.space import Position, Space, to_point
@@ -44,7 +46,21 @@ def attach(
         crisp=checks.instance("pixel_art", crisp, bool),
         slides=checks.instance("move_picture", move_picture, bool),
     )
-    return PygameFeel(view, Labels(font), options)
+    labels = Labels(font)
+    _share_with_the_stand_in(options)
+    return PygameFeel(view, labels, options)
+
+
+def _share_with_the_stand_in(options: AttachOptions) -> None:
+    """A game that has imported the stand-in for `pygame.mixer` gets one mix, not two."""
+    if (stand_in := sys.modules.get("oomph.engines.pygame.mixer")) is None:
+        return
+    audio = options.get("audio", True)
+    if audio is True:
+        space = options.get("space") or Space.SCREEN
+        options["audio"] = stand_in.host.share(space, options.get("seed"))
+    elif isinstance(audio, Audio):
+        stand_in.host.offer(audio)
 
 
 class PygameFeel(EngineFeel):
