@@ -28,10 +28,16 @@ _Names = list[str] | None
 
 def command(
     files: Annotated[list[Path], typer.Argument(help="TOML files of sounds and responses.")],
-    bus: Annotated[_Names, typer.Option(help="A bus of the game's own.")] = None,
-    sound: Annotated[_Names, typer.Option(help="A sound that the game registers in code.")] = None,
-    handler: Annotated[_Names, typer.Option(help="A handler type of the game's own.")] = None,
-    stems: Annotated[_Names, typer.Option(help="Sounds that play as layers: calm,combat.")] = None,
+    bus: Annotated[_Names, typer.Option(metavar="NAME", help="A bus of the game's own.")] = None,
+    sound: Annotated[
+        _Names, typer.Option(metavar="NAME", help="A sound that the game registers in code.")
+    ] = None,
+    handler: Annotated[
+        _Names, typer.Option(metavar="NAME", help="A handler type of the game's own.")
+    ] = None,
+    stems: Annotated[
+        _Names, typer.Option(metavar="A,B", help="Sounds that play as layers.")
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
 ) -> None:
