@@ -113,7 +113,7 @@ static void run_buses(OomphMixer *mixer, Block block) {
     for (Bus *bus = master + 1; bus < master + mixer->config.buses; bus++)
         bus_finish(bus, block, rate, &master->sum, send, mixer->kernels);
     if (send) {
-        sum_open(&master->sum);
+        if (send->used || reverb_ringing(mixer->reverb)) sum_open(&master->sum);
         reverb_process(mixer->reverb, send->used ? send->sides[0] : NULL, send->used ? send->sides[1] : NULL,
                        master->sum.sides[0], master->sum.sides[1], block.frames);
     }

@@ -157,6 +157,11 @@ void reverb_process(Reverb *reverb, const float *in_left, const float *in_right,
 
 bool reverb_wanted(const Reverb *reverb) { return reverb->slots[0].used || reverb->slots[1].used; }
 
+bool reverb_ringing(const Reverb *reverb) {
+    const Slot *slots = reverb->slots;
+    return (slots[0].used && slots[0].ringing) || (slots[1].used && slots[1].ringing);
+}
+
 Reverb *reverb_create(uint32_t sample_rate, OomphPath path) {
     Reverb *reverb = calloc(1, sizeof *reverb);
     if (!reverb) return NULL;

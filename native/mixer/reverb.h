@@ -19,6 +19,9 @@ void reverb_change(Reverb *reverb, const OomphReverbDesign *design, uint32_t fad
 /* False while there is no reverb: nothing need be sent, and reverb_process does nothing. */
 bool reverb_wanted(const Reverb *reverb);
 
+/* False while it is asleep: given no input, reverb_process then leaves the outputs alone. */
+bool reverb_ringing(const Reverb *reverb);
+
 /* Adds the wet signal to the outputs. NULL inputs are silence. Fades keep time by these calls. */
 void reverb_process(Reverb *reverb, const float *in_left, const float *in_right, float *out_left,
                     float *out_right, uint32_t frames);

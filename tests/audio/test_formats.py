@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import struct
 import subprocess
 
@@ -250,6 +251,20 @@ def test_a_file_that_hides_its_length_is_stopped_at_the_limit(monkeypatch):
     monkeypatch.setattr("oomph.audio.decode.samples.MAX_DECODED_BYTES", 2**20)
     with pytest.raises(OomphError, match="too long"):
         heard(encoded(np.zeros((RATE * 4, 2)), "MP3", "MPEG_LAYER_III"), 1, stream=False)
+
+
+@pytest.mark.filterwarnings("ignore::oomph.OomphWarning")
+@pytest.mark.parametrize("kind", [("WAV", "PCM_16"), ("FLAC", "PCM_16"), ENCODINGS[-1]], ids=str)
+def test_a_file_that_is_cut_short_while_it_streams_ends_early(tmp_path, kind):
+    path = tmp_path / "music"
+    path.write_bytes(encoded(np.tile(CHIRPS[:, 0], 40), *kind))
+    with Audio.offline() as audio:
+        audio.register("music", path, stream=True)
+        handle = audio.play("music")
+        assert audio.render(1_000).any()
+        os.truncate(path, path.stat().st_size // 2)
+        audio.render(14 * RATE)
+        assert not handle.active
 
 
 @pytest.mark.filterwarnings("ignore::oomph.OomphWarning")

@@ -249,6 +249,16 @@ def test_pygame_init_is_enough_and_attach_shares_one_audio(mixer):
     feel.audio.close()
 
 
+def test_it_can_take_the_place_of_the_real_module(mixer, monkeypatch):
+    version = pygame.mixer.get_sdl_mixer_version()
+    monkeypatch.setattr(pygame, "mixer", mixer)
+    pygame.init()
+    assert pygame.mixer.Sound(file_of(tone(440, 20))).play().get_busy()
+    assert pygame.mixer.get_sdl_mixer_version() == version
+    pygame.quit()
+    assert mixer.get_init() is None
+
+
 def test_the_audio_given_to_attach_is_the_one_that_plays(mixer):
     with Audio.offline(space=Space.SCREEN) as audio:
         attach(pygame.Surface((64, 64)), audio=audio)
