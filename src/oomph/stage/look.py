@@ -61,9 +61,10 @@ class Look(msgspec.Struct, gc=False):
         self.offset = (x, y) if len(was) == 2 else (x, y, was[2] + direction[2] * distance)
 
     def add_scale(self, x: float, y: float, z: float = 1.0) -> None:
+        """Scales multiply, but a pile of them stops at double or half, or at the strongest one."""
         was = self.scale
-        x, y = was[0] * x, was[1] * y
-        self.scale = (x, y) if len(was) == 2 else (x, y, was[2] * z)
+        x, y = _piled(was[0], x), _piled(was[1], y)
+        self.scale = (x, y) if len(was) == 2 else (x, y, _piled(was[2], z))
 
     def add_rotation(self, degrees: float) -> None:
         self.rotation += degrees
@@ -89,6 +90,13 @@ class Look(msgspec.Struct, gc=False):
     def add_ghosts(self, ghosts: Iterable[Ghost]) -> None:
         # A new list, because every look starts as a shallow copy of the one at rest.
         self.ghosts = [*self.ghosts, *ghosts]
+
+
+def _piled(was: float, factor: float) -> float:
+    both = was * factor
+    if 0.5 <= both <= 2.0:
+        return both
+    return min(max(both, min(was, factor, 0.5)), max(was, factor, 2.0))
 
 
 _AT_REST = {2: Look(2), 3: Look(3)}
