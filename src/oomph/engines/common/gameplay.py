@@ -58,20 +58,19 @@ class Gameplay:
             (_put_back if request.active else _take_out)(body)
         if not feel._switch(target, request.active) and body is None:
             self._report("set_active", request, "its target is not one of the engine's objects")
-        elif not request.active:
+        elif not request.active and self._playing_on(target):
             if not self._held:
                 feel.on(SessionEnded, self._let_go)
             self._held[id(target)] = target
 
     def _let_go(self, _: SessionEnded) -> None:
-        find = self._feel._director.targets.find
-        self._held = {
-            key: target
-            for key, target in self._held.items()
-            if (known := find(target)) and known.sessions
-        }
+        self._held = {key: held for key, held in self._held.items() if self._playing_on(held)}
         if not self._held:
             self._feel.off(SessionEnded, self._let_go)
+
+    def _playing_on(self, target: Any) -> bool:
+        known = self._feel._director.targets.find(target)
+        return bool(known and known.sessions)
 
     def _body(self, thing: Any) -> Any:
         if pymunk := sys.modules.get("pymunk"):

@@ -41,6 +41,7 @@ class Labels:
         drawn = self._font(height).render(f" {shown} ", not crisp, [*map(to_byte, color)])
         picture = pygame.Surface(drawn.get_size(), pygame.SRCALPHA, 32)
         picture.blit(drawn, (0, 0))
+        picture = picture.subsurface(picture.get_bounding_rect())  # so that the ink is centred
         return outlined(picture, _RIM, max(height / 16, 1), crisp)
 
     def _font(self, height: int) -> pygame.font.Font:

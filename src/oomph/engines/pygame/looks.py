@@ -36,8 +36,10 @@ def draw_look(
 
     if look.ghosts or look.visible:
         body = _transformed(_with_alpha(image), look, crisp)
+        colors = {ghost.color for ghost in look.ghosts}
+        copies = {color: _tinted(body, color, _GHOST_TINT) for color in colors}
         for ghost in sorted(look.ghosts, key=lambda ghost: ghost.opacity):
-            put(_tinted(body, ghost.color, _GHOST_TINT), ghost.offset, ghost.opacity)
+            put(copies[ghost.color], ghost.offset, ghost.opacity)
         if look.flash:
             body = _tinted(body, look.flash_color, look.flash)
         if look.outline:
