@@ -116,6 +116,11 @@ class Controls(EventSource):
         self._profile_name = name
 
     @property
+    def profile_names(self) -> tuple[str, ...]:
+        """Of the profiles that are built in or loaded."""
+        return tuple(self._director.library.profiles)
+
+    @property
     def max_handlers(self) -> int:
         """A play is refused if it would bring the handlers of live sessions to more than this."""
         return self._director.max_handlers
