@@ -21,6 +21,8 @@ COMMANDS = {
     "check": "Check data files, and decode every sound that they name.",
     "init": "Write a commented starter file, with its schema.",
     "doctor": "Show what oomph finds on this machine, and play a test tone.",
+    "preview": "Try a file's responses in a window, again at every save.",
+    "render": "Write a response as a sound, an animation and a plot.",
 }
 """Each command's name, and its line in `oomph --help`."""
 

@@ -8,7 +8,7 @@ import pygame
 Rgb: TypeAlias = tuple[int, ...]
 
 INK, PANEL, RAISED = (16, 14, 32), (26, 24, 50), (52, 50, 92)
-FLOOR, FLOOR_LINE = (40, 38, 72), (34, 32, 63)
+FLOOR = (40, 38, 72)
 WHITE, DIM = (244, 244, 255), (150, 148, 190)
 GOLD, RED, PINK, VIOLET = (255, 208, 84), (240, 72, 76), (255, 96, 150), (160, 112, 255)
 CYAN, GREEN, ORANGE = (96, 224, 255), (96, 236, 170), (255, 150, 70)

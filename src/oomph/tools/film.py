@@ -12,7 +12,7 @@ from PIL import Image
 FPS = 25
 """A GIF counts time in hundredths of a second, so its rate has to divide 100."""
 _SIZE = (640, 360)
-_COLORS = 127  # one more is the transparent one, which marks the pixels that did not change
+_COLORS = 255  # one more is the transparent one, which marks the pixels that did not change
 _SAMPLED = 16  # frames that the palette is chosen from
 
 

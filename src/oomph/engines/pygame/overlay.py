@@ -58,6 +58,7 @@ class Overlay:
         self._row("voices", f"{audio.active_count} / {audio.max_voices}", fill=used)
         self._row("mixer load", f"{audio.load:.1%}", fill=audio.load)
         self._row("dropouts", str(dropouts), _BAD if dropouts else _TEXT)
+        self._row("buses", f"ducks: {audio.ducks}" if audio.ducks else "")
         for bus in audio.buses:
             self._bus(bus)
 

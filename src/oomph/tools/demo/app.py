@@ -79,7 +79,7 @@ class Demo:
     def record(self, seconds: float, animation: Path, sound: Path) -> None:
         """Runs with an offline `Audio`, which mixes only when it is asked to."""
         frames, blocks, fps = film.Film(), [], 2 * film.FPS
-        for frame in range(math.ceil(seconds * fps)):
+        for frame in range(max(round(seconds * fps), 1)):
             self.step(1 / fps)
             blocks.append(self.audio.render(self.audio.sample_rate // fps))
             if frame % 2 == 0:

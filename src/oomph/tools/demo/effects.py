@@ -33,7 +33,7 @@ def responses(feel: oomph.Feel) -> dict[str, Response]:
 
     ball = fx.Particles(style="dot", size=(40, 76), spread=360, drag=7, gravity=-160)
     blast = [
-        fx.Sound("oomph:explosion", speed=(0.92, 1.04)),
+        fx.Sound("oomph:explosion"),
         fx.Duck(bus="music", scale=0.1, duration=0.9, attack=0.02, release=0.6),
         fx.Kick(distance=26),
         fx.Shake(trauma=0.9, duration=0.6),
@@ -69,6 +69,7 @@ class Effects:
     ) -> None:
         # A game would leave `quality` out, and let oomph trim the effects on a slow machine.
         self.feel = attach(screen, audio=audio, quality=1.0, seed=1)
+        self.feel.profile = oomph.Profile(drama_capacity=10)  # a hit's magnitude is its damage
         self.on = True
         self.subtitle = ""
         self._audio, self._hero = audio, None
@@ -144,4 +145,6 @@ class Effects:
     def _plain(self, name: str) -> Response:
         """The game without oomph: the same sound, always alike and from nowhere, and no more."""
         played = (each for each in self.feel.response(name).handlers if isinstance(each, fx.Sound))
-        return Response([fx.Sound(each.name, speed=each.speed[0], placed=False) for each in played])
+        return Response(
+            [fx.Sound(each.name, speed=sum(each.speed) / 2, placed=False) for each in played]
+        )

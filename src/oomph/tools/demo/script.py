@@ -6,7 +6,7 @@ from pygame import Vector2
 
 from oomph.tools.demo.game import Controls, Game
 
-SECONDS = 12.0
+SECONDS = 11.0
 _CROWD = ((905, 215), (935, 262), (915, 310), (948, 345), (890, 372), (870, 180), (880, 410))
 
 

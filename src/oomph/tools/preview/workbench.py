@@ -1,0 +1,143 @@
+"""What the preview is playing, how, and what became of the last save."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import oomph
+from oomph.engines.pygame import PygameFeel
+from oomph.tools import terminal
+from oomph.tools.demo import sounds
+from oomph.tools.dummy import DummyScene
+
+_T = TypeVar("_T")
+_REST, _RAPID = 0.4, 0.25  # seconds: between one play's end and the next, and between rapid ones
+_INTENSITIES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3)
+_DISTANCES = (0, 100, 200, 400, 600, 800, 1200, 1600)
+
+
+class Knob(Generic[_T]):
+    """One of a few values, each with the words that the window shows for it."""
+
+    def __init__(self, choices: Mapping[str, _T], start: str = "") -> None:
+        self.shown = start
+        self.offer(choices)
+
+    @property
+    def value(self) -> _T:
+        return self.choices[self.shown]
+
+    def offer(self, choices: Mapping[str, _T]) -> None:
+        self.choices = choices
+        if self.shown not in choices:
+            self.shown = next(iter(choices))
+
+    def turn(self, steps: int) -> None:
+        names = list(self.choices)
+        self.shown = names[(names.index(self.shown) + steps) % len(names)]
+
+
+class Workbench:
+    def __init__(
+        self,
+        feel: PygameFeel,
+        audio: oomph.Audio,
+        size: tuple[int, int],
+        file: Path,
+        start: str | None,
+    ) -> None:
+        self.feel, self.file, self._audio = feel, file, audio
+        self._presets = {name: feel.response(name) for name in feel.names}
+        feel.load(file)
+        # A watch runs on its Feel's clock, so one that is never slowed down does the watching.
+        self._watcher = oomph.Feel()
+        self._watcher.load(file, watch=True)
+        self._watcher.on(oomph.Event, lambda _: self._reload())
+        if start is not None:
+            feel.response(start)  # raises, with the nearest name
+        self.scene = DummyScene(feel, size)
+        self.response = Knob(self._responses(), start or "")
+        self.profile = Knob({name: name for name in feel.profile_names})
+        self.intensity = Knob({f"× {value}": value for value in _INTENSITIES}, "× 1")
+        self.distance = Knob({f"{value} px": value for value in _DISTANCES})
+        self.speed = Knob({"full": 1.0, "1/2": 0.5, "1/4": 0.25, "1/10": 0.1})
+        self.repeat = Knob({name: name for name in ("once", "looped", "rapid")})
+        self.crowd = Knob({"one": False, "crowd": True})
+        self.music = Knob({"off": False, "on": True})
+        self.session: oomph.Session | None = None
+        self.error: list[str] = []
+        self.saves = 0
+        self._fired_at = self._busy_at = 0.0
+        feel.on_error = self._failed
+
+    @property
+    def playhead(self) -> float:
+        """Seconds into the latest play."""
+        return self.feel.elapsed - self._fired_at
+
+    def is_own(self, name: str) -> bool:
+        """Whether a response comes from the file, and is not a preset."""
+        return self.feel.response(name) is not self._presets.get(name)
+
+    def fire(self) -> None:
+        """Plays it on top of whatever is still going on, as a game would."""
+        self._fired_at = self._busy_at = self.feel.elapsed
+        try:
+            self.session = self.scene.fire(
+                self.response.value, intensity=self.intensity.value, distance=self.distance.value
+            )
+        except oomph.OomphError as error:
+            self.session = None
+            self._failed(error)
+
+    def restart(self) -> None:
+        """Plays it from rest, with the knobs as they are now."""
+        self.feel.stop_all()
+        self.feel.reset_drama(self.scene.target)
+        self.feel.profile = self.profile.value
+        self.scene.crowded = self.crowd.value
+        self._set_music(self.music.value)
+        self.fire()
+
+    def update(self, real_dt: float) -> None:
+        self._watcher.update(real_dt)
+        self.scene.update(self.feel.update(real_dt * self.speed.value))
+        if self.session and not self.session.done:
+            self._busy_at = self.feel.elapsed
+        looped = self.repeat.value == "looped" and self.feel.elapsed >= self._busy_at + _REST
+        if looped or (self.repeat.value == "rapid" and self.playhead >= _RAPID):
+            self.fire()
+
+    def _responses(self) -> dict[str, str]:
+        return {name: name for name in sorted(self.feel.names, key=self.is_own, reverse=True)}
+
+    def _reload(self) -> None:
+        try:
+            self.feel.load(self.file)
+        except oomph.OomphError as error:
+            self._failed(error)
+            return
+        self.error = []
+        self.saves += 1
+        self.response.offer(self._responses())
+        self.profile.offer({name: name for name in self.feel.profile_names})
+        self.restart()
+
+    def _failed(self, error: Exception) -> None:
+        lines = [str(error), *getattr(error, "__notes__", ())]
+        lines = [line.replace(str(self.file), self.file.name) for line in lines]
+        if lines != self.error:
+            terminal.complain("error", error)
+        self.error = lines
+
+    def _set_music(self, on: bool) -> None:
+        """Something for a duck or a muffle to be heard on."""
+        if not on:
+            self._audio.stop_music(fade=0.2)
+            return
+        if "preview:music" not in self._audio:
+            track = sum(sounds.stems().values())
+            self._audio.register(
+                "preview:music", track, sample_rate=sounds.RATE, bus="music", bpm=sounds.BPM
+            )
+        self._audio.play_music("preview:music")

@@ -1,0 +1,65 @@
+"""`oomph render`: one response as a WAV, an animation and a plot, with no display or device.
+
+`take` plays it and keeps what happened, and `plot` draws that on one time axis.
+"""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import pygame
+from typer import Argument, Option
+
+import oomph
+from oomph.base import checks
+from oomph.engines.pygame import attach
+from oomph.tools import film, terminal
+from oomph.tools.dummy import DummyScene
+from oomph.tools.render.plot import save_plot
+from oomph.tools.render.take import LONGEST, shoot
+from oomph.tools.tuning import BusOption, buses_with
+
+_SIZE = (768, 432)
+
+
+def command(
+    words: Annotated[
+        list[str], Argument(metavar="[FILE] RESPONSE", help="A preset needs no file.")
+    ],
+    out: Annotated[Path, Option(help="The folder to write into.", metavar="DIR")],
+    intensity: Annotated[float, Option(help="Of the play.")] = 1.0,
+    distance: Annotated[float, Option(help="From the listener, in pixels.")] = 0.0,
+    profile: Annotated[str, Option(help="A profile, built in or from the file.")] = "default",
+    crowd: Annotated[bool, Option("--crowd", help="Play it on eight targets.")] = False,
+    seed: Annotated[int, Option(help="Another number gives another variation.")] = 0,
+    bus: BusOption = None,
+) -> None:
+    """Write a response as NAME.wav, NAME.gif and a plot, NAME.png."""
+    *files, name = words
+    if len(files) > 1 or (not files and name.casefold().endswith(".toml")):
+        raise oomph.OomphError("name one response, as in: oomph render feel.toml hit --out DIR")
+    distance = checks.number("--distance", distance, 0, 1e9)
+    stage = pygame.Surface(_SIZE)
+    with (
+        oomph.Audio.offline(space=oomph.Space.SCREEN, buses=buses_with(bus), seed=seed) as audio,
+        attach(stage, audio=audio, quality=1.0, gameplay=False, seed=seed) as feel,
+    ):
+        for file in files:
+            feel.load(file)
+        feel.profile = profile
+        scene = DummyScene(feel, _SIZE)
+        scene.crowded = crowd
+        session = scene.fire(name, intensity=intensity, distance=distance)
+        if not session:
+            raise oomph.OomphError(f"{name!r} was refused: {session.reason}")
+        take = shoot(feel, audio, scene, stage, session)
+    if take.cut_short:
+        terminal.complain("warning", f"{name!r} was still playing after {LONGEST} s")
+    out.mkdir(parents=True, exist_ok=True)
+    stem = re.sub(r"[^\w-]", "_", name)[:100]  # the name is the author's, and may hold a slash
+    sound, animation, plot = (out / f"{stem}.{kind}" for kind in ("wav", "gif", "png"))
+    film.save_sound(sound, take.samples, audio.sample_rate)
+    take.film.save(animation)
+    save_plot(plot, take)
+    for path in (sound, animation, plot):
+        terminal.say(f"Wrote {path.resolve()}")

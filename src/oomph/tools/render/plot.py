@@ -1,0 +1,159 @@
+"""Draws a take: its handlers, and everything that they moved, on one time axis."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from oomph.tools import drawing
+from oomph.tools.render.take import STEPS_A_SECOND, Moment, Take
+from oomph.tools.tuning import color_of
+
+_MOST_BARS = 40
+_COLUMNS = 1600  # of the waveform
+
+
+def _hex(color: drawing.Rgb) -> str:
+    return f"#{bytes(color).hex()}"
+
+
+_LINES = (drawing.CYAN, drawing.GOLD, drawing.PINK, drawing.GREEN, drawing.VIOLET, drawing.ORANGE)
+_STYLE: Any = {
+    "figure.facecolor": _hex(drawing.INK),
+    "axes.facecolor": _hex(drawing.PANEL),
+    "axes.edgecolor": _hex(drawing.RAISED),
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": _hex(drawing.FLOOR),
+    "font.size": 9,
+    "legend.frameon": False,
+    "text.parse_math": False,  # a response's name may hold a dollar sign
+    **dict.fromkeys(("text.color", "axes.labelcolor"), _hex(drawing.WHITE)),
+    **dict.fromkeys(("xtick.color", "ytick.color"), _hex(drawing.DIM)),
+}
+
+
+class _Line(NamedTuple):
+    name: str
+    read: Callable[[Moment], float]
+    rest: float = 0.0
+    unit: str = ""
+
+
+_CAMERA = (
+    _Line("x", lambda at: at.frame.offset[0], unit=" px"),
+    _Line("y", lambda at: at.frame.offset[1], unit=" px"),
+    _Line("roll", lambda at: at.frame.roll, unit="°"),
+    _Line("zoom", lambda at: 100 * (at.frame.zoom - 1), unit="%"),
+)
+_TIME = (
+    _Line("game", lambda at: at.time_scale, 1),
+    _Line("target", lambda at: at.look.time_scale, 1),
+)
+_POST = (
+    _Line("blur", lambda at: at.frame.blur, unit=" px"),
+    _Line("chromatic", lambda at: at.frame.chromatic, unit=" px"),
+    _Line("shockwave", lambda at: sum(ring.strength for ring in at.frame.rings)),
+    _Line("bloom", lambda at: at.frame.bloom),
+    _Line("saturation", lambda at: at.frame.saturation),
+    _Line("contrast", lambda at: at.frame.contrast),
+    _Line("brightness", lambda at: at.frame.brightness),
+    _Line("tint", lambda at: max(abs(1 - part) for part in at.frame.tint)),
+    _Line("vignette", lambda at: at.frame.vignette),
+    _Line("fade", lambda at: at.frame.fade),
+)
+_TARGET = (
+    _Line("flash", lambda at: at.look.flash),
+    _Line("height", lambda at: 100 * (at.look.scale[1] - 1), unit="%"),
+    _Line("offset", lambda at: math.hypot(*at.look.offset), unit=" px"),
+    _Line("rotation", lambda at: at.look.rotation, unit="°"),
+    _Line("outline", lambda at: at.look.outline, unit=" px"),
+    _Line("transparency", lambda at: 1 - at.look.opacity * at.look.visible),
+)
+
+
+def save_plot(path: Path, take: Take) -> None:
+    buses = tuple(map(_bus, take.moments[0].ducks))
+    bars = max(min(len(take.session.timeline), _MOST_BARS) * 0.16, 0.6)
+    heights = [bars, 1.2, 0.7, 1.1, 1.0, 0.8, 1.1]
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure(figsize=(10, sum(heights) + 1.2))
+        axes = figure.subplots(len(heights), sharex=True, height_ratios=heights)
+        figure.subplots_adjust(left=0.12, right=0.82, top=0.96, bottom=0.06, hspace=0.14)
+        name = "".join(filter(str.isprintable, take.session.name or ""))[:80]
+        axes[0].set_title(f"{name}, at intensity {take.session.intensity:.3g}", loc="left")
+        _handlers(axes[0], take)
+        _lines(axes[1], "camera", take, _CAMERA)
+        _lines(axes[2], "time scale", take, _TIME, limits=(-0.1, 1.1))
+        _lines(axes[3], "post\n÷ peak", take, _POST, to_peak=True)
+        _lines(axes[4], "target\n÷ peak", take, _TARGET, to_peak=True)
+        _lines(axes[5], "bus gain", take, buses, limits=(-0.1, 1.1))
+        _waveform(axes[6], take)
+        axes[6].set(xlabel="seconds", xlim=(0, _seconds(take)))
+        figure.savefig(path, dpi=100)
+
+
+def _bus(name: str) -> _Line:
+    return _Line(name, lambda at: at.ducks[name], 1)
+
+
+def _seconds(take: Take) -> float:
+    return len(take.moments) / STEPS_A_SECOND
+
+
+def _handlers(axes: Axes, take: Take) -> None:
+    steps, whole = take.session.timeline[:_MOST_BARS], _seconds(take)
+    for row, step in enumerate(steps):
+        if step.reason:
+            axes.text(whole / 200, row, f"skipped: {step.reason}", va="center", fontsize=8)
+        else:
+            length = max(whole if step.length is None else step.length, whole / 150)
+            axes.barh(row, length, 0.7, step.start, color=_hex(color_of(step.handler)))
+    axes.set_yticks(range(len(steps)), [step.handler.type_name() for step in steps])
+    axes.set_ylim(max(len(steps), 1) - 0.4, -0.6)
+    axes.grid(False, axis="y")
+
+
+def _lines(
+    axes: Axes,
+    title: str,
+    take: Take,
+    lines: tuple[_Line, ...],
+    *,
+    limits: tuple[float, float] | None = None,
+    to_peak: bool = False,
+) -> None:
+    """Plots the lines that move. The legend gives the farthest that each goes from its rest."""
+    times = np.arange(len(take.moments)) / STEPS_A_SECOND
+    axes.set_prop_cycle(color=[_hex(color) for color in _LINES])
+    for line in lines:
+        values = np.array([line.read(moment) for moment in take.moments])
+        peak = values[np.abs(values - line.rest).argmax()]
+        if abs(peak - line.rest) > 1e-6:
+            label = f"{line.name} {peak:.3g}{line.unit}"
+            # Lines often lie on each other, so each is thinner than the one under it.
+            width = max(2.6 - 0.6 * len(axes.lines), 1.0)
+            axes.plot(times, values / abs(peak) if to_peak else values, label=label, lw=width)
+    axes.set(ylabel=title, ylim=limits)
+    if axes.lines:
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), labelspacing=0.2)
+    else:
+        axes.set_yticks([])
+        axes.text(0.5, 0.5, "at rest", transform=axes.transAxes, ha="center", va="center")
+
+
+def _waveform(axes: Axes, take: Take) -> None:
+    starts = np.linspace(0, len(take.samples), _COLUMNS, endpoint=False).astype(int)
+    low = np.minimum.reduceat(take.samples.min(axis=1), starts)
+    high = np.maximum.reduceat(take.samples.max(axis=1), starts)
+    peak = float(np.abs(take.samples).max())
+    label = f"peak {20 * math.log10(peak):.1f} dBFS" if peak else "silent"
+    times = np.linspace(0, _seconds(take), _COLUMNS)
+    axes.fill_between(times, low, high, color=_hex(drawing.GREEN), lw=0.5, label=label)
+    axes.set(ylabel="waveform", ylim=(-1, 1))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
