@@ -26,6 +26,7 @@ Kind: TypeAlias = Literal["spark", "smoke", "debris", "dot"]
 DEFAULT_BUDGET = 4000
 _LARGEST_BUDGET = 1_000_000
 _LARGEST_VALUE = 1e9  # so that every product stays finite in 32 bits
+_GOLDEN = (5**0.5 - 1) / 2
 _LEAST_DRAG = 1e-3  # the closed form divides by the drag
 
 
@@ -48,18 +49,18 @@ class _Style(NamedTuple):
 
 _STYLES = {
     "spark": _Style(
-        (18, 60), (0.2, 0.5), (0.25, 0.5), 25, 5.0, [(1, 1, 0.85), (1, 0.88, 0.4)], (1, 0.3, 0.05),
+        (25, 85), (0.2, 0.5), (0.25, 0.5), 25, 5.0, [(1, 1, 0.85), (1, 0.88, 0.4)], (1, 0.3, 0.05),
         end_size=0.2, streak=0.04,
     ),
     "smoke": _Style(
-        (3, 14), (0.5, 1.1), (1.6, 3.0), -6, 3.5, [(0.6, 0.58, 0.56), (0.42, 0.4, 0.4)],
+        (6, 26), (0.5, 1.1), (2.4, 4.4), -6, 3.5, [(0.6, 0.58, 0.56), (0.42, 0.4, 0.4)],
         end_size=2.2, opacity=0.6, softness=0.85,
     ),
     "debris": _Style(
         (12, 36), (0.5, 0.9), (0.3, 0.65), 70, 1.2, [(0.62, 0.5, 0.4), (0.4, 0.33, 0.28)],
         end_size=0.6, tumble=0.9,
     ),
-    "dot": _Style((8, 28), (0.35, 0.7), (0.4, 0.9), 0, 4.0, [WHITE]),
+    "dot": _Style((14, 44), (0.35, 0.7), (0.5, 1.1), 0, 4.0, [WHITE]),
 }  # fmt: skip
 
 # Each quantity is a row, so that numpy and the pixel kernels both read it in one sweep.
@@ -148,6 +149,8 @@ class Particles:
             return 0
         new = self._launch[:, self._count : self._count + room]
         chance = random.random((7, room), np.float32)
+        # Steps of the golden ratio go evenly round a burst, where chance alone would leave gaps.
+        chance[0] = (chance[0, 0] + np.arange(room) * _GOLDEN + chance[0] / room) % 1.0
         new[_START] = np.array(start)[:, None]
         new[_VELOCITY] = _cone(space, axis, spread, chance[0], chance[1]) * _mix(speeds, chance[2])
         new[_GRAVITY] = np.array(space.up)[:, None] * -gravity
@@ -219,13 +222,13 @@ def _evaluate(launch: Floats, drawn: Floats, space: Space) -> None:
     age, drag, softness = launch[_AGE], launch[_DRAG], launch[_SOFTNESS]
     color, opacity, size = drawn[6:9], drawn[9], drawn[10]
     life = age / launch[_LIFETIME]
-    np.multiply(launch[_COOLING], life, out=color)
-    color += launch[_COLOR]
-    # A crisp particle keeps its size and stays solid until near its end. A soft one changes early.
+    # A crisp particle stays much as it began until near its end. A soft one changes from the start.
     change = life * life
     change += (life - change) * softness
     np.multiply(launch[_GROWTH], change, out=size)
     size += launch[_SIZE]
+    np.multiply(launch[_COOLING], change, out=color)
+    color += launch[_COLOR]
     change *= change
     np.multiply(1.0 - change, launch[_OPACITY], out=opacity)
     drawn[11] = softness
