@@ -23,6 +23,9 @@ from support.needs import program
 RATE = 48_000
 _FRAME_BYTES = 8
 
+URGENT = ["nice", "-n", "-15"] if os.name == "posix" and os.geteuid() == 0 else []
+"""Put before a command, it gives a program the priority that a desktop gives its sound."""
+
 
 def wait_until(condition, what, timeout=20):
     deadline = time.monotonic() + timeout
@@ -31,11 +34,15 @@ def wait_until(condition, what, timeout=20):
         time.sleep(0.01)
 
 
+def _id(name):
+    return name.encode("ascii", errors="ignore").decode()
+
+
 def _sink(name):
     # Left to rewind, an idle null sink sleeps two seconds at a time, and a new stream waits for it.
     return [
         "module-null-sink",
-        f"sink_name={name} rate={RATE} format=float32le norewinds=1",
+        f"sink_name={_id(name)} rate={RATE} format=float32le norewinds=1",
         f"sink_properties=device.description={name}",
     ]
 
@@ -70,7 +77,7 @@ class PulseServer:
         self.env = {"OOMPH_BACKEND": "pulseaudio", "PULSE_SERVER": f"unix:{self._socket}"}
 
     def start(self):
-        command = [program("pulseaudio"), "-n", "--daemonize=no", "--exit-idle-time=-1"]
+        command = [*URGENT, program("pulseaudio"), "-n", "--daemonize=no", "--exit-idle-time=-1"]
         command += ["--use-pid-file=no", "-L", " ".join(_sink("Speakers"))]
         command += ["-L", f"module-native-protocol-unix socket={self._socket} auth-anonymous=1"]
         own = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self._folder))
@@ -102,7 +109,7 @@ class PulseServer:
     @contextlib.contextmanager
     def record(self, sink="Speakers"):
         """Records from before the block starts. The recording lasts as long as the test."""
-        command = [program("parec"), "-d", f"{sink}.monitor", "--format=float32le"]
+        command = [*URGENT, program("parec"), "-d", f"{_id(sink)}.monitor", "--format=float32le"]
         command += [f"--rate={RATE}", "--channels=2", "--latency-msec=10"]
         with (
             tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file,

@@ -92,8 +92,10 @@ class Backend:
             )
             for info in (infos[0][index] for index in range(count[0]))
         ]
-        # ALSA always lists a device named "null", which swallows samples as fast as they come.
-        return [info for info in found if ma_ffi.buffer(info.id)[:5] != b"null\0"]
+        if self._name != "alsa":
+            return found
+        # ALSA lists each of its plug-ins as a device. The id of a real one is ":card,number".
+        return [info for info in found if info.is_default or ma_ffi.buffer(info.id)[0] == b":"]
 
     @contextlib.contextmanager
     def playing(self, output: DeviceInfo | None, sample_rate: int, gate: Gate) -> Iterator[None]:
