@@ -338,7 +338,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
         with self._link.lock:
             voices.collect()
             voices.cues.update()
-            voices.streams.update()
+            voices.streams.update(self.time)
             if self._dialogue.speaking:
                 self._dialogue.update()
             for soundscape in self._soundscapes:

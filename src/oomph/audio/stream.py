@@ -20,7 +20,8 @@ FASTEST = 32  # the highest speed times the highest Doppler shift
 
 _AHEAD_SECONDS = 8.0
 _LOW_SECONDS = 1.5
-_FIRST_SECONDS = 0.2
+_FIRST_SECONDS = 1.0  # games often start their music and then stall to load a level
+_STALL_SECONDS = 0.1
 _SHORT_LOOP_SECONDS = 2.0
 _RING_FRAMES = 2**16, 2**19
 _DISCARD_FRAMES = 2**17
@@ -67,11 +68,15 @@ class Stream:
         while not self._finished and (missing := frames - self.ahead()) > 0:
             self._step(max(missing, self.rate // 4))
 
-    def help_if_low(self) -> None:
+    def help_if_low(self, *, stalled: bool) -> None:
         """A game that hogs the GIL starves the thread, but it has the GIL to do the work itself."""
         low = min(_LOW_SECONDS * self.rate, self.capacity / 2)
-        # With nothing ahead it is catching up after a seek or a slow disk, which could take long.
-        if not self._finished and 0 < self.ahead() < low and self._decoding.acquire(timeout=0.01):
+        if self._finished or (ahead := self.ahead()) >= low:
+            return
+        # With nothing ahead it may be catching up after a seek or a slow disk, which could take
+        # long. But if it was playing and the game has just stalled, the game is the cause.
+        to_blame = stalled and self.ready.is_set()
+        if (ahead or to_blame) and self._decoding.acquire(timeout=0.1 if to_blame else 0.01):
             try:
                 self._step(2 * self.rate)
             finally:
@@ -156,6 +161,7 @@ class Streams:
 
     def __init__(self, *, offline: bool) -> None:
         self._offline = offline
+        self._updated_at = 0.0
         self.open: list[Stream] = []
         self.troubles: deque[str] = deque()
         """Warnings from other threads, which wait for the game's."""
@@ -173,10 +179,12 @@ class Streams:
         stream.close()
         self.open.remove(stream)
 
-    def update(self) -> None:
+    def update(self, now: float) -> None:
+        """`now` is the audio clock, because a game may clamp its own `dt`."""
+        stalled, self._updated_at = now - self._updated_at > _STALL_SECONDS, now
         if not self._offline:
             for stream in self.open:
-                stream.help_if_low()
+                stream.help_if_low(stalled=stalled)
 
     def warn(self) -> None:
         while self.troubles:
