@@ -135,11 +135,13 @@ def busy_frames() -> Iterator[Row]:
 
 
 def import_time() -> Row:
+    as_installed = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # so both load from bytecode
+
     def seconds(module: str) -> float:
         code = (
             f"import time; t = time.thread_time(); import {module}; print(time.thread_time() - t)"
         )
-        return float(subprocess.check_output([sys.executable, "-c", code]))
+        return float(subprocess.check_output([sys.executable, "-c", code], env=as_installed))
 
     ours, theirs = zip(*[(seconds("oomph"), seconds("numpy")) for _ in range(16)][1:], strict=True)
     return costs("`import oomph`", Timing.of(ours), "`import numpy`", Timing.of(theirs), 1.5)

@@ -1,7 +1,12 @@
 """Soundscapes and reverb zones."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+import soundfile
+from support.needs import ROOT
 from support.waves import RATE, constant, events_of, rms, run, settled, steady_audio
 
 from oomph import Audio, Box, OomphError, Reverb, SoundEnded, Space, Sphere
@@ -102,3 +107,13 @@ def test_a_clap_echoes_only_inside_the_cave_and_on_a_wet_bus(bus, echoes):
     assert tail() == 0
     audio.listener.position = (50, 0, 0)
     assert (tail() > 1e-5) == echoes
+
+
+def test_the_walk_into_the_cave_loses_the_forest_and_gains_the_drums(tmp_path):
+    example = ROOT / "examples" / "forest_to_cave.py"
+    subprocess.run([sys.executable, example, tmp_path / "walk.wav"], check=True)
+    samples, _ = soundfile.read(tmp_path / "walk.wav")
+    forest, cave = (np.abs(np.fft.rfft(samples[at * RATE :][: 4 * RATE, 1])) for at in (6, 19))
+    bass, hiss = slice(4 * 60, 4 * 100), slice(4 * 5000, 4 * 9000)
+    assert rms(cave[bass]) > 3 * rms(forest[bass])
+    assert rms(cave[hiss]) < rms(forest[hiss]) / 3
