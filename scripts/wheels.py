@@ -16,9 +16,10 @@ DIST = ROOT / "dist"
 def _build(kind: str, source: Path, folder: Path, target: str = "") -> Path:
     # Only zig can make a library that is true to every wheel's tag.
     environment = os.environ | {"OOMPH_TARGET": target, "CC": ""}
-    command = [sys.executable, "-m", "hatchling", "build", "--target", kind, "--directory", folder]
+    code = f"import hatchling.build; print(hatchling.build.build_{kind}({str(folder)!r}))"
+    command = [sys.executable, "-c", code]
     printed = subprocess.check_output(command, cwd=source, env=environment, text=True)
-    return source / printed.splitlines()[-1]
+    return folder / printed.splitlines()[-1]
 
 
 def build(targets: list[str], folder: Path = DIST) -> list[Path]:
