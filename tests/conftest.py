@@ -1,7 +1,7 @@
 from hypothesis import settings
 from support.isolation import isolate
 
-pytest_plugins = ["support.display", "support.pulse"]
+pytest_plugins = ["support.display", "support.games", "support.pulse"]
 
 isolate()
 

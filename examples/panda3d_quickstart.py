@@ -1,0 +1,26 @@
+from direct.showbase.ShowBase import ShowBase
+
+from oomph.engines.panda3d import attach
+
+base = ShowBase()
+base.disable_mouse()
+base.camera.set_pos(0, -12, 3)
+base.camera.look_at(0, 0, 1)
+land, ball = base.loader.load_model("models/environment"), base.loader.load_model("models/smiley")
+land.set_scale(0.05)
+land.reparent_to(base.render)
+ball.set_z(1)
+ball.reparent_to(base.render)
+
+feel = attach(base)
+base.accept("mouse1", lambda: feel.play("critical", target=ball, magnitude=25))
+base.accept("mouse3", lambda: feel.play("explosion", at=(2, 0, 0.5)))
+
+
+def spin(task):
+    ball.set_h(ball, 90 * feel.dt)  # feel.dt is 0 in a hit stop
+    return task.cont
+
+
+base.task_mgr.add(spin)
+base.run()

@@ -1,0 +1,42 @@
+"""The `Feel` of a Panda3D game."""
+
+from typing import Any, Unpack
+
+from direct.showbase import ShowBaseGlobal
+from direct.showbase.ShowBase import ShowBase
+from panda3d import core
+
+from oomph.base import checks
+from oomph.base.errors import OomphError
+from oomph.base.space import Space
+from oomph.engines.common import AttachOptions
+from oomph.engines.panda3d.scene_feel import SceneFeel
+
+_AXES = {
+    core.CS_zup_right: Space.Z_UP,
+    core.CS_yup_right: Space.Y_UP,
+    core.CS_yup_left: Space.Y_UP_LEFT,
+}
+
+
+def attach(
+    base: Any = None, *, camera: Any = None, font: Any = None, **options: Unpack[AttachOptions]
+) -> "PandaFeel":
+    """Makes a `Feel` for a `ShowBase`: the running one, by default. It updates and draws itself.
+
+    `camera` is the node path of the camera that shows `render`, `base.cam` by default, and `font`
+    a `TextFont` for floating text. For the rest, see `AttachOptions`.
+    """
+    if base is None and (base := getattr(ShowBaseGlobal, "base", None)) is None:
+        raise OomphError("attach needs a ShowBase; make one first")
+    checks.instance("base", base, ShowBase)
+    if (axes := _AXES.get(core.get_default_coordinate_system())) is None:
+        raise OomphError("oomph has no Space for the coordinate system zup-left")
+    return PandaFeel("Panda3D", axes, base, camera, font, options)
+
+
+class PandaFeel(SceneFeel):
+    """What `attach` returns. Move the world by its `dt`, which is 0 during a hit stop.
+
+    Node paths serve as targets and as positions.
+    """

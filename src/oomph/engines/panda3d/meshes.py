@@ -1,0 +1,70 @@
+"""Hands the shared shaders, and arrays of triangles, to Panda3D."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from panda3d import core
+
+from oomph.engines.glsl.dialect import Source
+from oomph.stage.particles import Floats
+
+NodePath: TypeAlias = Any
+
+FORCED = 1_000_000
+"""A priority above any that a game gives its own attributes."""
+
+_NAMES = "#define vertex p3d_Vertex\n#define world_to_clip p3d_ModelViewProjectionMatrix\n"
+
+
+class Shaders(dict[Source, Any]):
+    """Shaders in the dialect that a window takes. It stays empty if the window has no GLSL."""
+
+    def __init__(self, window: Any, sources: Iterable[Source]) -> None:
+        driver = window.get_gsg()
+        version = driver.get_driver_shader_version_major(), driver.get_driver_shader_version_minor()
+        if driver.get_supports_glsl() and version >= (1, 20):
+            for source in sources:
+                stages = source.stages(150 if version >= (1, 50) else 120, _NAMES)
+                self[source] = core.Shader.make(core.Shader.SL_GLSL, *stages)
+                # Compiled with the next frame, rather than in the middle of the first explosion.
+                self[source].prepare(driver.get_prepared_objects())
+
+
+class Mesh:
+    """Triangles whose vertices are rows of floats. Only its shader knows where they end up."""
+
+    def __init__(self, attributes: dict[str, int]) -> None:
+        columns = core.GeomVertexArrayFormat()
+        for name, floats in attributes.items():
+            contents = core.Geom.C_point if name == "vertex" else core.Geom.C_other
+            columns.add_column(name, floats, core.Geom.NT_float32, contents)
+        self._format = core.GeomVertexFormat.register_format(columns)
+        self.path: NodePath = core.NodePath(core.GeomNode("oomph mesh"))
+        self.path.node().set_bounds(core.OmniBoundingVolume())
+        self.path.node().set_final(True)
+        self.path.set_two_sided(True)
+        self.path.set_depth_write(False)
+
+    def fill(self, rows: Floats) -> None:
+        vertices = core.GeomVertexData("oomph", self._format, core.Geom.UH_stream)
+        vertices.modify_array_handle(0).copy_data_from(rows)
+        triangles = core.GeomTriangles(core.Geom.UH_stream)
+        triangles.add_next_vertices(len(rows))
+        geom = core.Geom(vertices)
+        geom.add_primitive(triangles)
+        geom.set_bounds(core.OmniBoundingVolume())
+        self.path.node().remove_all_geoms()
+        self.path.node().add_geom(geom)
+
+
+def flat_scene() -> tuple[NodePath, NodePath]:
+    """An empty scene and its camera, which shows it from −1 to 1 each way."""
+    lens = core.OrthographicLens()
+    lens.set_film_size(2, 2)
+    lens.set_near_far(-1, 1)
+    root = core.NodePath("oomph screen")
+    root.set_depth_test(False)
+    root.set_depth_write(False)
+    root.set_two_sided(True)
+    root.set_bin("unsorted", 0)
+    return root, root.attach_new_node(core.Camera("oomph camera", lens))

@@ -1,0 +1,95 @@
+"""Sets up one render of a Panda3D window with every effect in it."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from panda3d import core
+
+from oomph.engines.glsl import capsules, post
+from oomph.engines.glsl.passes import Size, plan
+from oomph.engines.panda3d.camera import Camera
+from oomph.engines.panda3d.looks import SILHOUETTE, Looks
+from oomph.engines.panda3d.meshes import FORCED, Mesh, NodePath, Shaders, flat_scene
+from oomph.engines.panda3d.post import NoBufferError, Post
+from oomph.engines.panda3d.text import Lettering
+from oomph.stage.frame import Frame
+from oomph.stage.look import Look
+from oomph.stage.particles import Particles
+
+_NO_GLSL = "this renderer has no GLSL"
+
+
+class Renderer:
+    def __init__(
+        self, window: Any, camera: Camera, font: Any, report: Callable[[str, str], None]
+    ) -> None:
+        self.window, self._camera, self._report = window, camera, report
+        self._shaders = Shaders(window, (*post.PROGRAMS, capsules.CAPSULES, SILHOUETTE))
+        self._looks, self._lettering = Looks(camera, self._shaders), Lettering(font)
+        self._sparks = Mesh(capsules.ATTRIBUTES)
+        self._sparks.path.set_transparency(core.TransparencyAttrib.M_alpha)
+        self._sparks.path.set_bin("unsorted", 0)
+        self._overlay, overlay_camera = flat_scene()
+        self._region = window.make_display_region()
+        self._region.set_active(False)
+        self._region.set_camera(overlay_camera)
+        self._post = Post(window, self._overlay, self._shaders)
+
+    def prepare(
+        self,
+        frame: Frame,
+        looks: list[tuple[NodePath, Look]],
+        particles: Particles,
+        undo: ExitStack,
+    ) -> None:
+        """Changes the scene for the coming render. Closing `undo` changes it back."""
+        region = self._scene_region()
+        if region is None or not all(size := (region.get_pixel_width(), region.get_pixel_height())):
+            return
+        for target, look in looks:
+            self._looks.pose(target, look, undo)
+        for target, look in looks:
+            dressed = look.flash or look.outline or look.ghosts
+            if dressed and self._has_glsl("a flash, outline or afterimage"):
+                self._looks.dress(target, look, size, undo)
+        self._camera.shake(frame, undo)
+        if particles.count and self._has_glsl("a particle"):
+            self._add_particles(particles, size, undo)
+        if frame.has_post or frame.labels:
+            self._region.dimensions, self._region.sort = region.dimensions, region.sort
+            self._region.set_active(True)
+            undo.callback(self._region.set_active, False)
+        if frame.has_post and self._has_glsl("a screen effect"):
+            passes = plan(frame, size, self._camera.project, lens=self._camera.depth_to_distance)
+            try:
+                self._post.run(passes, region, self._camera.path, undo)
+            except NoBufferError:
+                self._report("a screen effect", "this driver cannot draw to a texture")
+        if frame.labels:
+            labels = self._overlay.attach_new_node("labels")
+            undo.callback(labels.remove_node)
+            self._lettering.draw(frame, self._camera.project, size, labels)
+
+    def delete(self) -> None:
+        self._post.delete()
+        self.window.remove_display_region(self._region)
+
+    def _scene_region(self) -> Any:
+        """Where the window shows the camera's scene, directly or through the game's filters."""
+        regions = [each for each in self.window.active_display_regions if each.camera]
+        own = (each for each in regions if each.camera == self._camera.path)
+        return next(own, None) or min(regions, key=lambda each: each.sort, default=None)
+
+    def _has_glsl(self, effect: str) -> bool:
+        if not self._shaders:
+            self._report(effect, _NO_GLSL)
+        return bool(self._shaders)
+
+    def _add_particles(self, particles: Particles, size: Size, undo: ExitStack) -> None:
+        self._sparks.fill(capsules.vertices(particles))
+        path, (across, up) = self._sparks.path, (size[0] / 2, size[1] / 2)
+        path.set_shader(self._shaders[capsules.CAPSULES], FORCED)
+        path.set_shader_input("screen", (across, up, up * self._camera.magnification))
+        path.reparent_to(self._camera.world, FORCED)
+        undo.callback(path.detach_node)

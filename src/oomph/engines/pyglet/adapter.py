@@ -1,0 +1,46 @@
+"""The `Feel` of a pyglet game."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Unpack
+
+from pyglet.math import Mat4
+from pyglet.window import BaseWindow
+
+from oomph.base import checks
+from oomph.engines.common import AttachOptions
+from oomph.engines.pyglet.window_feel import WindowFeel
+
+
+def attach(
+    window: BaseWindow, *, font: str | None = None, **options: Unpack[AttachOptions]
+) -> "PygletFeel":
+    """Makes a `Feel` for a window. `font` is a family for floating text.
+
+    For the rest, see `AttachOptions`.
+    """
+    return PygletFeel("pyglet", window, font, options)
+
+
+class PygletFeel(WindowFeel):
+    """What `attach` returns. Each frame, call `update`, and draw the world inside `drawing`.
+
+    Sprites and shapes serve as targets and as positions.
+    """
+
+    @contextmanager
+    def drawing(self, view: Mat4 | None = None) -> Iterator[None]:
+        """Draw the world inside this block, and the HUD after it.
+
+        `view` becomes `window.view` for the length of the block. With none, the listener and the
+        particles go by whatever `window.view` is as the block ends.
+        """
+        own = self._window.view
+        if view is not None:
+            self._window.view = checks.instance("view", view, Mat4)
+        try:
+            with self._draw_world():
+                yield
+        finally:
+            if view is not None:
+                self._window.view = own

@@ -1,0 +1,61 @@
+"""What a 2D window shows right now, read from its matrices. Any kind of camera sets those."""
+
+import cmath
+import math
+
+from pyglet import gl
+from pyglet.window import BaseWindow
+
+from oomph.base.listener import Listener
+from oomph.base.space import Point
+from oomph.engines.glsl.passes import STILL, Size
+from oomph.engines.pyglet.canvas import integers
+from oomph.stage.frame import Frame
+
+
+class View:
+    """Points of the plane are complex numbers here, so turning and scaling is one product."""
+
+    def __init__(self, window: BaseWindow) -> None:
+        matrix = window.projection @ window.view
+        self.world_to_clip: tuple[float, ...] = tuple(matrix)
+        self.viewport = integers(gl.GL_VIEWPORT, 4)
+        self.size: Size = (self.viewport[2], self.viewport[3])
+        # Where the world's axes and origin land, in pixels from the centre of the view.
+        self._x, self._y, self._origin = (
+            complex(matrix[column] * self.size[0], matrix[column + 1] * self.size[1]) / 2
+            for column in (0, 4, 12)
+        )
+        self._area = (self._x.conjugate() * self._y).imag
+        self.pixels_per_unit = math.sqrt(abs(self._area))
+        self._turn, self._shift = 1 + 0j, 0j
+
+    def __bool__(self) -> bool:
+        """False if nothing can be seen, as in a minimised window."""
+        return self.pixels_per_unit > 1e-9
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self._in_world(-self._origin)
+
+    def turn(self, listener: Listener) -> None:
+        listener.up = self._in_world(1j)
+        listener.view_width = math.hypot(*self._in_world(self.size[0]))
+
+    def shake(self, frame: Frame) -> tuple[float, ...]:
+        """Takes on a frame's camera, and returns it in the form that the post shader wants."""
+        x, y = (round(axis * self.pixels_per_unit) for axis in frame.offset)  # keeps pixels crisp
+        self._turn = cmath.rect(1 / frame.zoom, math.radians(frame.roll))
+        self._shift = complex(x, y)
+        if self._turn == 1 and not self._shift:
+            return STILL
+        return self._turn.real, self._turn.imag, x / self.size[1], y / self.size[1]
+
+    def project(self, at: Point) -> tuple[float, float]:
+        """Where a point shows through the shaken camera, from −1 to 1."""
+        pixel = (self._x * at[0] + self._y * at[1] + self._origin - self._shift) / self._turn
+        return 2 * pixel.real / self.size[0], 2 * pixel.imag / self.size[1]
+
+    def _in_world(self, pixels: complex) -> tuple[float, float]:
+        x, y = (pixels.conjugate() * self._y).imag, (self._x.conjugate() * pixels).imag
+        return x / self._area, y / self._area
