@@ -152,7 +152,8 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
                 starter.place(voice, at, follow)
             if pan is not None or distance is not None:
                 starter.set_pan(voice, pan, distance)
-            if start is not None or offset != 0.0 or fade_in != 0.0:
+            plain = type(offset) is type(fade_in) is float and offset == fade_in == 0.0
+            if start is not None or not plain:
                 starter.set_timing(voice, start, offset, fade_in)
             if bus is not None or priority is not None or loop is not None:
                 starter.set_routing(voice, bus, priority, loop)

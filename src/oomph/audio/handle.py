@@ -98,7 +98,7 @@ class Handle:
         speed = min(
             self._voice.own_speed * checks.number("speed", speed, SLOWEST, FASTEST), FASTEST
         )
-        if self._set(codes.VOICE_SPEED, speed, fade, glides=bool(fade)):
+        if self._set(codes.VOICE_SPEED, speed, fade, glides=checks.seconds("fade", fade) > 0):
             self._voice.speed = speed
 
     def seek(self, time: float) -> None:

@@ -33,9 +33,9 @@ class Starter:
             take, own_volume, own_speed = sound.draw(chance, may_repeat=True)
         options = sound.options
         voice = Voice(sound, take, own_volume, own_speed, sound.bus, options.priority, options.loop)
-        if volume != 1.0:
+        if type(volume) is not float or volume != 1.0:
             voice.volume *= checks.number("volume", volume, 0.0, LOUDEST)
-        if speed != 1.0:
+        if type(speed) is not float or speed != 1.0:
             voice.speed = min(own_speed * checks.number("speed", speed, SLOWEST, FASTEST), FASTEST)
         if sound.has_rules:
             voice.bpm = options.bpm

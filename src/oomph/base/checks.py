@@ -37,8 +37,11 @@ def whole(name: str, value: Any, low: float = -_LARGEST, high: float = _LARGEST)
     """An integer from `low` to `high`. A float with no fraction counts."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    if hasattr(value, "__index__") and not isinstance(value, bool) and low <= value <= high:
-        return operator.index(value)
+    try:
+        if not isinstance(value, bool) and low <= (clean := operator.index(value)) <= high:
+            return clean
+    except TypeError:
+        pass
     raise wrong(name, f"a whole number{_bounds(low, high)}", value)
 
 
