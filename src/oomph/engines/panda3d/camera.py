@@ -24,6 +24,10 @@ class Camera:
     def position(self) -> tuple[float, ...]:
         return tuple(self.path.get_pos(self.world))
 
+    @property
+    def forward(self) -> Any:
+        return self.path.get_quat(self.world).get_forward()
+
     def turn(self, listener: Listener) -> None:
         facing = self.path.get_quat(self.world)
         listener.forward, listener.up = tuple(facing.get_forward()), tuple(facing.get_up())

@@ -143,7 +143,7 @@ class Looks:
 
     def _line_of_sight(self, top: NodePath) -> Any:
         if top == self._camera.world:
-            return self._camera.path.get_quat(top).get_forward()
+            return self._camera.forward
         return core.LVector3.forward()
 
 

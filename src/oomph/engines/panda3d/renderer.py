@@ -22,9 +22,15 @@ _NO_GLSL = "this renderer has no GLSL"
 
 class Renderer:
     def __init__(
-        self, window: Any, camera: Camera, font: Any, report: Callable[[str, str], None]
+        self,
+        window: Any,
+        camera: Camera,
+        unit: float,
+        font: Any,
+        report: Callable[[str, str], None],
     ) -> None:
         self.window, self._camera, self._report = window, camera, report
+        self._unit = unit
         self._shaders = Shaders(window, (*post.PROGRAMS, capsules.CAPSULES, SILHOUETTE))
         self._looks, self._lettering = Looks(camera, self._shaders), Lettering(font)
         self._sparks = Mesh(capsules.ATTRIBUTES)
@@ -91,5 +97,7 @@ class Renderer:
         path, (across, up) = self._sparks.path, (size[0] / 2, size[1] / 2)
         path.set_shader(self._shaders[capsules.CAPSULES], FORCED)
         path.set_shader_input("screen", (across, up, up * self._camera.magnification))
+        # Or the sparks of a hit would start out hidden inside whatever was hit.
+        path.set_shader_input("lift", self._camera.forward * -self._unit)
         path.reparent_to(self._camera.world, FORCED)
         undo.callback(path.detach_node)

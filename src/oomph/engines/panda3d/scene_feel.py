@@ -46,7 +46,8 @@ class SceneFeel(EngineFeel):
         self.dt = 0.0
         """The game time in this frame, in seconds: 0 during a hit stop."""
         self._base, self._camera = base, Camera(camera, base.render)
-        self._renderer = Renderer(base.win, self._camera, font, self._cannot_show)
+        unit = self.listener.space.unit
+        self._renderer = Renderer(base.win, self._camera, unit, font, self._cannot_show)
         self._rumble, self._undo = Rumble(base.devices), ExitStack()
         self._director.targets = self._targets = NodeTargets()
         self.listener.locator = self.listener.locator or self._locate
