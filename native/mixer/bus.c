@@ -64,10 +64,10 @@ static void filter(Bus *bus, Block block, uint32_t sample_rate, const Kernels *k
     lowpass_run(&bus->lowpass, bus->sum.sides, &openness, block.frames, sample_rate);
 }
 
-static void add(const Bus *bus, const Gain *gain, Sum *to, Block block, const Kernels *kernels) {
+static void add(const Bus *bus, Gain *gain, Sum *to, Block block, const Kernels *kernels) {
     if (!gain->varies && gain->values[0] == 0.0f) return;
     sum_open(to);
-    for (int side = 0; side < 2; side++) gain_mix(gain, bus->sum.sides[side], to->sides[side], block, kernels);
+    gain_mix(gain, gain, (const float *[]){bus->sum.sides[0], bus->sum.sides[1]}, to->sides, block, kernels);
 }
 
 void bus_finish(Bus *bus, Block block, uint32_t sample_rate, Sum *output, Sum *send, const Kernels *kernels) {

@@ -42,11 +42,15 @@ static inline void gain_copy(Gain *restrict copy, const Gain *restrict gain, Blo
     }
 }
 
-/* Adds `signal` times the gain to `sum`. */
-static inline void gain_mix(const Gain *gain, const float *signal, float *sum, Block block,
+/* Adds a left and a right signal to `sum`, each times its gain. */
+static inline void gain_mix(Gain *left, Gain *right, const float *const *signal, Samples *sum, Block block,
                             const Kernels *kernels) {
-    if (gain->varies)
-        kernels->mix_varying(signal, gain->values, sum, block.frames);
-    else
-        kernels->mix(signal, gain->values[0], sum, block.frames);
+    if (!left->varies && !right->varies) {
+        kernels->mix(signal, (float[]){left->values[0], right->values[0]}, sum, block.frames);
+        return;
+    }
+    gain_spread(left, block);
+    gain_spread(right, block);
+    kernels->mix_varying(signal[0], left->values, sum[0], block.frames);
+    kernels->mix_varying(signal[1], right->values, sum[1], block.frames);
 }

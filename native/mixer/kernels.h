@@ -30,13 +30,14 @@ typedef struct {
 } ShelfLanes;
 
 typedef struct {
-    /* `window` begins with the first tap of the first frame. */
+    /* `window` begins with the first tap of the first frame, and has LANES to spare at its end. */
     void (*cubic)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames);
     void (*sinc)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
                  const float *table, uint32_t taps);
     /* Multiplies `values` by a ramp. */
     void (*ramp)(const Ramp *ramp, Block block, float *values);
-    void (*mix)(const float *signal, float gain, float *sum, uint32_t frames);
+    /* Adds a left and a right signal, which may be one and the same, each times its gain. */
+    void (*mix)(const float *const *signal, const float *gains, Samples *sum, uint32_t frames);
     void (*mix_varying)(const float *signal, const float *gain, float *sum, uint32_t frames);
     void (*shelve)(ShelfLanes *lanes, ShelfPoles poles, uint32_t frames);
 } Kernels;

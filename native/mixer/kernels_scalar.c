@@ -31,8 +31,9 @@ static void ramp(const Ramp *ramp, Block block, float *values) {
     for (uint32_t i = 0; i < block.frames; i++) values[i] *= ramp_at(ramp, block.now + i);
 }
 
-static void mix(const float *signal, float gain, float *sum, uint32_t frames) {
-    for (uint32_t i = 0; i < frames; i++) sum[i] += signal[i] * gain;
+static void mix(const float *const *signal, const float *gains, Samples *sum, uint32_t frames) {
+    for (int side = 0; side < 2; side++)
+        for (uint32_t i = 0; i < frames; i++) sum[side][i] += signal[side][i] * gains[side];
 }
 
 static void mix_varying(const float *signal, const float *gain, float *sum, uint32_t frames) {

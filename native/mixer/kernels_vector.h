@@ -6,12 +6,13 @@
  *   at_most, total  the lesser in each lane; the sum of the lanes
  *   transpose       of WIDTH vectors
  *   load_taps       four neighbouring samples for each of WIDTH positions, a vector for each tap
+ *   PERMUTE         picks a vector's lanes by index, if it can
  *   KERNELS         the name of the table to make
  */
 #include <string.h>
 
-typedef uint32_t Fractions __attribute__((vector_size(sizeof(Floats))));
 typedef int32_t Integers __attribute__((vector_size(sizeof(Floats))));
+typedef uint32_t Fractions __attribute__((vector_size(sizeof(Floats))));
 
 /* A voice reads a block and then waits for all the others, which the CPU's prefetcher cannot
  * foresee. So each loop asks for the samples of its next turn. */
@@ -31,22 +32,43 @@ VECTOR void store(float *to, Floats vector) { memcpy(to, &vector, sizeof vector)
 
 VECTOR Floats splat(float value) { return value - (Floats){0}; }
 
+/* `centred` holds each lane's fraction less a half, because only signed numbers convert quickly. */
+VECTOR Floats interpolate(const Floats *taps, Integers centred) {
+    const Floats a = taps[0], b = taps[1], c = taps[2], d = taps[3];
+    const Floats t = madd(__builtin_convertvector(centred, Floats), splat(0x1p-32f), splat(0.5f));
+    const Floats fall = b - c;
+    const Floats third = madd(fall, splat(3), d - a);
+    const Floats second = (a - b) - fall - third;
+    return madd(madd(madd(third, t, second), t, c - a), t * 0.5f, b);
+}
+
 VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames) {
-    Fractions fractions;
-    for (uint32_t lane = 0; lane < WIDTH; lane++) fractions[lane] = fraction + lane * (uint32_t)step;
+    const uint32_t half = 1u << 31;
+    Fractions offsets;
+    for (uint32_t lane = 0; lane < WIDTH; lane++) offsets[lane] = half + lane * (uint32_t)step;
+    Fractions centred = offsets + fraction;
     uint64_t position = fraction;
-    for (uint32_t i = 0; i < frames; i += WIDTH) {
-        Floats taps[4];
+    Floats taps[4];
+#ifdef PERMUTE
+    /* Up to a step of 1, the taps of all the lanes lie within one vector of each other. */
+    if (step <= ONE_FRAME) {
+        Integers wholes;
+        for (uint32_t lane = 0; lane < WIDTH; lane++) wholes[lane] = (int32_t)(lane * step >> 32);
+        for (size_t i = 0; i < frames; i += WIDTH, position += WIDTH * step, centred += WIDTH * (uint32_t)step) {
+            const float *first = window + (position >> 32);
+            fetch_next_turn(first);
+            /* A lane whose fraction has wrapped is one frame further on. True is −1. */
+            const Integers index = wholes - ((Integers)centred < (Integers)offsets);
+            for (int tap = 0; tap < 4; tap++) taps[tap] = PERMUTE(load(first + tap), index);
+            store(out + i, interpolate(taps, (Integers)centred));
+        }
+        return;
+    }
+#endif
+    for (size_t i = 0; i < frames; i += WIDTH, position += WIDTH * step, centred += WIDTH * (uint32_t)step) {
         fetch_next_turn(window + (position >> 32));
         load_taps(window, position, step, taps);
-        const Floats a = taps[0], b = taps[1], c = taps[2], d = taps[3];
-        const Floats t = __builtin_convertvector((Integers)(fractions >> 8), Floats) * 0x1p-24f;
-        const Floats fall = b - c;
-        const Floats third = madd(fall, splat(3), d - a);
-        const Floats second = (a - b) - fall - third;
-        store(out + i, madd(madd(madd(third, t, second), t, c - a), t * 0.5f, b));
-        position += WIDTH * step;
-        fractions += WIDTH * (uint32_t)step;
+        store(out + i, interpolate(taps, (Integers)centred));
     }
 }
 
@@ -78,10 +100,23 @@ VECTOR void ramp(const Ramp *ramp, Block block, float *values) {
     }
 }
 
-VECTOR void mix(const float *signal, float gain, float *sum, uint32_t frames) {
-    for (uint32_t i = 0; i < frames; i += WIDTH) {
-        fetch_next_turn(signal + i);
-        store(sum + i, madd(load(signal + i), splat(gain), load(sum + i)));
+VECTOR void mix(const float *const *signal, const float *gains, Samples *sum, uint32_t frames) {
+    const float *left = signal[0], *right = signal[1];
+    const Floats to_left = splat(gains[0]), to_right = splat(gains[1]);
+    if (left == right) {
+        for (size_t i = 0; i < frames; i += WIDTH) {
+            const Floats both = load(left + i);
+            fetch_next_turn(left + i);
+            store(sum[0] + i, madd(both, to_left, load(sum[0] + i)));
+            store(sum[1] + i, madd(both, to_right, load(sum[1] + i)));
+        }
+        return;
+    }
+    for (size_t i = 0; i < frames; i += WIDTH) {
+        fetch_next_turn(left + i);
+        fetch_next_turn(right + i);
+        store(sum[0] + i, madd(load(left + i), to_left, load(sum[0] + i)));
+        store(sum[1] + i, madd(load(right + i), to_right, load(sum[1] + i)));
     }
 }
 

@@ -111,7 +111,7 @@ const float *playhead_read(const Playhead *head, uint32_t channel, uint64_t step
 
     const OomphSource *source = &head->source;
     const int64_t first_tap = travel - (source->taps / 2 - 1);
-    const float *taps = gather(head, channel, first_tap, reach(head, step, padded(frames)), window);
+    const float *taps = gather(head, channel, first_tap, reach(head, step, padded(frames)) + LANES, window);
     if (source->sinc)
         kernels->sinc(taps, head->fraction, step, out, frames, source->sinc, source->taps);
     else

@@ -60,8 +60,8 @@ static void mix_voice(OomphMixer *mixer, const Voice *voice, const float *left, 
     if (master->ducks.any && bus != master) ducking_apply(&master->ducks, voice->owner, &ducked, block);
     voice_gains(voice, block, &ducked, sides, mixer->kernels);
     sum_open(&bus->sum);
-    gain_mix(&sides[0], left, bus->sum.sides[0], block, mixer->kernels);
-    gain_mix(&sides[1], right ? right : left, bus->sum.sides[1], block, mixer->kernels);
+    gain_mix(&sides[0], &sides[1], (const float *[]){left, right ? right : left}, bus->sum.sides, block,
+             mixer->kernels);
 }
 
 static void mix_occluded(OomphMixer *mixer, Block block) {
