@@ -4,6 +4,7 @@
 """
 
 import graphlib
+import importlib.resources
 import os
 import platform
 import re
@@ -69,6 +70,17 @@ def compiler(target: Target) -> list[str]:
         return shlex.split(named, posix=os.name != "nt")
     # Without a named target, zig tunes the code to the CPU that builds it.
     return [sys.executable, "-m", "ziglang", "cc", "-target", target.triple]
+
+
+def runtime_licences(target: Target) -> dict[str, str]:
+    """zig links in a little runtime code. These are its licences, and names to ship them under."""
+    if os.environ.get("CC"):
+        return {}
+    zig = Path(str(importlib.resources.files("ziglang")))
+    licences = {str(zig / "LICENSE"): "LICENSE.zig"}
+    if "windows" in target.triple:
+        licences[str(zig / "lib" / "libc" / "mingw" / "COPYING")] = "LICENSE.mingw-w64"
+    return licences
 
 
 def sources() -> list[Path]:

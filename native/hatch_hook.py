@@ -17,6 +17,8 @@ class NativeHook(BuildHookInterface):
         self.scratch = tempfile.TemporaryDirectory()
         for made in native["build"](Path(self.scratch.name)):
             build_data["force_include"][str(made)] = f"oomph/native/{made.name}"
+        target = native["chosen_target"]()
+        build_data["extra_metadata"] |= native["runtime_licences"](target)
         # The library includes no Python.h, so one wheel serves every Python.
-        build_data["tag"] = f"py3-none-{native['chosen_target']().wheel_tag}"
+        build_data["tag"] = f"py3-none-{target.wheel_tag}"
         build_data["pure_python"] = False

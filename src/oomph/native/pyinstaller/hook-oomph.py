@@ -1,9 +1,15 @@
 """What a frozen game needs that PyInstaller cannot find by following imports."""
 
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
+from importlib.metadata import files
+
+from PyInstaller.utils.hooks import collect_dynamic_libs, copy_metadata
 
 binaries = collect_dynamic_libs("oomph")
-# The metadata holds the licences, which a shipped game has to carry.
-datas = collect_data_files("oomph", excludes=["**/liboomph.*"]) + copy_metadata(
-    "oomph", recursive=True
-)
+hiddenimports = ["_cffi_backend"]
+
+# The licences that a shipped game has to carry. soundfile keeps some of its own apart.
+datas = copy_metadata("oomph", recursive=True) + [
+    (str(file.locate()), "_soundfile_data")
+    for file in files("soundfile") or []
+    if file.name == "license_notes.md"
+]

@@ -1,0 +1,81 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  linux:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: bash .ci/run
+
+  # These runners have no X server and no PulseAudio, so the tests that need one skip.
+  desktops:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    env:
+      CI: ""
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python run.py test
+
+  wheels:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python run.py test tests/release/test_wheels.py
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist
+          path: dist/
+
+  # The wheels are all built on Linux, so each is tried on the system that it is for.
+  install:
+    needs: wheels
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, tag: win_amd64 }
+          - { os: macos-latest, tag: macosx_11_0_arm64 }
+          - { os: ubuntu-latest, tag: manylinux_2_17_x86_64 }
+          - { os: ubuntu-24.04-arm, tag: manylinux_2_17_aarch64 }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 10
+    env:
+      SDL_VIDEODRIVER: dummy
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - uses: actions/download-artifact@v4
+        with:
+          name: dist
+          path: dist
+      - run: python -m pip install dist/*-${{ matrix.tag }}.whl pygame-ce
+      - run: python tests/release/main_job.py

@@ -1,0 +1,18 @@
+"""Slow checks of what is shipped. They run only when named: `python run.py test tests/release`."""
+
+import subprocess
+import sys
+
+import pytest
+from support.needs import ROOT
+
+
+@pytest.fixture(scope="session")
+def built():
+    """Builds dist/, and gives a function that finds the one file there whose name ends so."""
+    subprocess.run([sys.executable, "-m", "scripts.wheels"], cwd=ROOT, check=True)
+
+    def find(ending):
+        return max(ROOT.glob(f"dist/oomph-*{ending}"), key=lambda path: path.stat().st_mtime)
+
+    return find
