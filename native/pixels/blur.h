@@ -118,7 +118,7 @@ INLINE Stretch start_stretch(const Job *job, Image image, int factor, int width)
     for (int x = 0; x < width; x += LANES) {
         const Ints at = stretched(columns(x), factor, image.width);
         store(rows[0], x, (Words)(at >> 8));
-        store(rows[1], x, (Words)doubled(at & 255));
+        store(rows[1], x, (Words)weigh_pixels(at & 255));
     }
     return (Stretch){
         image, factor, width, -1, rows[0], rows[1], {rows[2], rows[3]}, {rows[4], rows[5]}};
@@ -142,7 +142,7 @@ INLINE Halves stretch_to(Stretch *s, int y) {
             store(odds, x, (Words)p.odd);
         }
     }
-    return halves(at & 255, at & 255);
+    return weigh(halves(at & 255, at & 255));
 }
 
 INLINE Pair stretch_at(const Stretch *s, int x, Halves weight) {

@@ -61,7 +61,7 @@ KERNEL void finish(const Job *job, Image image, const Glow *glow, const Grade *g
             if (shading) {
                 const Floats distance = root((Floats)load(sideways, x) + down);
                 const Floats shade = smoothstep(between(distance - clear, 0, 1));
-                p = blend_pair(p, edge, doubled(CONVERT(shade * depth, Ints)));
+                p = blend_pair(p, edge, weigh_pixels(CONVERT(shade * depth, Ints)));
             }
             store_within(row, x, image.width, SELECT(colors, pack(p), before));
         }

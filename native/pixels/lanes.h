@@ -66,16 +66,6 @@ INLINE Floats every(float value) { return value - (Floats){0}; }
 INLINE Halves halves(int low, int high) {
     return (Halves)((Words){0} + ((uint16_t)low | (uint32_t)high << 16));
 }
-/* A number for each pixel, in both of its halves. */
-INLINE Halves doubled(Ints value) {
-#if LANES == 8
-    const Halves h = (Halves)value;
-    return __builtin_shufflevector(h, h, 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14);
-#else
-    return (Halves)(value | value << 16);
-#endif
-}
-
 INLINE bool any(Ints mask) {
 #if LANES == 8
     return _mm256_movemask_ps((__m256)mask);
@@ -132,11 +122,24 @@ INLINE Pair per_byte(const float value[4], float scale, float add) {
     return (Pair){halves(v[0], v[2]), halves(v[1], v[3])};
 }
 
+/* A weight from 0 to 256, in the form that `blend` takes. AVX2 has a rounding multiply by a
+ * fraction, in which only a negative 256 fits. */
+INLINE Halves weigh(Halves weight) { return LANES == 8 ? -weight << 7 : weight; }
+
+/* The same, from one number for each pixel. */
+INLINE Halves weigh_pixels(Ints weight) {
+#if LANES == 8
+    const Halves h = weigh((Halves)weight);
+    return __builtin_shufflevector(h, h, 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14);
+#else
+    return (Halves)(weight | weight << 16);
+#endif
+}
+
 /* From `a` at weight 0 to `b` at weight 256. */
 INLINE Halves blend(Halves a, Halves b, Halves weight) {
 #if LANES == 8
-    /* The same sum in fewer steps. Only a negative weight of 256 fits once it is scaled. */
-    return a + (Halves)_mm256_mulhrs_epi16((__m256i)(a - b), (__m256i)(-weight << 7));
+    return a + (Halves)_mm256_mulhrs_epi16((__m256i)(a - b), (__m256i)weight);
 #else
     return (a * (256 - weight) + b * weight + 128) >> 8;
 #endif

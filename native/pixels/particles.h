@@ -68,7 +68,7 @@ INLINE void draw_strip(Image image, const Capsules *c, int i, int x, bool has_ta
             dx -= back * tail_x, dy -= back * tail_y;
         }
         const Floats inside = between(peak - dx * dx - dy * dy, 0, solid);
-        const Halves cover = doubled(CONVERT(inside * inside, Ints));
+        const Halves cover = weigh_pixels(CONVERT(inside * inside, Ints));
         const int width = fits ? x + LANES : image.width;
         const Pair under = unpack(load_within(row, x, width));
         store_within(row, x, width, pack(blend_pair(under, color, cover)));

@@ -64,12 +64,14 @@ KERNEL void warp(const Job *job, Image from, Image to, const OomphEffects *effec
             const Ints u = mirrored(row_x + dx * along + dy * across, from.width, crisp);
             const Ints v = mirrored(row_y + dy * along - dx * across, from.height, crisp);
             store(index, x, (Words)((v >> 8) * stride + (u >> 8)));
-            store(rights, x, (Words)doubled(u & 255));
-            store(downs, x, (Words)doubled(v & 255));
+            store(rights, x, (Words)weigh_pixels(u & 255));
+            store(downs, x, (Words)weigh_pixels(v & 255));
         }
         uint8_t *out = row_of(to, y);
         for (int x = 0; x < to.width; x += LANES) {
             Words taps[4];
+            /* A turned row cuts across many, which the processor cannot foresee for itself. */
+            __builtin_prefetch((void *)((uintptr_t)(source + index[x]) + 3 * (size_t)from.pitch));
             fetch(source, index + x, 4, stride, taps);
             const Halves right = (Halves)load(rights, x), down = (Halves)load(downs, x);
             const Pair top = blend_pair(unpack(taps[0]), unpack(taps[1]), right);
@@ -95,7 +97,7 @@ KERNEL void split(const Job *job, Image from, Image to, float spread) {
         const Ints b = mirrored(centre_x + dx * blue_step, from.width, job->crisp);
         store(red_index, x, (Words)(r >> 8));
         store(blue_index, x, (Words)(b >> 8));
-        store(weights, x, (Words)((r & 255) | (b & 255) << 16));
+        store(weights, x, (Words)weigh((Halves)((r & 255) | (b & 255) << 16)));
     }
     for (int y = 0; y < to.height; y++) {
         const Floats dy = every((float)y - centre_y);
@@ -104,7 +106,7 @@ KERNEL void split(const Job *job, Image from, Image to, float spread) {
         /* Starting a row a few bytes along brings a colour to the byte where it is wanted. */
         const uint8_t *reds = row_of(from, r >> 8) + red / 8;
         const uint8_t *blues = row_of(from, b >> 8) + blue / 8 - 2;
-        const Halves down = halves(r & 255, b & 255);
+        const Halves down = weigh(halves(r & 255, b & 255));
         for (int x = 0; x < to.width; x += LANES) {
             const Words top = (load(reds, x) & 0xff) | (load(blues, x) & 0xff0000);
             const Words bottom =
