@@ -12,7 +12,9 @@ from support.classic_pygame import classic_pygame
 from support.needs import ROOT, program
 from support.pulse import wait_until
 
-SUITES = [Path(__file__).with_name(f"test_pygame_{name}.py") for name in ("effects", "surfaces")]
+SUITES = [
+    Path(__file__).with_name(f"test_pygame_{name}.py") for name in ("effects", "surfaces", "rumble")
+]
 RUNNER = """
 import sys, pygame, pytest
 pygame.display.init()
