@@ -181,7 +181,9 @@ class Log(_Gameplay, frozen=True):
         import logging
 
         level = logging.getLevelNamesMapping()[self.level.upper()]
-        logging.getLogger("oomph").log(level, "%s: %s", run.session.name, filled(self.message, run))
+        logging.getLogger("oomph").log(
+            level, "%s: %s", run.session.name or "unnamed", filled(self.message, run)
+        )
 
 
 def _in_space(point: Point | None, run: Run) -> tuple[float, ...] | None:
