@@ -66,8 +66,8 @@ def test_with_no_display_it_records_the_scene_and_says_where(tmp_path):
     assert -30 < level(samples) < -10
     with Image.open(gif) as film:
         frames = [np.asarray(each.convert("RGB"), int) for each in ImageSequence.Iterator(film)]
-    assert abs(frames[0][17, 250] - INK).max() < 12  # the badge: off, and then on
-    assert abs(frames[-1][17, 250] - GOLD).max() < 12
+    assert abs(frames[0][19, 275] - INK).max() < 12  # the badge: off, and then on
+    assert abs(frames[-1][19, 275] - GOLD).max() < 12
 
 
 @pytest.mark.parametrize(
@@ -203,8 +203,10 @@ def gain_of(part, whole):
 
 
 def find(part, whole):
-    """For each place in `whole`, how well `part` matches there."""
-    return signal.correlate(np.diff(whole.mean(axis=1)), np.diff(part.mean(axis=1)), "valid")
+    """The place in `whole` that is most like `part`, however loud it is there."""
+    part, whole = np.diff(part.mean(axis=1)), np.diff(whole.mean(axis=1))
+    energy = signal.fftconvolve(whole**2, np.ones(len(part)), "valid")
+    return (signal.correlate(whole, part, "valid") / np.sqrt(abs(energy) + 1e-6)).argmax()
 
 
 @needs_sample_sounds
@@ -228,18 +230,17 @@ def test_a_blast_on_the_right_pans_ducks_kicks_and_blurs_in_a_real_window(displa
 
     music, blast = at_48_khz(theme), at_48_khz(boom).mean(axis=1, keepdims=True)
     last = len(samples) - 3 * RATE
-    start = last + find(blast, samples[last:]).argmax()
+    start = last + find(blast, samples[last:])
     left, right = (gain_of(blast[:, 0], side[start:][: len(blast)]) for side in samples.T)
 
-    def music_gain(begin, end, *, found_at):
-        """Lined up close by, so that a busy machine's dropout elsewhere does not spoil it."""
-        first, after, near = (start + round(time * RATE) for time in (begin, end, found_at))
-        place = find(samples[near : near + RATE // 4], music).argmax() + first - near
-        return gain_of(music[place : place + after - first], samples[first:after])
+    def music_gain(*times):
+        """The median of short pieces, each lined up alone: a busy machine's server may skip."""
+        pieces = [samples[start + round(time * RATE) :][: RATE // 8] for time in times]
+        return np.median([gain_of(music[find(p, music) :][: len(p)], p) for p in pieces])
 
-    before = music_gain(-2.0, -1.6, found_at=-1.9)
-    during = music_gain(0.6, 0.88, found_at=0.62)
-    after = music_gain(1.55, 1.85, found_at=1.55)
+    before = music_gain(-2.0, -1.85, -1.7)
+    during = music_gain(0.55, 0.65, 0.75)
+    after = music_gain(1.55, 1.65, 1.75)
     kick, blur = np.min(seen, axis=0)
     print(f"{left=:.3f} {right=:.3f} {before=:.3f} {during=:.3f} {after=:.3f} {kick=} {blur=:.3f}")
     assert right > 3 * abs(left)

@@ -81,6 +81,19 @@ def test_the_knobs_change_the_play(bench):
     assert screen.get_at((1020, 686))[:3] == INK
 
 
+def test_a_cooldown_refuses_another_shot_but_not_the_replay_of_a_save(bench):
+    for duration in (1, 22):
+        bench.file.write_text(
+            f'[responses.slow]\ncooldown = 9\nhandlers = [{{type="flash", duration={duration}}}]'
+        )
+        for _ in range(4):
+            bench.update(0.1)
+        assert bench.session.timeline[0].handler.duration == duration
+        assert bench.session
+    bench.fire()
+    assert bench.session.reason == "cooldown"
+
+
 def test_rapid_fire_repeats_four_times_a_second(bench):
     ended = []
     bench.feel.on(oomph.SessionEnded, ended.append)

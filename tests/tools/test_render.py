@@ -17,7 +17,7 @@ def test_a_preset_needs_no_file(tmp_path):
     assert abs(samples[: rate // 50]).max() > 0.2
     assert not samples[-rate // 10 :].any()
     with Image.open(tmp_path / "new" / "hit.gif") as film:
-        dummy = [each.convert("RGB").getpixel((305, 175)) for each in ImageSequence.Iterator(film)]
+        dummy = [each.convert("RGB").getpixel((335, 192)) for each in ImageSequence.Iterator(film)]
     assert min(dummy[0]) > 230  # its flash
     assert min(dummy[-1]) < 150
 

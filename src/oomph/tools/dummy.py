@@ -117,8 +117,9 @@ class DummyScene:
 
 
 def _needs_motion(handler: oomph.Handler) -> bool:
-    trail = isinstance(handler, handlers.Particles) and handler.mode == "trail"
-    return trail or isinstance(handler, handlers.Afterimage)
+    if isinstance(handler, handlers.Particles):
+        return handler.mode == "trail" and handler.direction is None  # else it is a fountain
+    return isinstance(handler, handlers.Afterimage)
 
 
 def _tags_in(response: oomph.Response) -> list[str]:

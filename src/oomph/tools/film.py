@@ -11,9 +11,11 @@ from PIL import Image
 
 FPS = 25
 """A GIF counts time in hundredths of a second, so its rate has to divide 100."""
-_SIZE = (640, 360)
-_COLORS = 255  # one more is the transparent one, which marks the pixels that did not change
-_SAMPLED = 16  # frames that the palette is chosen from
+_SIZE = (704, 396)
+# One method serves the large areas and the other the rare, bright colours. Of a GIF's 256, that
+# leaves one to be transparent, which marks the pixels that did not change.
+_COLORS = {Image.Quantize.MEDIANCUT: 85, Image.Quantize.MAXCOVERAGE: 170}
+_SAMPLED = 32  # frames that the palette is chosen from
 
 
 class Film:
@@ -27,13 +29,15 @@ class Film:
     def save(self, path: Path) -> None:
         # With one palette and no dither, what stands still neither flickers nor costs any bytes.
         sampled = self._frames[:: max(len(self._frames) // _SAMPLED, 1)]
-        sheet = np.concatenate([np.asarray(_image(frame))[::3, ::3] for frame in sampled])
-        palette = Image.fromarray(sheet).quantize(_COLORS, Image.Quantize.MAXCOVERAGE, kmeans=8)
-        first, *rest = (
+        sheet = np.concatenate([np.asarray(_image(frame))[::5, ::5] for frame in sampled])
+        chosen = [Image.fromarray(sheet).quantize(count, way) for way, count in _COLORS.items()]
+        palette = Image.new("P", (1, 1))
+        palette.putpalette([part for each in chosen for part in each.getpalette() or ()])
+        frames = (
             _image(frame).quantize(palette=palette, dither=Image.Dither.NONE)
             for frame in self._frames
         )
-        first.save(path, save_all=True, append_images=rest, duration=1000 // FPS, loop=0)
+        next(frames).save(path, save_all=True, append_images=frames, duration=1000 // FPS, loop=0)
 
 
 def _image(frame: bytes) -> Image.Image:

@@ -84,7 +84,7 @@ class Effects:
         cave = oomph.Box(*arena.CAVE)
         audio.reverb_zone(lambda ear: self.on and cave(ear), "cave")
         for name, samples in {"hum": sounds.hum(), "drip": sounds.drip()}.items():
-            audio.register(name, samples, sample_rate=sounds.RATE, bus="ambient", far=420)
+            audio.register(name, samples, sample_rate=sounds.RATE, bus="ambient", near=150, far=600)
         audio.play("hum", at=arena.GENERATOR, loop=True, occlusion=True)
         self._drip_at = 0.0
 
@@ -145,6 +145,10 @@ class Effects:
     def _plain(self, name: str) -> Response:
         """The game without oomph: the same sound, always alike and from nowhere, and no more."""
         played = (each for each in self.feel.response(name).handlers if isinstance(each, fx.Sound))
+        # A flat sound is 3 dB louder than one placed in the middle, which would be no fair test.
         return Response(
-            [fx.Sound(each.name, speed=sum(each.speed) / 2, placed=False) for each in played]
+            [
+                fx.Sound(each.name, speed=sum(each.speed) / 2, volume=0.7, placed=False)
+                for each in played
+            ]
         )

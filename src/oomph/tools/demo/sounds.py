@@ -56,14 +56,14 @@ def babble(text: str) -> Samples:
             chirps.append(_vowel(170 + 20 * (place * 3 % 5), formants[letter]))
         elif letter in " .,!":
             chirps.append(np.zeros(RATE // (30 if letter == " " else 8)))
-    return np.concatenate(chirps)
+    return np.concatenate([*chirps, np.zeros(RATE // 2)])  # a moment more to read the subtitle
 
 
 def hum() -> Samples:
     """One second of a generator. It has plenty of highs, for a wall to take away."""
     time = _time(1.0)
-    buzz = sum(np.sin(2 * np.pi * 55 * n * time + n * n) / n**0.7 for n in range(1, 60, 2))
-    return np.asarray(buzz * 0.045 * (1 + 0.5 * np.sin(2 * np.pi * 7 * time)))
+    buzz = sum(np.sin(2 * np.pi * 55 * n * time + n * n) / n**0.6 for n in range(1, 130, 3))
+    return np.asarray(buzz * 0.06 * (1 + 0.5 * np.sin(2 * np.pi * 7 * time)))
 
 
 def drip() -> Samples:
@@ -89,7 +89,7 @@ def _note(pitch: int, steps: int, *, overtones: int, attack: float = 0.004) -> S
 
 @cache
 def _vowel(pitch: int, formants: tuple[int, int]) -> Samples:
-    time = _time(0.1)
+    time = _time(0.13)
     hertz = np.arange(pitch, 3500, pitch)
     gains = sum(1 / (1 + ((hertz - formant) / 130) ** 2) for formant in formants)
     wave = np.sin(2 * np.pi * np.outer(time - time**2 / 2, hertz)) @ gains

@@ -93,7 +93,7 @@ def _background(size: tuple[int, int], pen: drawing.Pen) -> pygame.Surface:
                 pebble = rect.move(chance.randrange(20), chance.randrange(24)).topleft
                 pygame.draw.ellipse(ground, (28, 60, 76), (pebble, (chance.randint(6, 12), 6)))
             elif (rect.x // 64 + rect.y // 64) % 2:
-                ground.fill((4, 4, 6), rect, pygame.BLEND_RGB_ADD)
+                ground.fill((5, 5, 9), rect, pygame.BLEND_RGB_ADD)
             if arena.is_wall(rect.x, rect.y - 1):
                 ground.fill((190, 190, 200), (rect.topleft, (tile, 9)), pygame.BLEND_RGB_MULT)
     for radius, width in ((118, 4), (100, 2)):

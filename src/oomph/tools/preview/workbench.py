@@ -67,7 +67,7 @@ class Workbench:
         self.session: oomph.Session | None = None
         self.error: list[str] = []
         self.saves = 0
-        self._fired_at = self._busy_at = 0.0
+        self._fired_at = self._busy_at = self._cooldown = 0.0
         feel.on_error = self._failed
 
     @property
@@ -82,6 +82,7 @@ class Workbench:
     def fire(self) -> None:
         """Plays it on top of whatever is still going on, as a game would."""
         self._fired_at = self._busy_at = self.feel.elapsed
+        self._cooldown = self.feel.response(self.response.value).cooldown
         try:
             self.session = self.scene.fire(
                 self.response.value, intensity=self.intensity.value, distance=self.distance.value
@@ -93,6 +94,7 @@ class Workbench:
     def restart(self) -> None:
         """Plays it from rest, with the knobs as they are now."""
         self.feel.stop_all()
+        self.feel.update(self._cooldown)  # or the last play's cooldown would refuse this one
         self.feel.reset_drama(self.scene.target)
         self.feel.profile = self.profile.value
         self.scene.crowded = self.crowd.value
