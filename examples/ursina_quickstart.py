@@ -5,7 +5,7 @@ from oomph.engines.ursina import attach
 app = Ursina(size=(960, 540))
 Sky()
 Entity(model="plane", texture="grass", scale=40, y=-1)
-crate = Entity(model="cube", texture="brick", color=color.orange, scale=1.5)
+crate = Entity(model="cube", texture="white_cube", color=color.orange, scale=1.5)
 camera.position, camera.rotation_x = (0, 3, -14), 12
 
 feel = attach()

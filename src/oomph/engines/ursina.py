@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from typing import Any, Unpack
 
 from panda3d import core
-from ursina import Entity, application
+from ursina import Entity, application, camera
 
 from oomph.base.errors import OomphError
 from oomph.base.space import Space
@@ -16,6 +16,7 @@ from oomph.engines.panda3d.scene_feel import SceneFeel
 __all__ = ["UrsinaFeel", "attach"]
 
 _BEFORE_UPDATE, _AFTER_UPDATE = -1, 1  # Ursina runs every `update` from one task, at 0
+_FLAT_DISTANCE = 10  # base units: as far as a sound keeps its full volume
 
 
 def attach(*, font: Any = None, **options: Unpack[AttachOptions]) -> "UrsinaFeel":
@@ -59,6 +60,13 @@ class UrsinaFeel(SceneFeel):
             vars(time).update(dt=self.dt * application.time_scale, dt_unscaled=real)
             application.calculate_dt = False
             self._lent_clock.callback(setattr, application, "calculate_dt", True)
+
+    def _ears(self) -> tuple[float, ...]:
+        x, y, z = super()._ears()
+        # A 2D game never thinks about how far back its camera is, so that must not muffle it.
+        if camera.orthographic and self._camera.forward.z > 0.999:
+            z = max(z, -_FLAT_DISTANCE * self.listener.space.unit)
+        return x, y, z
 
     def _path_of(self, thing: Any) -> NodePath | None:
         return super()._path_of(_entity_of(thing))

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 from support.games import DEEP, EVERY, in_game
-from support.games.base import CLEAR, HERO, HERO_SIZE, HUD, STEP, box, where
+from support.games.base import CLEAR, HEIGHT, HERO, HERO_SIZE, HUD, STEP, box, where
 
 from oomph import handlers
 
@@ -134,3 +134,16 @@ def test_a_default_pulse_at_the_hero_is_plain_to_see_and_keeps_it_in_view(game):
     game.feel.pulse(at=game.hero, direction=game.vector(1, 0), blur=0, saturation=0)
     x, *_ = box(where(game.after(KICK_PEAK), HERO))
     assert -20 < x < -3
+
+
+@in_game("ursina")
+def test_a_2d_ursina_game_zooms_and_is_heard_from_close_by(game):
+    game.camera.orthographic, game.camera.fov, game.camera.z = True, HEIGHT * game.pixel, -20
+    try:
+        game.play(handlers.Zoom(amount=0.5))
+        width = box(where(game.after(0.06), HERO))[2]
+        assert width == pytest.approx(HERO_SIZE * game.feel.frame.zoom, abs=1)
+        assert width > 40
+        assert game.feel.listener.position == (0, 0, -5)
+    finally:
+        game.camera.orthographic = False

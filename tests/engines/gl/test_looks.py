@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from support.games import DEEP, EVERY, in_game
-from support.games.base import DARK, HERO, HERO_SIZE, STEP, box, where
+from support.games.base import DARK, HERO, HERO_SIZE, HUD, STEP, box, where
 
 from oomph import handlers
 
@@ -239,3 +239,12 @@ def test_a_look_on_a_player_does_not_move_the_camera_that_it_carries(game):
         game.camera.reparent_to(game.base.render)
     assert box(where(picture, HERO)) == (20, 0, HERO_SIZE, HERO_SIZE)
     assert np.array_equal(picture[130:], game.rest[130:])
+
+
+@in_game(*DEEP)
+def test_a_node_on_the_hud_or_with_its_own_depth_test_flashes_too(game):
+    game.hero.set_depth_test(True)
+    for target in (game.hero, game.hud):
+        game.play(handlers.Flash(color=YELLOW), target=target)
+    expected = where(game.rest, HERO) | where(game.rest, HUD)
+    assert np.array_equal(where(game.after(STEP), PURE_YELLOW), expected)

@@ -53,4 +53,5 @@ class BaseGame:
     def assert_returns_to_rest(self):
         self.step(3.0)
         self.step(3.0)
-        assert np.array_equal(self.picture(), self.rest)
+        changed = np.argwhere((self.picture() != self.rest).any(axis=2))
+        assert not len(changed), f"{len(changed)} pixels differ, from {changed[0]} to {changed[-1]}"

@@ -15,6 +15,7 @@ def open_window():
     in_panda3d.configure()
     app = ursina.Ursina(size=(WIDTH, HEIGHT), vsync=False)
     ursina.window.editor_ui.enabled = False
+    ursina.window.update_aspect_ratio()  # or the HUD waits for an event from the X server
     return app
 
 

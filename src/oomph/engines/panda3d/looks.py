@@ -27,7 +27,7 @@ IN vec2 p3d_MultiTexCoord0;
 uniform mat4 world_to_clip;
 uniform mat4 p3d_TextureMatrix;
 uniform vec4 p3d_ColorScale;
-uniform vec2 oomph_nudge;
+uniform vec3 oomph_nudge;
 OUT vec2 uv;
 OUT vec4 color;
 
@@ -35,7 +35,7 @@ void main() {
     uv = (p3d_TextureMatrix * vec4(p3d_MultiTexCoord0, 0.0, 1.0)).xy;
     color = p3d_Color * p3d_ColorScale;
     gl_Position = world_to_clip * vertex;
-    gl_Position.xy += oomph_nudge * gl_Position.w;
+    gl_Position.xyz += oomph_nudge * gl_Position.w;
 }
 """,
     """
@@ -52,6 +52,7 @@ void main() {
 """,
 )
 
+_ROUNDING = 2e-6  # how far apart in depth two shaders may put the same vertex
 _SMALLEST_SCALE = 1e-3  # Panda3D cannot invert a flat transform
 
 
@@ -90,14 +91,18 @@ class Looks:
         # This bin draws in the order of the scene graph, after everything solid or see-through.
         layers.set_bin("unsorted", 0, FORCED)
         layers.set_depth_write(False, FORCED)
-        if top == self._camera.world:
-            layers.set_attrib(core.DepthTestAttrib.make(core.RenderAttrib.M_less_equal))
+        own_test = target.get_net_state().get_attrib(core.DepthTestAttrib)
+        if not own_test or own_test.mode != own_test.M_none:
+            layers.set_attrib(core.DepthTestAttrib.make(core.RenderAttrib.M_less_equal), FORCED)
+        # This shader knows no joints, so Panda3D has to pose an actor before it gets there.
+        shading = core.ShaderAttrib.make(self._shaders[SILHOUETTE], FORCED)
+        shading = shading.set_flag(core.ShaderAttrib.F_hardware_skinning, False)
 
-        def layer(paint: tuple[float, ...], cover: float, nudge: Any = (0.0, 0.0)) -> NodePath:
+        def layer(paint: tuple[float, ...], cover: float, nudge: Any = (0, 0, 0)) -> NodePath:
             copy = body.instance_under_node(layers, "layer")
-            copy.set_shader(self._shaders[SILHOUETTE], FORCED)
+            inputs = {"oomph_paint": paint, "oomph_cover": cover, "oomph_nudge": nudge}
+            copy.set_attrib(shading.set_shader_inputs(**inputs), FORCED)
             copy.set_transparency(core.TransparencyAttrib.M_alpha, FORCED)
-            copy.set_shader_inputs(oomph_paint=paint, oomph_cover=cover, oomph_nudge=nudge)
             return copy
 
         for ghost in look.ghosts:
@@ -105,12 +110,11 @@ class Looks:
             layer((*ghost.color, ghost.opacity), outline.GHOST_TINT).set_pos(behind)
         if look.outline:
             for nudge in outline.ring(look.outline, screen):
-                layer((*look.outline_color, look.opacity**3), 1.0, nudge)
+                layer((*look.outline_color, look.opacity**3), 1.0, (*nudge, 0.0))
         if look.ghosts or look.outline:
             body.instance_to(layers)
         if look.flash:
-            # Another shader may round the same vertices to a slightly different depth.
-            layer((*look.flash_color, look.flash), 1.0).set_depth_offset(1)
+            layer((*look.flash_color, look.flash), 1.0, (0.0, 0.0, -_ROUNDING))
 
     def _parts(self, path: NodePath) -> Iterator[NodePath]:
         """The topmost nodes of a target that can change without moving the camera or a body."""

@@ -116,7 +116,10 @@ class SceneFeel(EngineFeel):
     def _follow_camera(self) -> None:
         self._camera.turn(self.listener)
         if self.listener.position == self._placed:  # else the game has put it elsewhere
-            self.listener.position = self._placed = self._camera.position
+            self.listener.position = self._placed = self._ears()
+
+    def _ears(self) -> tuple[float, ...]:
+        return self._camera.position
 
     @staticmethod
     def _forget_removed_emitters(audio: Any) -> None:

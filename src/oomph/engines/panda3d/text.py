@@ -52,7 +52,7 @@ def _writer(font: Any, color: tuple[float, ...], spread: float) -> Any:
     if isinstance(font, core.DynamicTextFont):
         font = font.make_copy()
         font.clear()
-        font.pixels_per_unit, font.texture_margin, font.page_size = 64, 6, (512, 512)
+        font.pixels_per_unit, font.texture_margin, font.page_size = 64, 2, (512, 512)
         font.minfilter = core.SamplerState.FT_linear_mipmap_linear
         font.set_outline((1, 1, 1, 1), spread, 0)
     writer.font, writer.align, writer.text_color = font, core.TextNode.A_center, color
