@@ -11,6 +11,7 @@ Both fixtures point this process, and the programs that it starts, at the server
 import contextlib
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -128,6 +129,8 @@ class PulseServer:
 @pytest.fixture
 def stopped_pulse(monkeypatch):
     """A server that has not been started: until it is, this machine has no sound device."""
+    if sys.platform != "linux":
+        pytest.skip("oomph uses PulseAudio only on Linux")
     # pytest's own folders can have names too long for a socket.
     with tempfile.TemporaryDirectory(prefix="pulse-") as folder:
         server = PulseServer(Path(folder))

@@ -139,10 +139,10 @@ class _Watcher:
     def _watch(self) -> None:
         while not (self._closed or self.abandoned):
             time.sleep(_TICK)
-            # Counting ticks rather than reading a clock: a suspended process has lost no device.
-            with self._lock:
+            # Starting a thread raises RuntimeError while the interpreter is shutting down.
+            with self._lock, contextlib.suppress(RuntimeError):
                 if not self._closed:
-                    self._tick(_TICK)
+                    self._tick(_TICK)  # not a clock's reading: a suspended process lost no device
         self.close()
 
     def _tick(self, elapsed: float, *, patient: bool = False) -> None:
