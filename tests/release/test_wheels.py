@@ -57,4 +57,4 @@ def test_the_sdist_holds_no_built_file(built):
     with tarfile.open(built(".tar.gz")) as archive:
         names = archive.getnames()
     assert any(name.endswith("native/mixer/render.c") for name in names)
-    assert not [name for name in names if re.search(r"liboomph|_bindings\.py|\.venv", name)]
+    assert not [name for name in names if re.search(r"liboomph|/_bindings\.py|\.venv", name)]

@@ -10,7 +10,7 @@ from support.live import peak
 from support.needs import ROOT, program
 from support.pulse import wait_until
 
-VERSION = "3.12"
+VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
 LIBRARIES = ["colorama", "hypothesis", "pathfinding", "pillow", "pygame-ce", "pytest", "scipy"]
 CORE = ["audio", "base", "feel", "player", "presets", "stage", "pixels/test_kernels.py"]
 CORE += ["native/test_misuse.py", "engines/test_pygame_effects.py"]
@@ -33,7 +33,12 @@ def windows(built, tmp_path_factory):
     create = [program("micromamba"), "create", "-qy", "-c", "conda-forge", "--platform", "win-64"]
     subprocess.run([*create, "-p", python, f"python={VERSION}"], check=True)
     install = [sys.executable, "-m", "pip", "install", "-q", "--only-binary=:all:", "--no-compile"]
-    install += ["--platform=win_amd64", f"--python-version={VERSION}", "--upgrade"]
+    install += [
+        "--platform=win_amd64",
+        f"--python-version={VERSION}",
+        "--upgrade",
+        "--no-warn-conflicts",
+    ]
     install += ["--target", python / "Lib" / "site-packages", built("win_amd64.whl"), *LIBRARIES]
     subprocess.run(install, check=True)
     wine = {
