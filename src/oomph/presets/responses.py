@@ -17,6 +17,7 @@ SOUND_PREFIX = "oomph:"
 
 _GOLD, _RED, _ICE = (1.0, 0.84, 0.25), (1.0, 0.15, 0.12), (0.55, 0.85, 1.0)
 _FIRE = [(1.0, 0.95, 0.7), (1.0, 0.7, 0.2), (1.0, 0.5, 0.1)]
+_EMBER, _SOOT = (0.95, 0.3, 0.05), [(0.45, 0.42, 0.42), (0.28, 0.26, 0.27)]
 _DUST = [(0.82, 0.78, 0.7), (0.68, 0.64, 0.58)]
 _SMALLER_IN_3D = 0.25  # a character is about 6 base units tall in a 2D game, and under 2 in 3D
 
@@ -63,12 +64,12 @@ class Kit:
     def dust(self, count: int, fastest: float, **options: Any) -> Handler:
         options = {"colors": _DUST, "lifetime": (0.25, 0.5)} | options
         speed = (fastest * 0.3, fastest)
-        return self.particles("smoke", count, speed=speed, size=(0.9, 1.7), gravity=-4, **options)
+        return self.particles("smoke", count, speed=speed, size=(1.5, 2.7), gravity=-4, **options)
 
     def stars(self, count: int, fastest: float, **options: Any) -> Handler:
         options = {"colors": [_GOLD, (1.0, 1.0, 0.85)], "spread": 360} | options
         speed = (fastest * 0.5, fastest)
-        return self.particles("dot", count, speed=speed, size=(0.45, 0.9), gravity=-12, **options)
+        return self.particles("dot", count, speed=speed, size=(0.6, 1.2), gravity=-12, **options)
 
 
 def hit(kit: Kit) -> Response:
@@ -78,7 +79,7 @@ def hit(kit: Kit) -> Response:
         fx.HitStop(duration=0.04),
         fx.Flash(duration=0.12),
         fx.Squash(amount=0.2, duration=0.25),
-        kit.sparks(10, 50, lifetime=(0.12, 0.3)),
+        kit.sparks(12, 90, lifetime=(0.15, 0.32)),
     ]
     return Response(effects, channels="combat.hit", drama=0.1, choreography=Choreography("hits"))
 
@@ -94,7 +95,7 @@ def heavy_hit(kit: Kit) -> Response:
         fx.Squash(amount=0.32),
         fx.Jiggle(frequency=16, duration=0.2, angle=4),
         fx.Chromatic(amount=4, duration=0.04, release=0.14),
-        kit.sparks(22, 75),
+        kit.sparks(24, 120),
         fx.Rumble(duration=0.16),
     ]
     return Response(effects, channels="combat.hit", drama=0.15, choreography=Choreography("hits"))
@@ -114,14 +115,14 @@ def critical(kit: Kit) -> Response:
         fx.ScalePunch(amount=0.3),
         fx.Chromatic(amount=9, duration=0.06, release=0.2),
         fx.Shockwave(radius=0.3, width=0.05, strength=0.018, duration=0.35),
-        kit.sparks(36, 105, spread=150),
+        kit.sparks(40, 160, spread=150),
         fx.Rumble(low=0.8, high=1.0, duration=0.22),
     ]
     return Response(effects, channels="combat.hit", drama=0.15, choreography=Choreography("hits"))
 
 
 def explosion(kit: Kit) -> Response:
-    ball: dict[str, Any] = {"spread": 360, "speed": (6, 34), "gravity": -8}
+    ball: dict[str, Any] = {"spread": 360, "speed": (10, 75), "gravity": -14, "drag": 5}
     effects = [
         kit.sound("explosion", 0.08),
         kit.on_buses(fx.Duck, "music", "ambient", "sfx", scale=0.35, duration=0.4, release=0.6),
@@ -129,16 +130,18 @@ def explosion(kit: Kit) -> Response:
         kit.kick(1.3),
         fx.Shake(trauma=0.95, duration=0.75, frequency=14),
         fx.HitStop(duration=0.06),
-        fx.ScreenFade(color=(1.0, 0.93, 0.8), amount=0.45, duration=0.2),
+        fx.ScreenFade(color=(1.0, 0.93, 0.8), amount=0.3, duration=0.16),
         fx.Shockwave(),
         fx.Blur(amount=5, duration=0.05, release=0.25),
         fx.Flash(),
-        kit.particles("smoke", 18, size=(3.5, 6.5), lifetime=(0.7, 1.4), **ball),
+        kit.particles("smoke", 20, colors=_SOOT, size=(5.5, 10), lifetime=(0.7, 1.4), **ball),
         kit.particles(
-            "smoke", 26, size=(3, 6), lifetime=(0.25, 0.55), colors=_FIRE, end_color=_RED, **ball
+            "smoke", 30, size=(4.5, 9), lifetime=(0.2, 0.5), colors=_FIRE, end_color=_EMBER, **ball
         ),
-        kit.particles("debris", 16, speed=(25, 60), size=(0.4, 0.8), gravity=70, spread=360),
-        kit.sparks(48, 130, spread=360, lifetime=(0.25, 0.7)),
+        kit.particles("debris", 16, speed=(35, 85), size=(0.5, 1), gravity=90, spread=360),
+        kit.sparks(48, 200, spread=360, lifetime=(0.25, 0.7)),
+        # The white-hot core, which fills the frames of the hit stop while the rest spreads.
+        kit.particles("dot", 5, size=(8, 13), lifetime=(0.08, 0.16), colors=_FIRE[:1], **ball),
         fx.Rumble(low=1.0, high=0.6, duration=0.5),
     ]
     return Response(
@@ -156,7 +159,7 @@ def land(kit: Kit) -> Response:
         kit.sound("land"),
         kit.kick(0.25, direction=kit.down),
         fx.Squash(amount=0.32, frequency=4.5, duration=0.3),
-        *(kit.dust(5, 24, direction=side, spread=35) for side in sides),
+        *(kit.dust(6, 45, direction=side, spread=35) for side in sides),
         fx.Rumble(low=0.35, high=0.0, duration=0.08),
     ]
     return Response(effects, channels="movement")
@@ -166,7 +169,7 @@ def jump(kit: Kit) -> Response:
     effects = [
         kit.sound("jump", 0.04),
         fx.Squash(amount=-0.35, frequency=3, duration=0.28),
-        kit.dust(6, 12, direction=kit.down, spread=170),
+        kit.dust(7, 26, direction=kit.down, spread=170),
     ]
     return Response(effects, channels="movement")
 
@@ -188,7 +191,7 @@ def shoot(kit: Kit) -> Response:
         kit.sound("shoot"),
         kit.kick(0.22),
         fx.ScalePunch(amount=0.1, duration=0.12),
-        kit.sparks(7, 80, spread=30, lifetime=(0.05, 0.13)),
+        kit.sparks(8, 130, spread=30, lifetime=(0.07, 0.16)),
         fx.Rumble(low=0.0, high=0.45, duration=0.06),
     ]
     return Response(effects, channels="combat.shoot")
@@ -199,7 +202,7 @@ def pickup(kit: Kit) -> Response:
         kit.sound("pickup", 0.015),
         fx.ScalePunch(amount=0.35),
         fx.Flash(color=(1.0, 1.0, 0.8), amount=0.7, duration=0.2),
-        kit.stars(12, 24, lifetime=(0.3, 0.55)),
+        kit.stars(14, 46, lifetime=(0.3, 0.55)),
     ]
     return Response(effects, channels="reward")
 
@@ -235,8 +238,8 @@ def death(kit: Kit) -> Response:
         fx.Vignette(amount=0.55, attack=0.15, **slow),
         fx.Flash(duration=0.3),
         fx.ScalePunch(amount=0.35, duration=0.4),
-        kit.particles("dot", 30, speed=(12, 50), size=(0.5, 1.2), gravity=20, spread=360),
-        kit.dust(10, 16, spread=360, lifetime=(0.5, 0.9)),
+        kit.particles("dot", 30, speed=(25, 95), size=(0.7, 1.6), gravity=20, spread=360),
+        kit.dust(12, 36, spread=360, lifetime=(0.5, 0.9)),
         fx.Rumble(low=1.0, high=0.4, duration=0.5),
     ]
     return Response(effects, channels="player.death", choreography=Choreography("deaths"))
@@ -247,14 +250,14 @@ def level_up(kit: Kit) -> Response:
         kit.sound("level_up", 0.0, placed=False),
         kit.on_buses(fx.Duck, "music", scale=0.5, duration=0.7, release=0.5),
         fx.Zoom(amount=0.03, duration=0.6),
-        fx.Bloom(amount=0.7, attack=0.08, duration=0.25, release=0.6),
+        fx.Bloom(amount=0.7, threshold=0.88, attack=0.08, duration=0.25, release=0.6),
         fx.Shockwave(radius=0.4, strength=0.012, duration=0.6),
         fx.Flash(color=(1.0, 0.96, 0.7), duration=0.4),
         fx.Outline(color=_GOLD, width=4, duration=1.0),
         fx.ScalePunch(amount=0.3, duration=0.45),
         fx.Bounce(count=2, decay=0.35, duration=0.55),
-        kit.stars(28, 48, lifetime=(0.5, 0.9)),
-        kit.stars(45, 30, mode="trail", duration=0.7, direction=kit.space.up, spread=70),
+        kit.stars(32, 90, lifetime=(0.5, 0.9)),
+        kit.stars(45, 55, mode="trail", duration=0.7, direction=kit.space.up, spread=70),
         fx.Rumble(low=0.2, high=0.5, duration=0.35),
     ]
     return Response(effects, channels="reward")
