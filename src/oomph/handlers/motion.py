@@ -21,7 +21,7 @@ class Bounce(OnTarget, frozen=True, kw_only=True):
     """
 
     height: Length | None = None
-    """Of the first bounce. 2 base units in 2D and 0.5 in 3D, if left out."""
+    """Of the first bounce. 2 base units in 2D and 1 in 3D, if left out."""
     count: Annotated[int, Meta(ge=1, le=32)] = 3
     """How many bounces."""
     decay: Annotated[float, Meta(ge=0.01, le=1)] = 0.7
@@ -30,7 +30,7 @@ class Bounce(OnTarget, frozen=True, kw_only=True):
     """Seconds for all of them."""
 
     def play(self, run: Run) -> Playing:
-        height = run.length(self.height, 2.0 if run.space.dimensions == 2 else 0.5)
+        height = run.length(self.height, 2.0 if run.space.dimensions == 2 else 1.0)
         # Under gravity, the time in the air goes as the root of the height.
         flights = [self.decay ** (bounce / 2) for bounce in range(self.count)]
         total, up = sum(flights), run.space.up
@@ -51,7 +51,7 @@ class Oscillate(OnTarget, frozen=True, kw_only=True):
     """
 
     distance: Length | None = None
-    """From the middle to either end. 0.6 base units in 2D and 0.2 in 3D, if left out."""
+    """From the middle to either end. 0.6 base units in 2D and 0.3 in 3D, if left out."""
     direction: Direction | None = None
     """Up and down, if left out."""
     frequency: Hertz = 2.0
@@ -60,7 +60,7 @@ class Oscillate(OnTarget, frozen=True, kw_only=True):
     """Seconds. None keeps it up until the session is stopped."""
 
     def play(self, run: Run) -> Playing:
-        distance = run.length(self.distance, 0.6 if run.space.dimensions == 2 else 0.2)
+        distance = run.length(self.distance, 0.6 if run.space.dimensions == 2 else 0.3)
         direction = (self.direction and normalised(self.direction)) or run.space.up
         for t in run.over(self.duration):
             sway = math.sin(math.tau * self.frequency * run.age) * plateau(t, 0, 0.7, 0.3)

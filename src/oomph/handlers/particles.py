@@ -105,16 +105,16 @@ class FloatingText(Handler, frozen=True):
     """`{magnitude}`, `{intensity}` and `{tag}` are filled in."""
     color: Color = WHITE
     """The text's colour."""
-    size: Annotated[float, Meta(gt=0, le=720)] = 28.0
+    size: Annotated[float, Meta(gt=0, le=720)] = 36.0
     """Line height, in pixels of a 720-line picture."""
     rise: Length | None = None
-    """How far it floats up. 5 base units in 2D and 1.2 in 3D, if left out."""
+    """How far it floats up. 5 base units in 2D and 2.5 in 3D, if left out."""
     duration: Seconds = 0.8
     """Seconds."""
 
     def play(self, run: Run) -> Playing:
         text, (x, y, z) = filled(self.text, run), _place(run)
-        rise = run.length(self.rise, 5.0 if run.space.dimensions == 2 else 1.2)
+        rise = run.length(self.rise, 5.0 if run.space.dimensions == 2 else 2.5)
         # Each leans its own way, so that a run of numbers can all be read.
         lean = run.random.uniform(-0.45, 0.45)
         axes = zip(run.space.up, run.listener.right, strict=True)

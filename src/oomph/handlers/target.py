@@ -219,7 +219,7 @@ class Jiggle(OnTarget, frozen=True, kw_only=True):
     """
 
     distance: Length | None = None
-    """How far it moves at first. 0.4 base units in 2D and 0.12 in 3D, if left out."""
+    """How far it moves at first. 0.4 base units in 2D and 0.2 in 3D, if left out."""
     angle: Annotated[float, Meta(ge=0, le=180)] = 6.0
     """Degrees that it rocks by at first."""
     frequency: Hertz = 10.0
@@ -228,7 +228,7 @@ class Jiggle(OnTarget, frozen=True, kw_only=True):
     """Seconds. None keeps it up until the session is stopped."""
 
     def play(self, run: Run) -> Playing:
-        distance = run.length(self.distance, 0.4 if run.space.dimensions == 2 else 0.12)
+        distance = run.length(self.distance, 0.4 if run.space.dimensions == 2 else 0.2)
         direction, rate = run.context.direction or run.listener.right, math.tau * self.frequency
         for t in run.over(self.duration):
             strength, look = run.intensity * (1.0 - t) * (1.0 - t), run.look

@@ -12,6 +12,7 @@ from oomph.base.space import Space
 from oomph.responses.choreography import Choreography
 from oomph.responses.handler import Handler
 from oomph.responses.response import Response
+from oomph.stage.particles import SMALLER_IN_3D
 
 SOUND_PREFIX = "oomph:"
 
@@ -19,13 +20,12 @@ _GOLD, _RED, _ICE = (1.0, 0.84, 0.25), (1.0, 0.15, 0.12), (0.55, 0.85, 1.0)
 _FIRE = [(1.0, 0.95, 0.7), (1.0, 0.7, 0.2), (1.0, 0.5, 0.1)]
 _EMBER, _SOOT = (0.95, 0.3, 0.05), [(0.45, 0.42, 0.42), (0.28, 0.26, 0.27)]
 _DUST = [(0.82, 0.78, 0.7), (0.68, 0.64, 0.58)]
-_SMALLER_IN_3D = 0.25  # a character is about 6 base units tall in a 2D game, and under 2 in 3D
 
 
 class Kit:
     def __init__(self, space: Space, buses: Sequence[str]) -> None:
         self.space, self._buses = space, buses
-        self.unit = space.unit * (1.0 if space.dimensions == 2 else _SMALLER_IN_3D)
+        self.unit = space.unit * (1.0 if space.dimensions == 2 else SMALLER_IN_3D)
         self.down = tuple(-part for part in space.up)
 
     def sound(self, name: str, wander: float = 0.06, *, placed: bool = True) -> Handler:

@@ -24,6 +24,8 @@ Range: TypeAlias = float | tuple[float, float]
 Kind: TypeAlias = Literal["spark", "smoke", "debris", "dot"]
 
 DEFAULT_BUDGET = 4000
+SMALLER_IN_3D = 0.4
+"""A character is about 6 base units tall in a 2D game, and 2 to 4 in a 3D one."""
 _LARGEST_BUDGET = 1_000_000
 _LARGEST_VALUE = 1e9  # so that every product stays finite in 32 bits
 _GOLDEN = (5**0.5 - 1) / 2
@@ -131,10 +133,11 @@ class Particles:
         start = to_point(at, "at")
         axis = None if direction is None else to_point(direction, "direction")
         spread = checks.number("spread", spread, 0.0, 360.0)
-        speeds = _range("speed", speed, style.speed, space.unit)
+        unit = space.unit * (1.0 if space.dimensions == 2 else SMALLER_IN_3D)
+        speeds = _range("speed", speed, style.speed, unit)
         lifetimes = _range("lifetime", lifetime, style.lifetime)
-        sizes = _range("size", size, style.size, space.unit)
-        gravity = style.gravity * space.unit if gravity is None else gravity
+        sizes = _range("size", size, style.size, unit)
+        gravity = style.gravity * unit if gravity is None else gravity
         gravity = checks.number("gravity", gravity, -_LARGEST_VALUE, _LARGEST_VALUE)
         drag = checks.number("drag", style.drag if drag is None else drag, 0.0, _LARGEST_VALUE)
         if colors is None:
