@@ -14,6 +14,7 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.space import Position, Space, to_point
 from oomph.engines.common import AttachOptions, EngineFeel
+from oomph.engines.common.velocity import add_velocity
 from oomph.engines.pygame import objects
 from oomph.engines.pygame.labels import Labels
 from oomph.engines.pygame.looks import draw_look
@@ -170,7 +171,7 @@ class PygameFeel(EngineFeel):
             self.listener.position = self._centred = self._screen.centre
 
     def _push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
-        return objects.add_velocity(thing, change)
+        return add_velocity(thing, change)
 
     def _switch(self, thing: Any, active: bool) -> bool:
         if not isinstance(thing, pygame.sprite.Sprite):
