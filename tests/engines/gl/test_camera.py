@@ -147,3 +147,16 @@ def test_a_2d_ursina_game_zooms_and_is_heard_from_close_by(game):
         assert game.feel.listener.position == (0, 0, -5)
     finally:
         game.camera.orthographic = False
+
+
+@in_game("arcade")
+def test_effects_follow_a_camera_that_is_turned_and_zoomed(game):
+    game.camera.angle, game.camera.zoom = 90, 2
+    game.move_hero(0, 30)
+    x, y, *_ = box(where(game.after(STEP), HERO))
+    assert (abs(x), y) == (60, 0)
+    left, right = loudness(game, at=game.hero)
+    assert (right - left) * x > 0
+    game.play(handlers.Particles(style="dot", count=1, speed=0, size=6, colors=[(1, 1, 0)]))
+    dot = box(where(game.after(0.0), (255, 255, 0), tolerance=100))
+    assert dot == pytest.approx((x, y, 12, 12), abs=1)

@@ -82,6 +82,11 @@ def test_an_impulse_adds_to_a_velocity_or_is_reported_once(game):
     game.play(push)
     game.step()
     assert game.hero.velocity[:2] == (6, 0)
+    game.hero.velocity = vector = game.engine_vector()
+    game.play(push)
+    game.step()
+    assert type(game.hero.velocity) is type(vector)
+    assert (vector.x, game.hero.velocity.x) == (0, 6)
 
 
 @in_game("arcade")

@@ -248,3 +248,21 @@ def test_a_node_on_the_hud_or_with_its_own_depth_test_flashes_too(game):
         game.play(handlers.Flash(color=YELLOW), target=target)
     expected = where(game.rest, HERO) | where(game.rest, HUD)
     assert np.array_equal(where(game.after(STEP), PURE_YELLOW), expected)
+
+
+@in_game("pyglet")
+def test_a_flash_follows_a_pyglet_group_that_is_a_camera(game):
+    import pyglet
+
+    class Scrolled(pyglet.graphics.Group):
+        def set_state(self):
+            game.window.view = game.window.view.translate((40, 0, 0))
+
+        def unset_state(self):
+            game.window.view = game.window.view.translate((-40, 0, 0))
+
+    game.hero.group = Scrolled(1)
+    game.rest = game.after(STEP)
+    game.play(handlers.Flash(color=YELLOW))
+    assert box(where(game.after(STEP), PURE_YELLOW)) == (40, 0, HERO_SIZE, HERO_SIZE)
+    game.assert_returns_to_rest()

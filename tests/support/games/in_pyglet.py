@@ -48,6 +48,8 @@ class WindowGame(base.BaseGame):
 
 
 class Game(WindowGame):
+    engine_vector = pyglet.math.Vec2
+
     def __init__(self):
         self.window, self.batch, self.view = open_window(), pyglet.graphics.Batch(), Mat4()
         self.backdrop = self.sprite(base.backdrop(), order=0)

@@ -20,6 +20,8 @@ def open_window():
 
 
 class Game(in_panda3d.SceneGame):
+    engine_vector = ursina.Vec3
+
     def __init__(self):
         self.base = app = open_window()
         app.graphics_engine.auto_flip = True

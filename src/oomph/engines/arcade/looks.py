@@ -13,7 +13,7 @@ from typing import Any
 
 import arcade
 
-from oomph.engines.pyglet.looks import Paint, StandIns
+from oomph.engines.pyglet.looks import Paint, StandIns, after_draw
 from oomph.engines.pyglet.painter import QUAD, Figure, figure, needs_painter
 from oomph.stage.look import Look
 
@@ -63,15 +63,12 @@ class SpriteLooks:
         """The sprites that the painter draws whenever the game draws this list."""
         if id(sprites) not in self._waiting:
             waiting = self._waiting[id(sprites)] = []
-            draw_list = sprites.draw
 
-            def draw(*arguments: Any, **options: Any) -> None:
-                draw_list(*arguments, **options)
+            def paint() -> None:
                 if sprites.visible and sprites.atlas:
                     self._paint(self._stand_ins(waiting, sprites))
 
-            sprites.draw = draw
-            undo.callback(delattr, sprites, "draw")
+            after_draw(sprites, paint, undo)
             undo.callback(self._waiting.clear)
         return self._waiting[id(sprites)]
 

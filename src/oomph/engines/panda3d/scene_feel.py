@@ -78,6 +78,8 @@ class SceneFeel(EngineFeel):
             self._undo.close()
             self._renderer.delete()
             self._rumble.update({})
+        if self.listener.locator == self._locate:
+            self.listener.locator = None
         super().close()
 
     def _every_frame(self, job: Callable[[], object], sort: int) -> None:

@@ -85,15 +85,34 @@ class Looks:
             key[0].invalidate()
 
     def _stand_in(self, target: Any, stand_in: tuple[Figure, Look], undo: ExitStack) -> None:
-        # In or out of a batch, the game may draw it by itself.
-        target.draw = lambda: self._paint([stand_in])
-        undo.callback(delattr, target, "draw")
+        def paint_alone() -> None:
+            group = target.group or Group()
+            group.set_state_recursive()
+            self._paint([stand_in])
+            group.unset_state_recursive()
+
+        after_draw(target, paint_alone, undo)  # in or out of a batch, it may be drawn by itself
         if target.batch is not None:
             key = (target.batch, target.group)
             if key not in self._layers:
                 self._layers[key] = _Layer(*key, self._paint)
             self._layers[key].stand_ins.append(stand_in)
             undo.callback(self._layers[key].stand_ins.clear)
+
+
+def after_draw(drawable: Any, job: Callable[[], None], undo: ExitStack) -> None:
+    """Until `undo` closes, does a job each time that the game calls an object's `draw`."""
+    own = drawable.draw
+
+    def draw(*arguments: Any, **options: Any) -> None:
+        own(*arguments, **options)
+        job()
+
+    if "draw" in vars(drawable):
+        undo.callback(setattr, drawable, "draw", own)
+    else:
+        undo.callback(delattr, drawable, "draw")
+    drawable.draw = draw
 
 
 def is_drawable(thing: object) -> TypeGuard[Sprite | ShapeBase]:

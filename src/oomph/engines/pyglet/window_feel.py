@@ -123,7 +123,7 @@ class WindowFeel(EngineFeel):
                 self._painter.draw(figures, Mat4())
 
     def _paint(self, stand_ins: StandIns) -> None:
-        if view := View(self._window):
+        if not self._director.closed and (view := View(self._window)):
             with borrowed_state():
                 figures = (dressed(body, look, view.size) for body, look in stand_ins)
                 self._painter.draw(figures, view.world_to_clip)
