@@ -6,7 +6,7 @@ app = Ursina(size=(960, 540))
 Sky()
 Entity(model="plane", texture="grass", scale=40, y=-1)
 crate = Entity(model="cube", texture="white_cube", color=color.orange, scale=1.5)
-camera.position, camera.rotation_x = (0, 3, -14), 12
+camera.position, camera.rotation_x, camera.fov = (0, 3, -14), 12, 60
 
 feel = attach()
 

@@ -18,7 +18,7 @@ IN vec4 paint;
 IN vec4 shape;       // corner, diameter, softness
 uniform mat4 world_to_clip;
 uniform vec3 screen; // half its size in pixels, then the pixels in one unit where w is 1
-uniform vec3 lift;   // toward the camera: depth is tested as if the particle were there
+uniform vec4 lift;   // the way to the camera, and how much nearer a particle counts for depth
 OUT vec4 color;
 OUT vec2 place;      // pixels from the middle of the capsule, along it and across it
 OUT vec3 capsule;    // half its length, its radius, and the width of its soft edge
@@ -41,7 +41,9 @@ void main() {
     capsule = vec3(extent, radius, radius * shape.w);
     place = seen ? shape.xy * vec2(extent + radius + 1.0, radius + 1.0) : vec2(0.0);
     vec2 pixel = head - reach + along * place.x + vec2(-along.y, along.x) * place.y;
-    vec4 lifted = (shape.x > 0.0 ? front : back) + world_to_clip * vec4(lift, 0.0);
+    // Lifted by its radius too, so that a puff counts as the front of a ball and not its middle.
+    vec3 nearer = lift.xyz * (lift.w + 0.5 * shape.z);
+    vec4 lifted = (shape.x > 0.0 ? front : back) + world_to_clip * vec4(nearer, 0.0);
     gl_Position = vec4(pixel / screen.xy, max(lifted.z / max(lifted.w, 1e-4), -0.999), 1.0);
 }
 """,

@@ -98,6 +98,6 @@ class Renderer:
         path.set_shader(self._shaders[capsules.CAPSULES], FORCED)
         path.set_shader_input("screen", (across, up, up * self._camera.magnification))
         # Or the sparks of a hit would start out hidden inside whatever was hit.
-        path.set_shader_input("lift", self._camera.forward * -self._unit)
+        path.set_shader_input("lift", (*-self._camera.forward, self._unit))
         path.reparent_to(self._camera.world, FORCED)
         undo.callback(path.detach_node)
