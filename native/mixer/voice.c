@@ -86,14 +86,39 @@ void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32
     summarise(voice);
 }
 
+/* A pause holds a voice's schedule too, so a change of music that waits for the bar stays on it. */
+static void halt(Voice *voice, uint64_t now, uint32_t fade) {
+    /* It plays on while it fades, and so stems that pause together stay together. */
+    const bool at_once = !voice->sounded && voice->start_at <= now && fade <= declick_frames(voice->sample_rate);
+    voice->halt_at = now + (at_once ? 0 : lesser(fade, LONGEST_RAMP));
+    Ramp *fade_out = &voice->levels[FADE_OUT];
+    if (fade_out->start > voice->halt_at && fade_out->from == 1.0f) {
+        voice->held_stop = *fade_out;
+        *fade_out = (Ramp){.from = 1, .to = 1, .shape = fade_out->shape};
+        voice->stop_at = NEVER;
+    }
+}
+
+static void resume(Voice *voice, uint64_t now) {
+    const uint64_t held = now - lesser(voice->halt_at, now);
+    if (voice->start_at >= voice->halt_at) {
+        voice->start_at += held;
+        if (voice->levels[FADE_IN].length) voice->levels[FADE_IN].start = voice->start_at;
+    }
+    voice->halt_at = NEVER;
+    if (voice->held_stop.start) voice_stop(voice, now, voice->held_stop.start + held, (uint32_t)voice->held_stop.length);
+    voice->held_stop.start = 0;
+}
+
 static void set_paused(Voice *voice, bool *cause, bool paused, uint64_t now, uint32_t fade) {
     *cause = paused;
     const bool halts = voice->paused || voice->bus_paused;
     if (halts == (voice->halt_at != NEVER)) return;
-    /* It plays on while it fades, and so stems that pause together stay together. */
     change(voice, &voice->levels[PAUSE_GATE], halts ? 0.0f : 1.0f, now, fade);
-    const bool at_once = !voice->sounded && fade <= declick_frames(voice->sample_rate);
-    voice->halt_at = halts ? now + (at_once ? 0 : lesser(fade, LONGEST_RAMP)) : NEVER;
+    if (halts)
+        halt(voice, now, fade);
+    else
+        resume(voice, now);
 }
 
 void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade) {

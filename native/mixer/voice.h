@@ -26,7 +26,7 @@ typedef struct {
     Playhead head;
 
     Ramp dip, speed, doppler, levels[LEVELS], sides[2];
-    Ramp mid, high;
+    Ramp held_stop, mid, high;
     float shelf_low, shelf_s1, shelf_s2;
     Jump jump;
 } Voice;

@@ -82,3 +82,17 @@ def test_the_queue_is_bounded_and_stop_all_empties_it(audio):
     audio.stop_all()
     assert not run(audio, 1)[400:].any()
     assert (lines, audio.snapshot().ducks) == (["Line one.", "end"], 0)
+
+
+def test_a_paused_line_or_sound_lets_the_music_back_up(audio):
+    audio.register("siren", constant(0, 5), duck={"music": 0.2})
+    audio.play("siren")
+    audio.speak("one")
+    levels = []
+    for change in (audio.pause_bus, audio.resume_bus):
+        for bus in ("sfx", "voice"):
+            change(bus)
+            levels.append(run(audio, 0.4)[-1, 0] / 0.5)
+        if change == audio.pause_bus:
+            audio.speak("two")
+    assert levels == pytest.approx([0.35, 1, 0.2, 0.2])

@@ -201,3 +201,18 @@ def test_a_streamed_stem_and_its_inverse_cancel_for_ten_minutes(tmp_path):
     layers.resume()
     assert max(np.abs(audio.render(60 * RATE)).max() for _ in range(10)) < 1e-7
     assert layers.time == pytest.approx(601.1, abs=1 / 44_100)
+
+
+def test_a_pause_keeps_a_waiting_change_on_the_bar(audio):
+    beats = events_of(audio, Beat)
+    audio.play_music("left")
+    run(audio, 0.5)
+    audio.play_music("right", crossfade=0, quantize="bar")
+    audio.pause_bus("music")
+    run(audio, 3)
+    audio.resume_bus("music")
+    output = run(audio, 2)[DELAY:]
+    moment = round(1.5 * RATE) - 240  # it played on while the pause faded
+    assert np.flatnonzero(output[:, 1])[0] == moment
+    assert (output[moment, 0], output[moment + 240, 0]) == (0.5, 0)
+    assert [beat.sound for beat in beats] == ["left"] * 4 + ["right"]

@@ -38,6 +38,8 @@ class Cues:
             return max(self._link.mixer.clock(), voice.start)
         if len(voice.streams) > 1:
             voice.streams = voice.streams[-1:]
+        if not progress[0]:  # it has not begun, and a pause may have put that off
+            voice.start = progress[1]
         self._reach(voice, progress[0])
         return progress[1]
 
@@ -50,7 +52,8 @@ class Cues:
     def conductor(self) -> Voice | None:
         """The newest voice with a tempo that has begun, or else the first that will."""
         now = self._link.mixer.clock()
-        timed = [voice for voice in self.watched if voice.bpm and not _is_leaving(voice, now)]
+        # One that has been stopped leads on only if its stop waits for a set time.
+        timed = [voice for voice in self.watched if voice.bpm and voice.stop_from != 0]
         begun = [voice for voice in timed if voice.start <= now]
         return begun[-1] if begun else next(iter(timed), None)
 
@@ -102,7 +105,3 @@ class Cues:
             if frame >= reached or self.conductor() not in (voice, None):
                 break
             yield frame, Beat(sound.name, *divmod(count, sound.options.beats_per_bar), frame / rate)
-
-
-def _is_leaving(voice: Voice, now: int) -> bool:
-    return voice.stop_from is not None and voice.stop_from <= now

@@ -87,6 +87,8 @@ class Dialogue:
     def update(self) -> None:
         if self.speaking is None or not (self.speaking._voice and self.speaking._voice.active):
             self.skip()
+        else:
+            self._hold_ducks()
 
     def skip(self, fade: int | None = None) -> None:
         """Ends the current line, if there is one, and begins the next that can be spoken."""
@@ -137,7 +139,8 @@ class Dialogue:
         return line
 
     def _hold_ducks(self) -> None:
-        if self.speaking is None:
+        voice = self.speaking._voice if self.speaking is not None else None
+        if voice is None or self._starter.buses.paused[voice.bus]:
             while self._ducks:
                 self._ducks.pop().release()
         elif not self._ducks:

@@ -43,10 +43,10 @@ class MixControls:
 
     def pause_bus(self, bus: str, *, fade: float = 0.0) -> None:
         """Holds every sound on a bus in place, and any that starts there, until `resume_bus`."""
-        self._buses.set_paused(bus, True, fade)
+        self._voices.set_bus_paused(bus, True, fade)
 
     def resume_bus(self, bus: str, *, fade: float = 0.0) -> None:
-        self._buses.set_paused(bus, False, fade)
+        self._voices.set_bus_paused(bus, False, fade)
 
     def bus_level(self, bus: str) -> float:
         """A meter: the recent peak of a bus after its volume and ducks, where 1 is full scale."""

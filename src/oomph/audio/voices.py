@@ -26,6 +26,7 @@ _DUCK_ATTACK, _DUCK_RELEASE = 0.05, 0.25
 class Voices:
     def __init__(self, link: Link, buses: Buses, events: Events, max_voices: int) -> None:
         self.link, self._mixer, self._events = link, link.mixer, events
+        self._buses = buses
         self._music_bus = buses.indices.get("music")
         self.budget = Budget(max_voices)
         self.streams = Streams(offline=link.offline)
@@ -161,6 +162,14 @@ class Voices:
             voice.paused = paused
             self._hold_ducks(voice)
 
+    def set_bus_paused(self, bus: str, paused: bool, fade: float) -> None:
+        with self.link.together():
+            was_paused = self._buses.paused.copy()
+            self._buses.set_paused(bus, paused, fade)
+            for voice in list(self.playing.values()):
+                if voice.active and was_paused[voice.bus] != self._buses.paused[voice.bus]:
+                    self._hold_ducks(voice)
+
     def seek(self, voice: Voice, travel: int) -> None:
         self.cues.catch_up(voice)
         stream = (
@@ -287,7 +296,7 @@ class Voices:
                 voice=voice.id,
             )
             for bus, scale in voice.sound.ducks.items()
-            if not voice.paused and not voice.virtual
+            if not (voice.paused or voice.virtual or self._buses.paused[voice.bus])
         ]
 
 

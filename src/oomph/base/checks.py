@@ -48,7 +48,7 @@ def whole(name: str, value: Any, low: float = -_LARGEST, high: float = _LARGEST)
 def instance(name: str, value: Any, kind: type[_T]) -> _T:
     if isinstance(value, kind):
         return value
-    raise wrong(name, f"a {kind.__name__}", value)
+    raise wrong(name, f"{'an' if kind.__name__[0] in 'AEIOaeio' else 'a'} {kind.__name__}", value)
 
 
 def wrong(name: str, expected: str, value: object) -> OomphError:
@@ -57,5 +57,5 @@ def wrong(name: str, expected: str, value: object) -> OomphError:
 
 def _bounds(low: float, high: float) -> str:
     if high < _LARGEST:
-        return f" from {low:g} to {high:g}" if low > -_LARGEST else f" of {high:g} or less"
-    return f" of {low:g} or more" if low > -_LARGEST else ""
+        return f" from {low:.9g} to {high:.9g}" if low > -_LARGEST else f" of {high:.9g} or less"
+    return f" of {low:.9g} or more" if low > -_LARGEST else ""

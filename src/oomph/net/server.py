@@ -184,5 +184,5 @@ def _checked(player: Hashable) -> Hashable:
     return player
 
 
-def _gone(data: bytes) -> bool:
-    return False
+def _gone(data: bytes) -> None:
+    raise LookupError("that player is not connected")
