@@ -109,11 +109,12 @@ def test_a_broken_or_departed_player_costs_the_others_nothing():
     server.connect("leaving", lambda data: server.disconnect("leaving"))
     audio = join(server, "fine")
     server.broadcast("boom")
+    assert server.stats.last_error == "ConnectionResetError()"
     server.play_for("leaving", "boom")
     assert audio.stats.played == 1
     assert server.players == ("broken", "fine")
     assert (server.stats.sent, server.stats.failed) == (2, 2)
-    assert server.stats.last_error == "ConnectionResetError()"
+    assert "not connected" in server.stats.last_error
 
 
 @pytest.mark.parametrize(
