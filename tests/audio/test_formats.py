@@ -256,6 +256,8 @@ def test_a_file_that_hides_its_length_is_stopped_at_the_limit(monkeypatch):
 @pytest.mark.filterwarnings("ignore::oomph.OomphWarning")
 @pytest.mark.parametrize("kind", [("WAV", "PCM_16"), ("FLAC", "PCM_16"), ENCODINGS[-1]], ids=str)
 def test_a_file_that_is_cut_short_while_it_streams_ends_early(tmp_path, kind):
+    if os.name == "nt" and kind[0] == "MP3":
+        pytest.skip("on Windows an MP3 cannot be written to while it plays")
     path = tmp_path / "music"
     path.write_bytes(encoded(np.tile(CHIRPS[:, 0], 40), *kind))
     with Audio.offline() as audio:

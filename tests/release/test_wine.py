@@ -11,9 +11,10 @@ from support.needs import ROOT, program
 from support.pulse import wait_until
 
 VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
-LIBRARIES = ["colorama", "hypothesis", "pathfinding", "pillow", "pygame-ce", "pytest", "scipy"]
-CORE = ["audio", "base", "feel", "player", "presets", "stage", "pixels/test_kernels.py"]
-CORE += ["native/test_misuse.py", "engines/test_pygame_effects.py"]
+LIBRARIES = ["colorama", "hypothesis", "panda3d", "pathfinding", "pillow", "pygame-ce", "pymunk"]
+LIBRARIES += ["pytest", "scipy", "watchfiles", "websockets"]
+# The `oomph` command needs pydantic-core, which does not load in Wine 8.
+LEFT_OUT = ["--ignore=tools"]
 
 HUMMING = """
 import sys, numpy, oomph
@@ -79,4 +80,4 @@ def test_the_main_job_runs(windows, tmp_path):
 
 def test_the_core_tests_pass(windows):
     pytest_ = ["-B", "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider"]
-    assert " passed" in output_of(windows(*pytest_, *CORE, cwd=ROOT / "tests"))
+    assert " passed" in output_of(windows(*pytest_, *LEFT_OUT, cwd=ROOT / "tests"))

@@ -61,7 +61,8 @@ def test_the_same_script_gives_the_same_results_as_pygame(tmp_path):
     soundfile.write(tmp_path / "silence.wav", np.zeros(2_205), 22_050)
     with soundfile.SoundFile(tmp_path / "long.ogg", "w", 44_100, 1) as file:
         file.title, file.artist = "Théme", "Nobody"
-        file.write(tone(440, 20, rate=44_100))
+        for _ in range(20):  # one long write overflows the encoder's stack on Windows
+            file.write(tone(440, 1, rate=44_100))
     (tmp_path / "text.wav").write_text("This is no sound. " * 20)
     script = Path(__file__).with_name("script.py")
     options = {"cwd": tmp_path, "stdout": subprocess.PIPE, "text": True}
