@@ -72,16 +72,17 @@ class Attract(_Gameplay, frozen=True, kw_only=True):
     """Seconds. None keeps it up until the session is stopped."""
 
     def play(self, run: Run) -> Playing:
-        aimed, before, age = run.target is not None, run.game_time, 0.0
-        for _ in run.over(self.duration):
+        aimed, paid = run.target is not None, 0.0
+        for frame, _ in enumerate(run.over(self.duration)):
             if aimed and run.target is None:
                 return
-            self._pull(run, run.game_time - before)
-            before, age = run.game_time, run.age
+            if frame:  # it may start before the frame's game time has been worked out
+                self._pull(run, (run.age - paid) * run.game_speed)
+                paid = run.age
             yield None
         # The end fell between two frames, and the pull is to be the same at any frame rate.
-        if (left := (self.duration or 0.0) - age) > 0 and not (aimed and run.target is None):
-            self._pull(run, (run.game_time - before) * left / (left + run.late))
+        if not (aimed and run.target is None):
+            self._pull(run, ((self.duration or 0.0) - paid) * run.game_speed)
 
     def _pull(self, run: Run, dt: float) -> None:
         context = run.context

@@ -183,7 +183,7 @@ class ScreenFade(Handler, frozen=True, kw_only=True):
         color = self.color or (WHITE if flash else BLACK)
         amount = (0.6 if flash else 1.0) if self.amount is None else self.amount
         cover = _COVERS[self.mode]
-        for t in run.over(self.duration):
+        for t in run.over(self.duration, first=0.4 if flash else 1.0):
             solid = min(amount * run.intensity, 1.0) * cover(t)
             run.frame.add_fade(solid * run.comfort.flash if flash else solid, color)
             yield None

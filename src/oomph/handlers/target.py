@@ -37,7 +37,7 @@ class Flash(OnTarget, frozen=True, kw_only=True):
 
     def play(self, run: Run) -> Playing:
         amount, color = self.amount, self.color
-        for t in run.over(self.duration):
+        for t in run.over(self.duration, first=0.5):
             full = amount * run.intensity
             left = 1.0 if t < 1 / 3 else 2.25 * (1.0 - t) * (1.0 - t)
             run.look.add_flash(full * left if full < 1.0 else left, color)

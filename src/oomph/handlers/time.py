@@ -10,6 +10,7 @@ from oomph.responses.options import Fraction, Kind, Seconds
 from oomph.responses.run import Run
 
 _STAIRS = 12  # a smooth change of speed is this many holds, which keeps game time exact
+_CRAWL = 0.1  # any slower, and a duration in game time could take the player hours
 
 
 class _OnTime(Handler, frozen=True, kw_only=True):
@@ -44,7 +45,7 @@ class SlowMotion(_OnTime, frozen=True, kw_only=True):
     scale: Fraction = 0.3
     """How fast time runs."""
     duration: Seconds = 0.2
-    """Seconds at that speed."""
+    """Seconds at that speed. On the game's clock, it takes at most ten times as long."""
     release: Seconds = 0.0
     """Real seconds in which time then comes back up to speed."""
 
@@ -54,7 +55,7 @@ class SlowMotion(_OnTime, frozen=True, kw_only=True):
         if self.curve is None:
             stairs = [(scales[0], self.duration)]
         if self.clock == "game":
-            stairs = [(scale, length / (scale or 1.0)) for scale, length in stairs]
+            stairs = [(scale, length / max(scale or 1.0, _CRAWL)) for scale, length in stairs]
         for at in range(_STAIRS if self.release else 0):
             back = curves.smoothstep((at + 0.5) / _STAIRS)
             stairs.append((scales[-1] + (1.0 - scales[-1]) * back, self.release / _STAIRS))

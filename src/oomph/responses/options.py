@@ -100,26 +100,30 @@ def _list_of(item: dict[str, Any], least: int = 0, most: int | None = None) -> d
     )
 
 
-_NUMBER, _POSITIVE, _TEXT = {"type": "number"}, {"type": "number", "minimum": 0}, {"type": "string"}
-_COLOR = {"anyOf": [_TEXT, _list_of(_POSITIVE | {"maximum": 255}, 3, 4)]}
-_CURVE = {"anyOf": [{"enum": list(curves.EASINGS)}, _list_of(_list_of(_POSITIVE, 2, 2), 1)]}
-NAMES = Reader(_read_names, {"anyOf": [_TEXT, _list_of(_TEXT)]})
+def _reader(read: Any, title: str, *forms: dict[str, Any]) -> Reader:
+    return Reader(read, {"title": title, "anyOf": list(forms)})
 
-# Each takes every form that is listed, and then holds the last.
-Color: TypeAlias = Annotated[Any, Reader(_read_color, _COLOR)]
-"""Text such as "#ff8800" or "red", or red, green and blue to 255 or from 0 to 1."""
-Colors: TypeAlias = Annotated[Any, Reader(_read_colors, {"anyOf": [_COLOR, _list_of(_COLOR, 1)]})]
-"""A colour, or several."""
+
+_NUMBER, _POSITIVE, _TEXT = {"type": "number"}, {"type": "number", "minimum": 0}, {"type": "string"}
+_PAIR, _EASING = _list_of(_POSITIVE, 2, 2), {"enum": list(curves.EASINGS)}
+_COLOR = _reader(_read_color, "a colour", _TEXT, _list_of(_POSITIVE | {"maximum": 255}, 3, 4))
+NAMES = _reader(_read_names, "a name, or a list", _TEXT, _list_of(_TEXT))
+
+# Each of these can be written in several forms, and is then held in the fullest.
+Color: TypeAlias = Annotated[Any, _COLOR]
+"""Text such as "#ff8800" or "red", or red, green and blue from 0 to 1 or to 255."""
+Colors: TypeAlias = Annotated[
+    Any, _reader(_read_colors, "a colour, or a list", _COLOR.schema, _list_of(_COLOR.schema, 1))
+]
 Names: TypeAlias = Annotated[Sequence[str], NAMES]
-"""A name, or any number of them."""
 SomeNames: TypeAlias = Annotated[
-    Sequence[str], Reader(_read_some_names, {"anyOf": [_TEXT, _list_of(_TEXT, 1)]})
+    Sequence[str], _reader(_read_some_names, "a name, or a list", _TEXT, _list_of(_TEXT, 1))
 ]
-"""A name, or at least one of them."""
-Range: TypeAlias = Annotated[
-    Any, Reader(_read_range, {"anyOf": [_POSITIVE, _list_of(_POSITIVE, 2, 2)]})
-]
+Range: TypeAlias = Annotated[Any, _reader(_read_range, "a range", _POSITIVE, _PAIR)]
 """A number, or the two ends of a range to draw from."""
-Direction: TypeAlias = Annotated[Any, Reader(_read_direction, _list_of(_NUMBER, 2, 3))]
-"""Two or three numbers, along the world's axes."""
-Curve: TypeAlias = Annotated[curves.Curve, Reader(curves.read_curve, _CURVE)]
+Direction: TypeAlias = Annotated[
+    Any, _reader(_read_direction, "2 or 3 numbers", _list_of(_NUMBER, 2, 3))
+]
+Curve: TypeAlias = Annotated[
+    curves.Curve, _reader(curves.read_curve, "a curve", _EASING, _list_of(_PAIR, 1))
+]

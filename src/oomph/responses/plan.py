@@ -74,6 +74,8 @@ class Request(msgspec.Struct):
     seed: int | None = None
     """Given when other machines must see and hear the same variation."""
     depth: int = 0
+    drama: float | None = None
+    """A chained play keeps its parent's factor, or it would count the drama that this one added."""
     supporting: bool = False
     """Whether it is chained from a play that was not the primary."""
     ignore_cooldown: bool = False
@@ -105,12 +107,13 @@ def make_plan(director: "Director", request: Request) -> Plan:
     rules, role = response.choreography, Role.PRIMARY
     if rules is not None and (group := director.groups.get(rules.group.casefold())):
         role = group.role_for(rules, target, now)
+    drama = target.drama(now, profile.drama_half_life) if target else 0.0
     factors = Factors(
         context.intensity,
         response.intensity,
         director.intensity,
         director.channels._lowest(response.channels),
-        profile._drama_factor(target.drama(now, profile.drama_half_life) if target else 0.0),
+        profile._drama_factor(drama) if request.drama is None else request.drama,
         profile.intensity,
         rules._scale(role) if rules else 1.0,
     )

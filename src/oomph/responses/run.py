@@ -55,18 +55,19 @@ class Run:
         self._random: random.Random | None = None
         self._curve = None if step.handler.curve is None else curves.as_function(step.handler.curve)
 
-    def over(self, duration: float | None) -> Iterator[float]:
+    def over(self, duration: float | None, *, first: float = 1.0) -> Iterator[float]:
         """Progress from 0 toward 1, once a frame. Add to the stage, then `yield`, inside the loop.
 
         A duration too short to meet a frame is still shown once. With None the progress stays 0,
-        until the session is stopped or its target is gone.
+        until the session is stopped or its target is gone. The first frame that is shown is no
+        further on than `first`, so that a slow game does not see only the tail of a flash.
         """
         clock, curve, base = self._clock, self._curve, self._step.intensity
         self._endless = duration is None
         length = float("inf") if duration is None else checks.seconds("duration", duration)
         start, end, age = self._now(), length - INSTANT, 0.0
         while (elapsed := clock.now - start) < end:
-            self.age = age = elapsed if elapsed > 0.0 else 0.0
+            self.age = age = elapsed if age else min(max(elapsed, 0.0), first * length)
             if curve:
                 self.intensity = base * curve(age / length)
             yield age / length
@@ -139,7 +140,7 @@ class Run:
         else:
             request = director.library.request(name, context)
         request.seed, request.depth = self.shared_seed, plan.depth + 1
-        request.supporting = not plan.leads
+        request.drama, request.supporting = plan.factors.drama, not plan.leads
         return director.play(request, self.late if self._clock is director.runner.real else 0.0)
 
     # The play
@@ -216,9 +217,10 @@ class Run:
         return self.session._director.quality
 
     @property
-    def game_time(self) -> float:
-        """The sum of what `Feel.update` has returned."""
-        return self.session._director.runner.game.now
+    def game_speed(self) -> float:
+        """Game seconds for each second of the handler's own clock, over the latest frame."""
+        game, own = self.session._director.runner.game, self._clock
+        return (game.now - game.before) / (own.now - own.before) if own.now > own.before else 0.0
 
     def _now(self) -> float:
         # A script that waited frame by frame has not kept its cursor up.

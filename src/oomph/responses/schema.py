@@ -101,7 +101,9 @@ def _for_toml(schema: Any) -> Any:
     clean = {key: _for_toml(value) for key, value in schema.items()}
     if "prefixItems" in clean:
         clean["items"] = clean.pop("prefixItems")
-    return clean["anyOf"][0] if len(clean.get("anyOf", ())) == 1 else clean
+    if len(clean.get("anyOf", ())) == 1:
+        clean |= clean.pop("anyOf")[0]
+    return clean
 
 
 def _reference(name: str) -> Schema:
