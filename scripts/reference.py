@@ -1,0 +1,99 @@
+"""Writes the handler reference and the JSON Schema from the definitions.
+
+Run `python -m scripts.reference` after changing a handler. A test fails until that is done.
+"""
+
+import inspect
+import json
+import sys
+from pathlib import Path
+
+import oomph
+from oomph.responses.definition import fields_of
+from oomph.responses.schema import descriptions
+
+FAMILIES = ("sound", "camera", "time", "screen", "target", "motion", "particles", "gameplay")
+OPENING = """\
+# Handlers
+
+<!-- Written by scripts/reference.py from the definitions. -->
+
+A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
+[data file](data-files.md) it is a table with a `type`. The options have the same names in both.
+
+- Times are in seconds. A length that you give is in your game's units. A default length is in base
+  units: 10 pixels each in 2D, and 1 in 3D.
+- A colour is text such as `"#ff8800"` or `"red"`, or red, green and blue, from 0 to 1 or as whole
+  numbers up to 255.
+- A range is a number, or `[low, high]` to draw from.
+- A curve is one of {easings}; or `[time, value]` keyframes with times from 0 to 1; or, in Python, a
+  function.
+- A handler's kind is the word by which a [profile](responses.md#profiles) suppresses it.
+"""
+
+
+def reference(schema):
+    definitions = schema["definitions"]
+    easings = ", ".join(f"`{name}`" for name in definitions["option.curve"]["anyOf"][0]["enum"])
+    families = {family: handlers_in(family) for family in FAMILIES}
+    lines = [OPENING.format(easings=easings), "| Family | Handlers |", "|---|---|"]
+    for family, classes in families.items():
+        links = (f"[{cls.type_name()}](#{cls.type_name()})" for cls in classes)
+        lines.append(f"| {family.title()} | {', '.join(links)} |")
+    common = {name: definitions[f"option.{name}"] for name in fields_of(oomph.Handler)}
+    lines += ["", "## Options of every handler", "", *table(oomph.Handler, common)]
+    for family, classes in families.items():
+        lines += ["", f"## {family.title()} handlers"]
+        for cls in classes:
+            options = definitions[f"handler.{cls.type_name()}"]["properties"]
+            own = {name: one for name, one in options.items() if name not in ("type", *common)}
+            target = " It needs a target." if cls.needs_target else ""
+            lines += ["", f"### {cls.type_name()}", "", inspect.getdoc(cls), ""]
+            lines += [f"`handlers.{cls.__name__}`, of the kind `{cls.kind}`.{target}", ""]
+            lines += table(cls, own)
+    return "\n".join(lines) + "\n"
+
+
+def handlers_in(family):
+    members = vars(sys.modules[f"oomph.handlers.{family}"]).items()
+    return [cls for name, cls in members if name in oomph.handlers.__all__]
+
+
+def table(cls, options):
+    texts, rows = (
+        descriptions(cls),
+        ["| Option | Default | Values | Meaning |", "|---|---|---|---|"],
+    )
+    for name, schema in options.items():
+        default = "required" if fields_of(cls)[name].required else ""
+        if "default" in schema:
+            default = f"`{json.dumps(schema['default'])}`"
+        rows.append(f"| `{name}` | {default} | {values(schema)} | {texts[name]} |")
+    return rows
+
+
+def values(schema):
+    if "enum" in schema:
+        return ", ".join(f"`{word}`" for word in schema["enum"])
+    if schema.get("type") in ("number", "integer"):
+        low, high = schema.get("minimum", schema.get("exclusiveMinimum")), schema["maximum"]
+        least = f"{low:g}" if "minimum" in schema else f"over {low:g}"
+        if high < 36_000:
+            return f"{least} to {high:g}"
+        return "any number" if low < 0 else f"{least} or more"
+    words = {"boolean": "true or false", "string": "text", "object": "a table"}
+    return schema.get("title") or words[schema["type"]]
+
+
+def main(folder):
+    schema = oomph.Feel().schema()
+    files = {
+        "handlers.md": reference(schema),
+        "oomph.schema.json": json.dumps(schema, indent=1) + "\n",
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1] / "docs")
