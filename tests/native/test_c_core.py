@@ -73,6 +73,10 @@ def test_the_trap_catches_an_allocation_on_the_audio_thread(built):
     assert '"calloc"' in done.stderr
 
 
+def test_with_nothing_playing_the_mixer_skips_its_effects(built):
+    assert output_of(*built("idle", "memory")) == "idle\n"
+
+
 def test_this_processors_vector_paths_match_the_scalar_twin(built):
     assert " limiter " in output_of(*built("twins", "memory"))
 
