@@ -59,6 +59,7 @@ typedef enum {
     OOMPH_VOICE_OCCLUSION,
     OOMPH_VOICE_PAUSED,
     OOMPH_VOICE_MUTED,
+    OOMPH_VOICE_SPARED, /* calls off a stop, whatever the value */
     OOMPH_BUS_VOLUME,
     OOMPH_BUS_PLAYER_VOLUME,
     OOMPH_BUS_SEND,

@@ -121,11 +121,19 @@ static void set_paused(Voice *voice, bool *cause, bool paused, uint64_t now, uin
         resume(voice, now);
 }
 
+/* The command may come late, so a fade that has begun is turned round. */
+static void spare(Voice *voice, uint64_t now, uint32_t fade) {
+    ramp_to(&voice->levels[FADE_OUT], 1, now, fade);
+    voice->stop_at = NEVER;
+    voice->held_stop.start = 0;
+}
+
 void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade) {
     switch (setting) {
     case OOMPH_VOICE_VOLUME: steer(voice, &voice->levels[VOLUME], clamped(value, 0, LOUDEST), now, fade); break;
     case OOMPH_VOICE_SPEED: steer(voice, &voice->speed, clamped(value, 0, FASTEST_SPEED), now, fade); break;
     case OOMPH_VOICE_MUTED: change(voice, &voice->levels[MUTE_GATE], value ? 0.0f : 1.0f, now, fade); break;
+    case OOMPH_VOICE_SPARED: spare(voice, now, fade); break;
     case OOMPH_VOICE_PAUSED: set_paused(voice, &voice->paused, value, now, fade); break;
     case OOMPH_BUS_PAUSED: set_paused(voice, &voice->bus_paused, value, now, fade); break;
     case OOMPH_VOICE_OCCLUSION:
@@ -154,6 +162,8 @@ void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade) {
         voice->stop_at = now;
         return;
     }
+    /* A fade-in that went on would make it swell as it leaves. */
+    if (start == now) voice->levels[FADE_IN] = ramp_fixed(ramp_at(&voice->levels[FADE_IN], now));
     ramp_out(&voice->levels[FADE_OUT], now, start, fade);
     voice->stop_at = lesser(voice->stop_at, ramp_end(&voice->levels[FADE_OUT]));
     summarise(voice);

@@ -85,6 +85,47 @@ def test_a_waiting_change_can_be_replaced(audio):
     assert (audio.render(3 * RATE)[400:] == 0.125).all()
 
 
+@pytest.mark.parametrize("change", ["play_music", "stop_music"])
+def test_asking_again_for_the_track_that_is_heard_calls_off_a_waiting_change(audio, change):
+    first = audio.play_music("left")
+    audio.render(RATE)
+    getattr(audio, change)(*["right"] * (change == "play_music"), quantize="bar")
+    audio.render(RATE // 2)
+    assert audio.play_music("left", quantize="bar") is first is audio.music
+    assert (audio.render(5 * RATE) == (0.5, 0)).all()
+    assert (first.time, audio.active_count, audio.next_beat("bar")) == (2.5, 1, 8)
+    audio.stop_music(fade=0.1)
+    assert settled(audio) == (0, 0)
+
+
+def test_a_waiting_change_that_is_put_off_leaves_no_gap(audio):
+    audio.register("both", constant(0.125))
+    audio.play_music("left")
+    audio.render(RATE)
+    audio.play_music("right", crossfade=0, quantize="bar")
+    audio.play_music("both", crossfade=0, cue="drop")
+    output, moment = heard(audio, 3 * RATE), round(2.25 * RATE)
+    assert (output[:moment] == (0.5, 0)).all()
+    assert (output[moment + 240 :] == 0.125).all()
+
+
+def test_a_game_that_keeps_changing_its_mind_does_not_pile_tracks_up(audio):
+    blocks = []
+    for turn in range(30):  # as a player dithers on the border of two regions
+        audio.play_music(("left", "right")[turn % 2])
+        blocks.append(audio.render(RATE // 10))
+    assert np.concatenate(blocks).max() < 0.8  # unchecked, the copies reach the limiter
+
+
+def test_a_sound_that_is_stopped_as_it_fades_in_gets_no_louder(audio):
+    handle = audio.play("left", fade_in=2)
+    reached = audio.render(RATE // 4)[-1, 0]
+    handle.stop(fade=2)
+    output = audio.render(3 * RATE)[:, 0]
+    assert output.max() == pytest.approx(reached, abs=1e-3)
+    assert output[RATE] == pytest.approx(reached / 2, abs=1e-3)
+
+
 def test_beats_come_once_each_across_loops_and_a_change_of_track(audio):
     beats = events_of(audio, Beat)
     assert audio.next_beat() is None

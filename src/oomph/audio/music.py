@@ -1,5 +1,6 @@
 """One looped track at a time, with an equal-power crossfade from each to the next."""
 
+from oomph.audio.budget import PROTECTED
 from oomph.audio.handle import Handle
 from oomph.audio.sound import Sound
 from oomph.audio.starter import Starter
@@ -43,10 +44,17 @@ class Music:
             if current is not None and current.name == sound.name:
                 return current
             voice.start = self._moment(quantize, cue)
+            leaving = self._waiting_to_leave()
+            if leaving is not None and leaving.name == sound.name and self._spare(leaving._voice):
+                if current is not None:
+                    current.stop()
+                return leaving
             # With nothing to cross from, a track keeps its opening unless a fade was asked for.
             if crossfade or (crossfade is None and self._tracks):
                 voice.fade_in = fade
             if handle := self._starter.start(voice):
+                if leaving is not None:  # its moment is now this one, which may be later
+                    self._spare(leaving._voice)
                 self._fade_out(fade, voice.start)
                 self._tracks.append(handle)
             return handle
@@ -54,6 +62,21 @@ class Music:
     def stop(self, fade: float, quantize: str | None, cue: str | None) -> None:
         with self._link.together():
             self._fade_out(self._link.fade(fade), self._moment(quantize, cue))
+
+    def _waiting_to_leave(self) -> Handle | None:
+        """The track that is heard until a change or a stop that has not come yet."""
+        now = self._link.mixer.clock()
+        return next((track for track in self._tracks if (track._voice.stop_from or 0) > now), None)
+
+    def _spare(self, voice: Voice) -> bool:
+        """Calls off a voice's stop. False if it is too late."""
+        link, budget = self._link, self._voices.budget
+        if not (voice.active and link.mixer.set(codes.VOICE_SPARED, voice.id, 1, link.declick)):
+            return False
+        voice.stop_from = None
+        budget.remove(voice)
+        budget.add(voice, PROTECTED)
+        return True
 
     def _fade_out(self, fade: int, start: int) -> None:
         now = self._link.mixer.clock()
