@@ -10,8 +10,9 @@ enum { BLOCK = 256, LANES = 8 };
 
 #define NEVER UINT64_MAX
 
-/* One channel of a block, with room for a run that starts at an odd frame to spill over. */
-typedef float Samples[BLOCK + LANES];
+/* One channel of a block, with room for a run that starts at an odd frame to spill over. It is
+ * aligned because a vector that straddles two cache lines is slow to store. */
+typedef float Samples[BLOCK + LANES] __attribute__((aligned(LANES * sizeof(float))));
 
 typedef struct {
     uint64_t now;

@@ -13,6 +13,21 @@ static const Kernels *kernels_for(OomphPath path) {
     return path == OOMPH_SCALAR ? &SCALAR_KERNELS : NULL;
 }
 
+/* calloc for anything that holds Samples. Windows has no aligned_alloc. */
+static void *aligned_calloc(size_t size) {
+    const size_t alignment = _Alignof(OomphMixer);
+    unsigned char *block = calloc(1, size + alignment);
+    if (!block) return NULL;
+    const size_t skipped = alignment - (uintptr_t)block % alignment;
+    block[skipped - 1] = (unsigned char)skipped;
+    return block + skipped;
+}
+
+static void aligned_free(void *memory) {
+    unsigned char *start = memory;
+    if (start) free(start - start[-1]);
+}
+
 static bool within(uint32_t value, uint32_t low, uint32_t high) { return low <= value && value <= high; }
 
 OomphMixer *oomph_create(const OomphConfig *config) {
@@ -22,7 +37,7 @@ OomphMixer *oomph_create(const OomphConfig *config) {
         !oomph_path_available(config->path))
         return NULL;
 
-    OomphMixer *mixer = calloc(1, sizeof *mixer);
+    OomphMixer *mixer = aligned_calloc(sizeof *mixer);
     if (!mixer) return NULL;
     mixer->config = *config;
     mixer->kernels = kernels_for(config->path);
@@ -35,7 +50,7 @@ OomphMixer *oomph_create(const OomphConfig *config) {
     mixer->live_voices = calloc(voices, sizeof(Voice *));
     mixer->ducks = calloc(ducks, sizeof(Duck));
     mixer->live_ducks = calloc(ducks, sizeof(Duck *));
-    mixer->buses = calloc(config->buses, sizeof(Bus));
+    mixer->buses = aligned_calloc(config->buses * sizeof(Bus));
     mixer->reverb = reverb_create(config->sample_rate, config->path);
     if (!mixer->commands || !mixer->events || !mixer->slots || !mixer->voices || !mixer->live_voices ||
         !mixer->ducks || !mixer->live_ducks || !mixer->buses || !mixer->reverb) {
@@ -51,7 +66,7 @@ OomphMixer *oomph_create(const OomphConfig *config) {
 
 void oomph_destroy(OomphMixer *mixer) {
     if (mixer->reverb) reverb_destroy(mixer->reverb);
-    free(mixer->buses);
+    aligned_free(mixer->buses);
     free(mixer->live_ducks);
     free(mixer->ducks);
     free(mixer->live_voices);
@@ -59,5 +74,5 @@ void oomph_destroy(OomphMixer *mixer) {
     free(mixer->slots);
     free(mixer->events);
     free(mixer->commands);
-    free(mixer);
+    aligned_free(mixer);
 }

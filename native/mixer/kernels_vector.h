@@ -113,8 +113,7 @@ VECTOR void mix(const float *const *signal, const float *gains, Samples *sum, ui
         return;
     }
     for (size_t i = 0; i < frames; i += WIDTH) {
-        fetch_next_turn(left + i);
-        fetch_next_turn(right + i);
+        fetch_next_turn((i & WIDTH ? left : right) + i); /* a cache line lasts at least two turns */
         store(sum[0] + i, madd(load(left + i), to_left, load(sum[0] + i)));
         store(sum[1] + i, madd(load(right + i), to_right, load(sum[1] + i)));
     }

@@ -82,8 +82,8 @@ static inline Stretch stretch_at(const Playhead *head, int64_t position) {
     return (Stretch){source->samples + frame, source->frames, end - frame};
 }
 
-/* `count` frames of one channel side by side, copied into `window` only if they have to be. */
-static const float *gather(const Playhead *head, uint32_t channel, int64_t first, uint32_t count, float *window) {
+/* Copies `count` frames of one channel so that they lie side by side. */
+static void gather(const Playhead *head, uint32_t channel, int64_t first, uint32_t count, float *window) {
     for (uint32_t done = 0; done < count;) {
         const Stretch stretch = stretch_at(head, first + done);
         const uint32_t frames = (uint32_t)lesser(stretch.frames, count - done);
@@ -94,29 +94,33 @@ static const float *gather(const Playhead *head, uint32_t channel, int64_t first
             const float *left = stretch.samples, *right = left + stretch.channel_stride;
             for (uint32_t i = 0; i < frames; i++) to[i] = 0.5f * (left[i] + right[i]);
         } else {
-            const float *from = stretch.samples + channel * stretch.channel_stride;
-            /* A stream's frames are the writer's again as soon as the playhead has passed them. */
-            if (frames == count && !head->source.stream) return from;
-            memcpy(to, from, frames * sizeof *to);
+            memcpy(to, stretch.samples + channel * stretch.channel_stride, frames * sizeof *to);
         }
         done += frames;
     }
-    return window;
 }
 
-const float *playhead_read(const Playhead *head, uint32_t channel, uint64_t step, float *out,
-                           uint32_t frames, float *window, const Kernels *kernels) {
-    const int64_t travel = (int64_t)head->travel;
-    if (step == ONE_FRAME && head->fraction == 0) return gather(head, channel, travel, padded(frames), out);
-
+void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t at, uint32_t frames,
+                   const float **channels, float *window, const Kernels *kernels) {
     const OomphSource *source = &head->source;
-    const int64_t first_tap = travel - (source->taps / 2 - 1);
-    const float *taps = gather(head, channel, first_tap, reach(head, step, padded(frames)) + LANES, window);
-    if (source->sinc)
-        kernels->sinc(taps, head->fraction, step, out, frames, source->sinc, source->taps);
-    else
-        kernels->cubic(taps, head->fraction, step, out, frames);
-    return out;
+    const bool as_is = step == ONE_FRAME && head->fraction == 0;
+    const int64_t first = (int64_t)head->travel - (as_is ? 0 : source->taps / 2 - 1);
+    const uint32_t count = as_is ? padded(frames) : reach(head, step, padded(frames)) + LANES;
+    const Stretch stretch = stretch_at(head, first);
+    /* A stream's frames are the writer's again as soon as the playhead has passed them. */
+    const bool in_place = stretch.samples && stretch.frames >= count && !head->folds && !source->stream;
+
+    for (uint32_t channel = 0; channel < playhead_channels(head); channel++) {
+        float *result = out[channel] + at, *copy = as_is ? result : window;
+        if (!in_place) gather(head, channel, first, count, copy);
+        const float *taps = in_place ? stretch.samples + channel * stretch.channel_stride : copy;
+        channels[channel] = as_is ? taps : result;
+        if (as_is) continue;
+        if (source->sinc)
+            kernels->sinc(taps, head->fraction, step, result, frames, source->sinc, source->taps);
+        else
+            kernels->cubic(taps, head->fraction, step, result, frames);
+    }
 }
 
 void playhead_advance(Playhead *head, uint64_t step, uint32_t frames) {

@@ -35,8 +35,14 @@ bool playhead_finished(const Playhead *head);
 /* False if a stream has not been decoded that far. */
 bool playhead_ready(const Playhead *head, uint64_t step, uint32_t frames);
 
-/* Resamples one channel. The result is `out`, or the source's own memory if that will do. */
-const float *playhead_read(const Playhead *head, uint32_t channel, uint64_t step, float *out,
-                           uint32_t frames, float *window, const Kernels *kernels);
+/* Whether a whole block can be read in one run, and leaves more to play. */
+static inline bool playhead_is_clear(const Playhead *head, uint64_t step) {
+    return !head->source.stream && step <= 16 * ONE_FRAME && head->travel + WINDOW < head->end;
+}
+
+/* Points `channels` at the next frames: resampled into `out` from frame `at`, or in the source's
+ * own memory if that will do. */
+void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t at, uint32_t frames,
+                   const float **channels, float *window, const Kernels *kernels);
 
 void playhead_advance(Playhead *head, uint64_t step, uint32_t frames);

@@ -35,9 +35,11 @@ static void write_run(Reading *reading, Voice *voice, uint64_t step, uint32_t do
         voice->steady_from = greater(voice->steady_from, ramp_end(&voice->dip));
     }
     const bool dips = run.now < voice->steady_from && ramp_moves(&voice->dip, run);
+    const float *channels[2];
+    playhead_read(&voice->head, step, reading->out, done, frames, channels, reading->window, reading->kernels);
     for (uint32_t channel = 0; channel < playhead_channels(&voice->head); channel++) {
         float *out = reading->out[channel] + done;
-        const float *read = playhead_read(&voice->head, channel, step, out, frames, reading->window, reading->kernels);
+        const float *read = channels[channel];
         if (frames == reading->block.frames && !dips)
             reading->signal.channels[channel] = read;
         else if (read != out)
@@ -67,7 +69,21 @@ static bool is_over(const Voice *voice, uint64_t now) {
     return now >= voice->start_at && voice->jump_at == NEVER && playhead_finished(&voice->head);
 }
 
+/* Most blocks of most voices: heard, in memory, and with nothing about to happen. */
+static bool is_uneventful(const Voice *voice, Block block) {
+    const uint64_t next = lesser(lesser(voice->stop_at, voice->jump_at), lesser(voice->halt_at, voice->silent_from));
+    return block.now >= greater(voice->steady_from, voice->start_at) && block.now + block.frames < next &&
+           playhead_is_clear(&voice->head, voice->step);
+}
+
 Signal voice_read(Voice *voice, Block block, Samples *out, float *window, const Kernels *kernels) {
+    if (is_uneventful(voice, block)) {
+        Signal signal = {.frames = block.frames};
+        playhead_read(&voice->head, voice->step, out, 0, block.frames, signal.channels, window, kernels);
+        playhead_advance(&voice->head, voice->step, block.frames);
+        voice->sounded = true;
+        return signal;
+    }
     Reading reading = {out, window, kernels, block, {.frames = 0}};
     const uint64_t block_end = block.now + block.frames;
     if (block.now < lesser(voice->silent_from, voice->stop_at) && voice->start_at < block_end)

@@ -35,6 +35,8 @@ def fraction(name: str, value: Any) -> float:
 
 def whole(name: str, value: Any, low: float = -_LARGEST, high: float = _LARGEST) -> int:
     """An integer from `low` to `high`. A float with no fraction counts."""
+    if type(value) is int and low <= value <= high:
+        return value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     try:
