@@ -134,17 +134,19 @@ def busy_frames() -> Iterator[Row]:
     yield scales("The same with 2,000 sessions and 640 voices", large, "200 and 64", small)
 
 
-def import_time() -> Row:
+def import_times() -> Iterator[Row]:
+    """`import oomph` leaves each name until it is used, so the second row is what a game pays."""
     as_installed = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # so both load from bytecode
 
-    def seconds(module: str) -> float:
-        code = (
-            f"import time; t = time.thread_time(); import {module}; print(time.thread_time() - t)"
-        )
+    def seconds(line: str) -> float:
+        code = f"import time; t = time.thread_time(); {line}; print(time.thread_time() - t)"
         return float(subprocess.check_output([sys.executable, "-c", code], env=as_installed))
 
-    ours, theirs = zip(*[(seconds("oomph"), seconds("numpy")) for _ in range(16)][1:], strict=True)
-    return costs("`import oomph`", Timing.of(ours), "`import numpy`", Timing.of(theirs), 1.5)
+    lines = "import numpy", "import oomph", "from oomph import Audio, Feel"
+    rounds = [[seconds(line) for line in lines] for _ in range(16)][1:]
+    theirs, *ours = map(Timing.of, zip(*rounds, strict=True))
+    for line, timing in zip(lines[1:], ours, strict=True):
+        yield costs(f"`{line}`", timing, "`import numpy`", theirs, 1.5)
 
 
 def rows() -> Iterator[Row]:
@@ -152,4 +154,4 @@ def rows() -> Iterator[Row]:
     yield play_at_a_position()
     yield idle_frame()
     yield from busy_frames()
-    yield import_time()
+    yield from import_times()

@@ -65,13 +65,15 @@ def openal_pitched(resampler: str, *, occluded: bool = False) -> tuple[Callable[
     return lambda _keep=output: openal.render(address, BLOCK), f"OpenAL Soft {openal.version}"
 
 
-def oomph_stereo() -> Callable[[], object]:
+def oomph_stereo(*, scattered: bool) -> Callable[[], object]:
+    """pygame cannot start part way through a sound, so its voices of one buffer always read the
+    same memory together. Scattered voices do not, and wait for main memory."""
     audio = Audio.offline(max_voices=VOICES)
     for index, samples in enumerate(noise(2 * RATE, 2)):
         audio.register(f"{index}", samples, loop=True)
     for buffer, at, speed, volume in layout(VOICES):
-        # Offsets, so that voices of one buffer do not read the same memory at once.
-        audio.play(f"{buffer}", pan=at[0] / 5, volume=volume, offset=(speed - 0.8) * 4)
+        offset = (speed - 0.8) * 4 if scattered else 0
+        audio.play(f"{buffer}", pan=at[0] / 5, volume=volume, offset=offset)
     return checked(audio, VOICES)
 
 
@@ -119,8 +121,13 @@ def rows() -> Iterator[Row]:
         beside = f"{name}, {resampler.lower()}{', low-pass, EFX reverb' * occluded}"
         yield faster(work, ours, beside, theirs, target)
 
-    (ours,) = per_voice(oomph_stereo())
-    yield faster("256 stereo voices at the device rate", ours, "pygame.mixer", pygame_stereo(), 5)
+    theirs = pygame_stereo()
+    for work, scattered in (
+        ("256 stereo voices at the device rate, started together", False),
+        ("The same, each at its own place in its sound", True),
+    ):
+        (ours,) = per_voice(oomph_stereo(scattered=scattered))
+        yield faster(work, ours, "pygame.mixer, started together", theirs, 5)
     large, small = compare(
         oomph_pitched(10 * VOICES, "cubic"), oomph_pitched(VOICES, "cubic"), calls=50
     )

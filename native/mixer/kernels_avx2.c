@@ -12,12 +12,6 @@ typedef __m256 Floats;
 VECTOR Floats madd(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
 VECTOR Floats at_most(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 
-VECTOR float total(Floats lanes) {
-    __m128 sum = _mm256_castps256_ps128(lanes) + _mm256_extractf128_ps(lanes, 1);
-    sum += _mm_movehl_ps(sum, sum);
-    return sum[0] + sum[1];
-}
-
 /* Transposes the lower halves of four vectors, and their upper halves. */
 VECTOR void transpose_halves(Floats *rows) {
     const Floats a = _mm256_unpacklo_ps(rows[0], rows[1]), b = _mm256_unpacklo_ps(rows[2], rows[3]);

@@ -10,7 +10,6 @@ typedef float32x4_t Floats;
 
 VECTOR Floats madd(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
 VECTOR Floats at_most(Floats a, Floats b) { return vminq_f32(a, b); }
-VECTOR float total(Floats lanes) { return vaddvq_f32(lanes); }
 
 VECTOR void transpose(Floats *rows) {
     const float32x4x2_t even = vzipq_f32(rows[0], rows[2]), odd = vzipq_f32(rows[1], rows[3]);

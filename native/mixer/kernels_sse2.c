@@ -10,7 +10,6 @@ typedef __m128 Floats;
 
 VECTOR Floats madd(Floats a, Floats b, Floats c) { return a * b + c; }
 VECTOR Floats at_most(Floats a, Floats b) { return _mm_min_ps(a, b); }
-VECTOR float total(Floats lanes) { return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]); }
 VECTOR void transpose(Floats *rows) { _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]); }
 
 VECTOR void load_taps(const float *window, uint64_t position, uint64_t step, Floats *taps) {

@@ -3,7 +3,7 @@
  *   VECTOR          the attributes of a function that uses it
  *   WIDTH, Floats   how many floats a vector holds, and its type
  *   madd            a × b + c
- *   at_most, total  the lesser in each lane; the sum of the lanes
+ *   at_most         the lesser in each lane
  *   transpose       of WIDTH vectors
  *   load_taps       four neighbouring samples for each of WIDTH positions, a vector for each tap
  *   PERMUTE         picks a vector's lanes by index, if it can
@@ -72,17 +72,34 @@ VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *
     }
 }
 
+VECTOR void sinc_of_length(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
+                           const float *table, uint32_t taps) {
+    uint64_t position = fraction;
+    for (uint32_t i = 0; i < frames; i += WIDTH) {
+        Floats sums[WIDTH];
+        fetch_next_turn(window + (position >> 32));
+        for (uint32_t lane = 0; lane < WIDTH; lane++, position += step) {
+            const float *samples = window + (position >> 32);
+            const float *weights = sinc_row(table, taps, (uint32_t)position), *slopes = weights + taps;
+            const Floats between = splat(between_phases((uint32_t)position));
+            sums[lane] = splat(0);
+            for (uint32_t tap = 0; tap < taps; tap += WIDTH)
+                sums[lane] = madd(load(samples + tap), madd(between, load(slopes + tap), load(weights + tap)), sums[lane]);
+        }
+        /* Adding across one vector is slow. Transposed, WIDTH of them add up at once. */
+        transpose(sums);
+        for (uint32_t lane = 1; lane < WIDTH; lane++) sums[0] += sums[lane];
+        store(out + i, sums[0]);
+    }
+}
+
+/* The usual lengths get loops of their own, which the compiler unrolls. */
 VECTOR void sinc(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
                  const float *table, uint32_t taps) {
-    uint64_t position = fraction;
-    for (uint32_t i = 0; i < frames; i++, position += step) {
-        const float *samples = window + (position >> 32);
-        const float *weights = sinc_row(table, taps, (uint32_t)position), *slopes = weights + taps;
-        const Floats between = splat(between_phases((uint32_t)position));
-        Floats sum = splat(0);
-        for (uint32_t tap = 0; tap < taps; tap += WIDTH)
-            sum = madd(load(samples + tap), madd(between, load(slopes + tap), load(weights + tap)), sum);
-        out[i] = total(sum);
+    switch (taps) {
+    case 32: sinc_of_length(window, fraction, step, out, frames, table, 32); break;
+    case 40: sinc_of_length(window, fraction, step, out, frames, table, 40); break;
+    default: sinc_of_length(window, fraction, step, out, frames, table, taps);
     }
 }
 

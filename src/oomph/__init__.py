@@ -1,122 +1,115 @@
 """Game feel and game audio for Python games: one call makes a hit land."""
 
+import importlib as _importlib
 import typing as _typing
 
-from oomph import handlers
-from oomph.audio.audio import Audio
-from oomph.audio.dialogue import Line
-from oomph.audio.ducks import Duck
-from oomph.audio.events import Beat, Cue, SoundEnded, Subtitle, SubtitleEnded
-from oomph.audio.handle import Handle
-from oomph.audio.hearing import Alert, Hearer, Noise
-from oomph.audio.layers import Layers
-from oomph.audio.occlusion import (
-    Panda3DOcclusion,
-    PathOcclusion,
-    PymunkOcclusion,
-    RayOcclusion,
-    TileGrid,
-)
-from oomph.audio.preload import Preload
-from oomph.audio.reverb_presets import Reverb
-from oomph.audio.soundscape import Soundscape
-from oomph.audio.zones import Box, Sphere, Zone
-from oomph.base.errors import OomphError, OomphWarning
-from oomph.base.events import Event
-from oomph.base.listener import Listener
-from oomph.base.space import Space
-from oomph.feel import Feel
-from oomph.player.comfort import Comfort
-from oomph.player.settings import Settings
-from oomph.responses.choreography import Choreography, Role
-from oomph.responses.context import Context
-from oomph.responses.events import (
-    ActiveRequest,
-    AttractRequest,
-    ImpulseRequest,
-    Reloaded,
-    ReloadFailed,
-    SessionEnded,
-    Signal,
-    SpawnRequest,
-)
-from oomph.responses.handler import Handler, Need
-from oomph.responses.insight import Explanation
-from oomph.responses.plan import intensity_at
-from oomph.responses.profile import Profile
-from oomph.responses.response import Response
-from oomph.responses.run import Run
-from oomph.responses.session import Session
-from oomph.stage.frame import Frame
-from oomph.stage.look import Look
-from oomph.stage.spring import spring_step
+# A name is imported when it is first used, so a program loads only the parts that it needs.
+_NAMES_BY_MODULE = {
+    "audio.audio": "Audio",
+    "audio.dialogue": "Line",
+    "audio.ducks": "Duck",
+    "audio.events": "Beat Cue SoundEnded Subtitle SubtitleEnded",
+    "audio.handle": "Handle",
+    "audio.hearing": "Alert Hearer Noise",
+    "audio.layers": "Layers",
+    "audio.occlusion": "Panda3DOcclusion PathOcclusion PymunkOcclusion RayOcclusion TileGrid",
+    "audio.preload": "Preload",
+    "audio.reverb_presets": "Reverb",
+    "audio.soundscape": "Soundscape",
+    "audio.zones": "Box Sphere Zone",
+    "base.errors": "OomphError OomphWarning",
+    "base.events": "Event",
+    "base.listener": "Listener",
+    "base.space": "Space",
+    "feel": "Feel",
+    "player.comfort": "Comfort",
+    "player.settings": "Settings",
+    "responses.choreography": "Choreography Role",
+    "responses.context": "Context",
+    "responses.events": (
+        "ActiveRequest AttractRequest ImpulseRequest Reloaded ReloadFailed SessionEnded Signal "
+        "SpawnRequest"
+    ),
+    "responses.handler": "Handler Need",
+    "responses.insight": "Explanation",
+    "responses.plan": "intensity_at",
+    "responses.profile": "Profile",
+    "responses.response": "Response",
+    "responses.run": "Run",
+    "responses.session": "Session",
+    "stage.frame": "Frame",
+    "stage.look": "Look",
+    "stage.spring": "spring_step",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
-__all__ = [
-    "ActiveRequest",
-    "Alert",
-    "AttractRequest",
-    "Audio",
-    "Beat",
-    "Box",
-    "Choreography",
-    "Comfort",
-    "Context",
-    "Cue",
-    "Duck",
-    "Event",
-    "Explanation",
-    "Feel",
-    "Frame",
-    "Handle",
-    "Handler",
-    "Hearer",
-    "ImpulseRequest",
-    "Layers",
-    "Line",
-    "Listener",
-    "Look",
-    "Need",
-    "Noise",
-    "OomphError",
-    "OomphWarning",
-    "Panda3DOcclusion",
-    "PathOcclusion",
-    "Preload",
-    "Profile",
-    "PymunkOcclusion",
-    "RayOcclusion",
-    "ReloadFailed",
-    "Reloaded",
-    "Response",
-    "Reverb",
-    "Role",
-    "Run",
-    "Session",
-    "SessionEnded",
-    "Settings",
-    "Signal",
-    "SoundEnded",
-    "Soundscape",
-    "Space",
-    "SpawnRequest",
-    "Sphere",
-    "Subtitle",
-    "SubtitleEnded",
-    "TileGrid",
-    "Zone",
-    "handlers",
-    "intensity_at",
-    "spring_step",
-]
-
-if _typing.TYPE_CHECKING:
+if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
+    from oomph import handlers as handlers
     from oomph import net as net
+    from oomph.audio.audio import Audio as Audio
+    from oomph.audio.dialogue import Line as Line
+    from oomph.audio.ducks import Duck as Duck
+    from oomph.audio.events import Beat as Beat
+    from oomph.audio.events import Cue as Cue
+    from oomph.audio.events import SoundEnded as SoundEnded
+    from oomph.audio.events import Subtitle as Subtitle
+    from oomph.audio.events import SubtitleEnded as SubtitleEnded
+    from oomph.audio.handle import Handle as Handle
+    from oomph.audio.hearing import Alert as Alert
+    from oomph.audio.hearing import Hearer as Hearer
+    from oomph.audio.hearing import Noise as Noise
+    from oomph.audio.layers import Layers as Layers
+    from oomph.audio.occlusion import Panda3DOcclusion as Panda3DOcclusion
+    from oomph.audio.occlusion import PathOcclusion as PathOcclusion
+    from oomph.audio.occlusion import PymunkOcclusion as PymunkOcclusion
+    from oomph.audio.occlusion import RayOcclusion as RayOcclusion
+    from oomph.audio.occlusion import TileGrid as TileGrid
+    from oomph.audio.preload import Preload as Preload
+    from oomph.audio.reverb_presets import Reverb as Reverb
+    from oomph.audio.soundscape import Soundscape as Soundscape
+    from oomph.audio.zones import Box as Box
+    from oomph.audio.zones import Sphere as Sphere
+    from oomph.audio.zones import Zone as Zone
+    from oomph.base.errors import OomphError as OomphError
+    from oomph.base.errors import OomphWarning as OomphWarning
+    from oomph.base.events import Event as Event
+    from oomph.base.listener import Listener as Listener
+    from oomph.base.space import Space as Space
+    from oomph.feel import Feel as Feel
+    from oomph.player.comfort import Comfort as Comfort
+    from oomph.player.settings import Settings as Settings
+    from oomph.responses.choreography import Choreography as Choreography
+    from oomph.responses.choreography import Role as Role
+    from oomph.responses.context import Context as Context
+    from oomph.responses.events import ActiveRequest as ActiveRequest
+    from oomph.responses.events import AttractRequest as AttractRequest
+    from oomph.responses.events import ImpulseRequest as ImpulseRequest
+    from oomph.responses.events import Reloaded as Reloaded
+    from oomph.responses.events import ReloadFailed as ReloadFailed
+    from oomph.responses.events import SessionEnded as SessionEnded
+    from oomph.responses.events import Signal as Signal
+    from oomph.responses.events import SpawnRequest as SpawnRequest
+    from oomph.responses.handler import Handler as Handler
+    from oomph.responses.handler import Need as Need
+    from oomph.responses.insight import Explanation as Explanation
+    from oomph.responses.plan import intensity_at as intensity_at
+    from oomph.responses.profile import Profile as Profile
+    from oomph.responses.response import Response as Response
+    from oomph.responses.run import Run as Run
+    from oomph.responses.session import Session as Session
+    from oomph.stage.frame import Frame as Frame
+    from oomph.stage.look import Look as Look
+    from oomph.stage.spring import spring_step as spring_step
 else:
+    __all__ = sorted([*_MODULE_OF, "handlers"])
 
     def __getattr__(name):
-        """Loads `oomph.net` on first use."""
-        if name != "net":
+        if name in ("handlers", "net"):
+            return _importlib.import_module(f"oomph.{name}")
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'oomph' has no attribute {name!r}")
-        import oomph.net
+        globals()[name] = getattr(_importlib.import_module(f"oomph.{_MODULE_OF[name]}"), name)
+        return globals()[name]
 
-        return oomph.net
+    def __dir__():
+        return sorted({*globals(), *__all__, "net"})

@@ -1,0 +1,44 @@
+"""The public names are a promise, and each is imported only when it is first used."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import oomph
+
+EACH_ALONE = """
+import sys, oomph
+for name in [*oomph.__all__, "net"]:
+    for module in [each for each in sys.modules if each.startswith("oomph")]:
+        del sys.modules[module]
+    getattr(__import__("oomph"), name)
+"""
+
+
+def printed_by(code):
+    return subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
+def test_editors_see_the_same_names_as_programs():
+    source = ast.parse(Path(oomph.__file__).read_text(encoding="utf-8"))
+    imports = [node for node in ast.walk(source) if isinstance(node, ast.ImportFrom)]
+    assert {alias.name for node in imports for alias in node.names} == {*oomph.__all__, "net"}
+    assert set(oomph.__all__) < set(dir(oomph))
+
+
+def test_any_name_can_be_the_first_one_used():
+    assert printed_by(EACH_ALONE + "print('all')") == ["all"]
+
+
+def test_audio_alone_loads_no_effects_and_no_extras():
+    loaded = printed_by("import sys, oomph; oomph.Audio.offline(); print(*sys.modules)")
+    assert "oomph.audio.audio" in loaded
+    assert not {"oomph.handlers", "oomph.responses", "oomph.net", "pygame", "rich"} & set(loaded)
+
+
+def test_an_unknown_name_is_an_attribute_error():
+    with pytest.raises(AttributeError, match="Fell"):
+        oomph.Fell  # noqa: B018
