@@ -45,6 +45,8 @@ def test_a_wrong_key_or_value_raises_and_changes_nothing(path):
     before = dict(settings)
     for key, value, message in [
         ("volume.engin", 0.5, "did you mean 'volume.engine'"),
+        ("Music", 0.5, "did you mean 'volume.music'"),
+        ("volume.music", -0.001, "from 0 to 2"),
         ("volume.music", float("nan"), "volume.music must be a finite number"),
         ("comfort.motion", 1.5, "from 0 to 1"),
         ("mono", "no", "true or false"),
@@ -53,6 +55,14 @@ def test_a_wrong_key_or_value_raises_and_changes_nothing(path):
             settings[key] = value
     assert dict(settings) == before
     assert "volume.sfx" not in settings
+
+
+def test_a_slider_s_steps_reach_both_ends_exactly(path):
+    settings = Settings(path=path)
+    for step, end in ((-0.05, 0), (0.05, 1), (-0.1, 0)):
+        for _ in range(round(1 / abs(step))):
+            settings["comfort.motion"] += step
+        assert settings["comfort.motion"] == end
 
 
 def test_a_file_edited_in_notepad_opens_and_saves_without_doubling_keys(path):

@@ -85,7 +85,9 @@ class Settings(Mapping[str, Any]):
     def _known(self, key: str) -> str:
         if isinstance(key, str) and (folded := key.casefold()) in self._values:
             return folded
-        raise _UnknownSettingError(f"unknown setting {key!r}{hint(key, self._values)}")
+        in_full = (known for known in self._values if known.endswith(f".{key}".casefold()))
+        advice = hint(next(in_full, key), self._values)
+        raise _UnknownSettingError(f"unknown setting {key!r}{advice}")
 
 
 class _UnknownSettingError(OomphError, KeyError):
@@ -97,7 +99,10 @@ class _UnknownSettingError(OomphError, KeyError):
 def checked(key: str, value: Any, name: str | None = None) -> float | bool:
     """A clean value for a setting. `name` is what an error calls it, if not the key."""
     if key != "mono":
-        return checks.number(name or key, value, 0.0, 2.0 if key.startswith("volume.") else 1.0)
+        most = 2.0 if key.startswith("volume.") else 1.0
+        if isinstance(value, float):  # a slider's twenty steps of 0.05 end just past 0
+            value = next((end for end in (0.0, most) if abs(value - end) < 1e-9), value)
+        return checks.number(name or key, value, 0.0, most)
     if value in (True, False):
         return bool(value)
     raise checks.wrong(name or key, "true or false", value)
