@@ -200,6 +200,13 @@ def test_a_bad_message_is_counted_and_dropped_and_the_game_goes_on(data, reason)
     assert audio.render(480).any()
 
 
+def test_the_client_says_which_name_it_lacks():
+    server, client = Server(), Client(audio=Audio.offline())
+    server.connect("ana", client.receive)
+    server.broadcast("bom")
+    assert client.stats.last_error == "unknown sound 'bom'"
+
+
 def test_a_message_cannot_name_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     soundfile.write("secret.wav", TONE, 48_000)

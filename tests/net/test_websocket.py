@@ -99,6 +99,24 @@ def test_a_server_s_message_sent_by_a_player_is_counted_and_reaches_nobody(serve
     assert not audio.render(480).any()
 
 
+@pytest.mark.parametrize("by_the_server", [True, False])
+def test_the_server_s_loops_end_with_the_connection(server, host, by_the_server):
+    link, audio = player_of(host)
+    audio.register("long", np.full(48_000, 0.125))
+    with link:
+        gather(host.update, 1)
+        server.broadcast("boom", loop=True)
+        server.broadcast("long")
+        host.send(1, "sent")
+        gather(link.update, 1)
+        assert audio.render(4800)[-1, 0] == 0.375
+        if by_the_server:
+            host.disconnect(1)
+            gather(lambda: link.update() or [True] * (not link.connected), 1)
+            assert audio.render(9600)[-1, 0] == 0.125
+    assert audio.render(9600)[-1, 0] == 0.125
+
+
 def test_texts_arrive_whole_and_in_order_even_just_before_a_close(host):
     link, _ = player_of(host)
     texts = [f"é {number}" for number in range(200)]

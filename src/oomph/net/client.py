@@ -20,6 +20,7 @@ from oomph.net.predictions import Predictions
 from oomph.responses.requests import Replica
 
 _MOST_HANDLES = 1024  # loops never end by themselves, so a server could pile them up
+_PARTING_FADE = 0.1
 
 
 class ClientStats(msgspec.Struct):
@@ -32,7 +33,7 @@ class ClientStats(msgspec.Struct):
     reasons: Counter[str] = msgspec.field(default_factory=Counter)
     """Why messages were dropped."""
     last_error: str | None = None
-    """What was wrong with the last one that was "unplayable"."""
+    """What was wrong with the last one that was "unplayable" or had an "unknown name"."""
 
 
 class Client:
@@ -90,7 +91,13 @@ class Client:
             self._feel._replicators.remove(self._note_prediction)
         self._closed = True
         while self._handles:
-            self._handles.pop().stop(fade=0.1)
+            self._handles.pop().stop(fade=_PARTING_FADE)
+
+    def _lose_server(self) -> None:
+        """Nothing would ever stop its loops now. Its other sounds may finish."""
+        for handle in self._handles:
+            if handle._voice.loops:
+                handle.stop(fade=_PARTING_FADE)
 
     def _now(self) -> float:
         return max(owner.elapsed for owner in self._clocks)
@@ -120,7 +127,7 @@ class Client:
     def _play_sound(self, message: wire.PlaySound) -> str | None:
         audio = self._audio
         if audio is None or message.name not in audio:
-            return "unknown name"
+            return self._unknown("sound", message.name)
         if len(self._handles) >= _MOST_HANDLES:
             self._handles = [handle for handle in self._handles if handle.active]
             if len(self._handles) >= _MOST_HANDLES:
@@ -134,7 +141,7 @@ class Client:
 
     def _stop_sound(self, message: wire.StopSound) -> str | None:
         if self._audio is None or message.name not in self._audio:
-            return "unknown name"
+            return self._unknown("sound", message.name)
         for handle in self._handles:
             if handle.name == message.name:
                 handle.stop(fade=message.fade)
@@ -143,7 +150,7 @@ class Client:
     def _play_response(self, message: wire.PlayResponse) -> str | None:
         feel = self._feel
         if feel is None or message.name not in feel._library:
-            return "unknown name"
+            return self._unknown("response", message.name)
         if self._predictions.confirm((message.name, message.key), self._now()):
             self.stats.predicted += 1
             return None
@@ -153,6 +160,10 @@ class Client:
                 fields[role] = self._thing(fields[role])
         feel.play(message.name, replicate=False, **fields)
         return None
+
+    def _unknown(self, kind: str, name: str) -> str:
+        self.stats.last_error = f"unknown {kind} {name!r}"
+        return "unknown name"
 
     def _thing(self, identity: int | str) -> Any:
         try:

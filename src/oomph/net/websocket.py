@@ -190,13 +190,15 @@ class WebSocketClient:
 
     def update(self) -> list[str]:
         """Plays what the server has sent, and returns the game's own texts."""
-        self._connected = not self._link.ended
+        ended = self._link.ended
         texts = []
         for message in self._link.take():
             if isinstance(message, str):
                 texts.append(message)
             else:
                 self._client.receive(message)
+        if ended:
+            self._end()
         return texts
 
     def send(self, text: str) -> bool:
@@ -207,10 +209,16 @@ class WebSocketClient:
         """Sends what is waiting, and disconnects. It takes 2 s at most."""
         self._link.close()
         self._background.stop()
-        self._connected = False
+        self._end()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _end(self) -> None:
+        # Only once: the client may go on to another connection.
+        if self._connected:
+            self._connected = False
+            self._client._lose_server()
