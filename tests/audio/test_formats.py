@@ -308,6 +308,7 @@ def test_an_array_of_floats_or_pcm_plays(samples):
         (np.zeros((9, 2, 2)), "shape"),
         (np.zeros(9, complex), "numbers"),
         (np.array([0, 20_000], np.int64), "int16"),
+        ((CHIRPS * 32767).astype(np.int16) * 0.5, "divide 16-bit samples by 32768"),
     ],
 )
 def test_a_wrong_array_is_explained(samples, cause):

@@ -78,6 +78,25 @@ def test_a_long_file_is_not_decoded_whole(tmp_path):
     assert peak < 5e6
 
 
+def test_a_ten_minute_track_plays_to_its_end_in_under_ten_megabytes(tmp_path):
+    second = np.tile(tone(441, rate=44_100)[:, np.newaxis], 2)
+    with soundfile.SoundFile(tmp_path / "song.flac", "w", 44_100, 2) as file:
+        for _ in range(600):
+            file.write(second)
+    audio = Audio.offline()
+    tracemalloc.start()
+    try:
+        audio.register("song", tmp_path / "song.flac")
+        handle = audio.play("song")
+        peaks = [audio.render(RATE).max() for _ in range(600)]
+        memory = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peaks == pytest.approx([0.25] * 600, abs=0.01)
+    assert (settled(audio), handle.active) == ((0, 0), False)
+    assert memory < 10e6 - 2**22  # the ring is C's, so it is not traced: at most 2**19 frames
+
+
 def test_streams_past_the_limit_are_refused_until_one_ends(tmp_path):
     audio = Audio.offline(max_voices=100)
     audio.register("song", written(tmp_path / "song.wav", noise(1)), stream=True)
@@ -108,6 +127,37 @@ def test_after_preload_a_play_opens_no_file(tmp_path):
     watching.clear()
     assert output.any(axis=0).all()
     assert opened == []
+
+
+def test_a_glob_is_a_pool_and_a_path_is_not_a_name(tmp_path):
+    paths = {written(tmp_path / f"step_{number}.wav", noise(0.1)) for number in range(3)}
+    audio = Audio.offline()
+    audio.register("step", tmp_path.glob("step_*.wav"))
+    assert set(audio.assets()) == paths
+    with pytest.raises(OomphError, match="register the file first"):
+        audio.play(paths.pop())
+
+
+def test_with_nothing_playing_update_does_no_work_for_each_registered_sound():
+    def steps_of_an_update(sounds):
+        audio, steps, tracer = Audio.offline(), [], sys.gettrace()
+        for number in range(sounds):
+            audio.register(str(number), [0.25] * 10, cues={"top": 0}, duck={"music": 0.5})
+            audio.play(str(number), at=(1, 0, 0))
+        run(audio, 1)
+
+        def count(*step):
+            steps.append(step)
+            return count
+
+        sys.settrace(count)
+        try:
+            audio.update(1 / 60)
+        finally:
+            sys.settrace(tracer)
+        return len(steps)
+
+    assert 0 < steps_of_an_update(300) == steps_of_an_update(0)
 
 
 def test_preload_collects_every_failure_and_loads_the_rest(tmp_path):

@@ -2,7 +2,7 @@
 
 import os
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from oomph.audio.sound import Sound, SoundEntry, SoundOptions
 from oomph.base import checks
 from oomph.base.convert import convert, dotted, located
 from oomph.base.datafile import find_file, read_table
-from oomph.base.errors import OomphError, unknown
+from oomph.base.errors import OomphError, hint, unknown
 
 _FILE_SUFFIXES = (".wav", ".ogg", ".oga", ".opus", ".flac", ".mp3", ".aif", ".aiff")
 
@@ -41,12 +41,15 @@ class Bank:
             return self.sounds[name]
         if is_pygame_sound(name):
             return self._pygame_sound(name)
+        if _looks_like_a_path(name):
+            path = os.fspath(name)
+            advice = hint(path, filter(_looks_like_a_path, self.sounds))
+            raise OomphError(f"unknown sound {path!r}{advice or '; register the file first'}")
         raise unknown("sound", checks.instance("a sound's name", name, str), self.sounds)
 
     def named_or_file(self, name: Any) -> Sound:
         """A registered sound, or else a nameless one if `name` looks like a path."""
-        is_file = isinstance(name, str) and name.lower().endswith(_FILE_SUFFIXES)
-        if isinstance(name, os.PathLike) or (is_file and name not in self.sounds):
+        if _looks_like_a_path(name) and name not in self.sounds:
             return self._sound(os.fspath(name), [self._file(Path(), name)], SoundOptions())
         return self.get(name)
 
@@ -59,6 +62,8 @@ class Bank:
             if is_pygame_sound(source):
                 options = {"volume": source.get_volume(), **options}
             checked = convert(dict(options), SoundOptions)
+            if isinstance(source, Iterator) and not _is_file(source):  # such as a glob
+                source = list(source)
             sources = list(source) if _is_pool(source) else [source]
             if sample_rate is not None:
                 sample_rate = checks.whole("sample_rate", sample_rate, 1_000, 768_000)
@@ -120,6 +125,12 @@ class Bank:
         clip = self._clips.get(version) or Clip.of_file(path, repr(os.fspath(written)))
         self._clips[version] = clip
         return clip
+
+
+def _looks_like_a_path(name: Any) -> bool:
+    if isinstance(name, str):
+        return name.lower().endswith(_FILE_SUFFIXES)
+    return isinstance(name, os.PathLike)
 
 
 def _is_file(source: Any) -> bool:

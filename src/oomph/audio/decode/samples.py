@@ -13,6 +13,7 @@ Samples: TypeAlias = NDArray[np.float32]
 
 MAX_DECODED_BYTES = 512 * 2**20  # 23 minutes of stereo at 48 kHz
 _LOUDEST = 16.0  # real files peak above 1, and the limiter deals with those
+_FEW_SPIKES = 16
 
 # The zero and the full scale of each kind of whole-number sample, by numpy's kind and size.
 _PCM = {"u1": (2**7, 2**7), "i1": (0, 2**7), "u2": (2**15, 2**15), "i2": (0, 2**15)}
@@ -107,5 +108,11 @@ def conform(array: Any, label: str) -> Samples:
         raise OomphError(
             f"{label} holds {given.dtype} numbers, whose full scale is unknown: give floats"
             " from -1 to 1, or an array of int16, int32 or uint8"
+        )
+    elif np.count_nonzero(np.abs(samples) > _LOUDEST) > max(samples.size // 4, _FEW_SPIKES):
+        # Arithmetic on PCM gives floats at its scale, which would play as a deafening buzz.
+        raise OomphError(
+            f"{label} is far louder than full scale: floats run from -1 to 1, so divide 16-bit"
+            " samples by 32768"
         )
     return tame(samples)
