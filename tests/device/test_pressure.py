@@ -24,6 +24,13 @@ with oomph.Audio(max_voices=8) as audio:
         audio.update(0.5)
 """
 
+ABSENT_GAME = """
+import time, oomph
+with oomph.Audio(max_voices=8) as audio:
+    audio.play_music("music.flac")
+    time.sleep(3.1)
+"""
+
 FROZEN_GAME = """
 import os, time, oomph
 with oomph.Audio(max_voices=8) as audio:
@@ -48,6 +55,16 @@ def test_streamed_music_is_unbroken_while_the_game_holds_the_gil(pulse, tmp_path
         samples = record_game(pulse, tmp_path, STALLING_GAME)
         assert longest_silence(samples) < 0.08
         assert np.ptp(np.flatnonzero(samples[:, 0])) > 6.9 * RATE
+        if not breaks(samples):
+            break
+    assert breaks(samples) == 0
+
+
+def test_streamed_music_is_unbroken_through_three_seconds_with_no_update(pulse, tmp_path):
+    for _ in range(4):  # as above
+        samples = record_game(pulse, tmp_path, ABSENT_GAME)
+        assert longest_silence(samples) < 0.08
+        assert np.ptp(np.flatnonzero(samples[:, 0])) > 2.9 * RATE
         if not breaks(samples):
             break
     assert breaks(samples) == 0
