@@ -21,7 +21,7 @@ from oomph.responses.files import Files
 from oomph.responses.handler import Handler
 from oomph.responses.library import Library
 from oomph.responses.plan import Request
-from oomph.responses.requests import Key, Replica, crowd, request_for
+from oomph.responses.requests import Key, Replica, Send, crowd, replica_of, request_for
 from oomph.responses.response import Response
 from oomph.responses.session import Session
 from oomph.stage.frame import Frame
@@ -64,6 +64,8 @@ class Feel(Controls):
         self._files = Files(library, self._events, self._refresh_profile)
         self._replicators: list[Callable[[Replica], object]] = []
         """Told at once of each play of a response that is not local, even a refused one."""
+        self._senders: list[Callable[[Replica], Send]] = []
+        """Asked before such a play, so that one that cannot be sent raises and changes nothing."""
 
     # Playing
 
@@ -81,7 +83,10 @@ class Feel(Controls):
         With the same `seed`, any `Feel` plays the same variation. In a networked game, `key` names
         a predicted play, so that the server's copy of it is not played again.
         """
-        return self._play(request_for(self._director, response, context, fields, seed, key), key)
+        request = request_for(self._director, response, context, fields, seed, key)
+        if request.response.replication == "local":
+            return self._director.play(request)
+        return self._play(request, key, self._sends_for(request, key))
 
     def play_many(
         self, response: str | Response, targets: Iterable[Any], **fields: Unpack[ContextKeywords]
@@ -90,10 +95,14 @@ class Feel(Controls):
 
         Each of `targets` is a target or a `Context`. The sessions come back in the same order.
         """
-        sessions = {}
-        with self._director.together():
-            for index, request in crowd(self._director, response, targets, fields):
-                sessions[index] = self._play(request, None)
+        director, sessions = self._director, {}
+        ranked = crowd(director, response, targets, fields)
+        sends = [self._sends_for(request, None) for _, request in ranked]
+        with director.together():
+            for (index, request), own in zip(ranked, sends, strict=True):
+                if request.seed is not None:
+                    request.seed = director.next_seed
+                sessions[index] = self._play(request, None, own)
         return [sessions[index] for index in range(len(sessions))]
 
     def pulse(
@@ -279,10 +288,15 @@ class Feel(Controls):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _play(self, request: Request, key: Key | None) -> Session:
+    def _sends_for(self, request: Request, key: Key | None) -> list[Send]:
+        replica = replica_of(request, key)
+        return [] if replica is None else [prepare(replica) for prepare in self._senders]
+
+    def _play(self, request: Request, key: Key | None, sends: list[Send]) -> Session:
         session = self._director.play(request)
-        mode = request.response.replication
-        if mode != "local" and request.context.replicate and request.name is not None:
+        if replica := replica_of(request, key):
             for replicate in tuple(self._replicators):
-                replicate(Replica(request.name, mode, request.context, session.seed, key))
+                replicate(replica)
+        for send in sends:
+            send(session.seed)
         return session

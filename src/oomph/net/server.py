@@ -14,7 +14,7 @@ from oomph.base.listener import Listener
 from oomph.base.space import Position, Space
 from oomph.feel import Feel
 from oomph.net import wire
-from oomph.responses.requests import Replica
+from oomph.responses.requests import Replica, Send
 
 _Send: TypeAlias = Callable[[bytes], object]
 
@@ -75,7 +75,7 @@ class Server(EventSource):
         self._events = Events()
         self.stats = ServerStats()
         if feel is not None:
-            feel._replicators.append(self._replicate)
+            feel._senders.append(self._prepare)
 
     @property
     def players(self) -> tuple[Hashable, ...]:
@@ -131,7 +131,7 @@ class Server(EventSource):
         """Forgets every player, and lets go of the feel."""
         self._sends.clear()
         if self._feel is not None:
-            self._feel._replicators.remove(self._replicate)
+            self._feel._senders.remove(self._prepare)
             self._feel = None
 
     def _sound(self, name: str, options: Any) -> wire.PlaySound:
@@ -139,7 +139,7 @@ class Server(EventSource):
             options["at"] = self._listener.locate(options["at"], "at")
         return convert({"name": name, **options}, wire.PlaySound)
 
-    def _replicate(self, replica: Replica) -> None:
+    def _prepare(self, replica: Replica) -> Send:
         context = replica.context
         fields = {
             "name": replica.name,
@@ -155,7 +155,13 @@ class Server(EventSource):
             "source": self._id(context.source),
             "instigator": self._id(context.instigator),
         }
-        self._send(convert(fields, wire.PlayResponse), self._sends.values())
+        message = convert(fields, wire.PlayResponse)
+
+        def send(seed: int) -> None:
+            message.seed = seed
+            self._send(message, self._sends.values())
+
+        return send
 
     def _id(self, thing: Any) -> Any:
         if thing is None or isinstance(thing, str) or hasattr(thing, "__index__"):

@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
@@ -15,6 +15,8 @@ from oomph.responses.plan import Request
 from oomph.responses.response import Replication, Response
 
 Key: TypeAlias = int | str
+Send: TypeAlias = Callable[[int], None]
+"""Sends a play that has been checked, once its seed is known."""
 
 
 class Replica(NamedTuple):
@@ -25,6 +27,14 @@ class Replica(NamedTuple):
     context: Context
     seed: int
     key: Key | None
+
+
+def replica_of(request: Request, key: Key | None) -> Replica | None:
+    """None for a play that stays on this machine."""
+    mode, context = request.response.replication, request.context
+    if mode == "local" or not context.replicate or request.name is None or request.seed is None:
+        return None
+    return Replica(request.name, mode, context, request.seed, key)
 
 
 def request_for(
@@ -56,7 +66,7 @@ def key_seed(key: Key) -> int:
 
 def crowd(
     director: Director, response: str | Response, targets: Iterable[Any], fields: Any
-) -> Iterator[tuple[int, Request]]:
+) -> list[tuple[int, Request]]:
     """A request for each target, with its place in `targets`, in order of rank."""
     if isinstance(targets, str) or not isinstance(targets, Iterable):
         raise checks.wrong("targets", "a list of targets or contexts", targets)
@@ -73,10 +83,7 @@ def crowd(
         at = contexts[index].at
         return -contexts[index].magnitude, math.inf if at is None else listener.distance_to(at)
 
-    for index in sorted(range(len(contexts)), key=rank):
-        seed = None if first.seed is None else director.next_seed
-        context = contexts[index]
-        yield (
-            index,
-            msgspec.structs.replace(first, context=context, seed=seed, ignore_cooldown=ready),
-        )
+    return [
+        (index, msgspec.structs.replace(first, context=contexts[index], ignore_cooldown=ready))
+        for index in sorted(range(len(contexts)), key=rank)
+    ]
