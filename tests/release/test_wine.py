@@ -12,7 +12,7 @@ from support.pulse import wait_until
 
 VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
 LIBRARIES = ["colorama", "hypothesis", "panda3d", "pathfinding", "pillow", "pygame-ce", "pymunk"]
-LIBRARIES += ["pytest", "scipy", "watchfiles", "websockets"]
+LIBRARIES += ["pytest", "scipy", "websockets"]
 # The `oomph` command needs pydantic-core, which does not load in Wine 8.
 LEFT_OUT = ["--ignore=tools"]
 

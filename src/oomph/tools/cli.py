@@ -29,9 +29,7 @@ COMMANDS = {
 _EXTRA_OF = {
     "matplotlib": "tools",
     "PIL": "tools",
-    "watchfiles": "tools",
     "pygame": "demo",
-    "pathfinding": "demo",
 }
 
 
