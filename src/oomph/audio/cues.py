@@ -14,7 +14,8 @@ from oomph.audio.tempo import beats_from, cues_from
 from oomph.audio.voice import Voice
 from oomph.base.events import Event, Events
 
-_MOST_PASSES = 4096  # between two updates: a loop a few frames long could have millions
+# Between two updates, in which a loop a few frames long could make millions of passes.
+_MOST_PASSES, _MOST_CUES = 4096, 65_536
 _DEVICE_LEAD = 0.03  # seconds for a command to be sure of reaching a device's mixer in time
 
 
@@ -53,9 +54,13 @@ class Cues:
         """The newest voice with a tempo that has begun, or else the first that will."""
         now = self._link.mixer.clock()
         # One that has been stopped leads on only if its stop waits for a set time.
-        timed = [voice for voice in self.watched if voice.bpm and voice.stop_from != 0]
-        begun = [voice for voice in timed if voice.start <= now]
-        return begun[-1] if begun else next(iter(timed), None)
+        first = None
+        for voice in reversed(self.watched):
+            if voice.bpm and voice.stop_from != 0:
+                if voice.start <= now:
+                    return voice
+                first = voice
+        return first
 
     def next_beat(self, division: str) -> int | None:
         voice = self.conductor()
@@ -88,7 +93,8 @@ class Cues:
     def _reach(self, voice: Voice, travel: float) -> None:
         seen, voice.travel = voice.travel, max(travel, voice.travel)
         if travel > seen and voice in self.watched:
-            passes = islice(voice.take.passes(seen, loops=voice.loops), _MOST_PASSES)
+            most = min(max(_MOST_CUES // (len(voice.sound.cues) or 1), 2), _MOST_PASSES)
+            passes = islice(voice.take.passes(seen, loops=voice.loops), most)
             for begin, end, origin in takewhile(lambda each: each[0] + each[2] < travel, passes):
                 found = self._events_in(voice, begin, end, travel - origin)
                 for _, event in sorted(found, key=lambda each: each[0]):
@@ -99,8 +105,9 @@ class Cues:
     ) -> Iterator[tuple[int, Event]]:
         sound, rate = voice.sound, voice.take.clip.sample_rate
         for frame, name in cues_from(voice, begin, end):
-            if frame < reached and voice.handle is not None:
-                yield frame, Cue(sound.name, name, voice.handle, sound.options.cues[name])
+            if frame >= reached or voice.handle is None:
+                break
+            yield frame, Cue(sound.name, name, voice.handle, sound.options.cues[name])
         for frame, count in beats_from(voice, "beat", begin, end):
             if frame >= reached or self.conductor() not in (voice, None):
                 break

@@ -65,7 +65,7 @@ def stats_of(voices: Voices) -> Stats:
         played=voices.played,
         rejected=voices.rejected,
         evicted=voices.evicted,
-        overflows=health.overflows + voices.ducks.turned_away,
+        overflows=health.overflows + voices.ducks.turned_away + voices.dropped_seeks,
         dropouts=health.starved + health.late_callbacks,
     )
 

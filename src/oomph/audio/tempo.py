@@ -1,5 +1,6 @@
 """Where the beats and the cues of a sound fall, in frames of its file."""
 
+import bisect
 import math
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
@@ -36,8 +37,12 @@ def beats_from(voice: Voice, division: str, begin: float, end: float) -> Iterato
 
 def cues_from(voice: Voice, begin: float, end: float) -> Iterator[tuple[int, str]]:
     """The frame and the name of each cue from `begin` on, in a pass that ends at `end`."""
-    for time, name in voice.sound.cues:
-        frame = round(time * voice.take.clip.sample_rate)
+    cues, rate = voice.sound.cues, voice.take.clip.sample_rate
+    for index in range(bisect.bisect_left(cues, ((begin - 1) / rate,)), len(cues)):
+        time, name = cues[index]
+        frame = round(time * rate)
         frame -= frame == end  # a cue at the very end belongs to this pass
-        if begin <= frame < end:
+        if frame >= end:
+            return
+        if frame >= begin:
             yield frame, name

@@ -20,6 +20,7 @@ from oomph.base.events import Events
 from oomph.native import codes
 
 _EVICTION_FADE = 0.1
+_MOST_WAITING_SEEKS = 32  # of one stream: each holds a buffer until the mixer has made it
 _DUCK_ATTACK, _DUCK_RELEASE = 0.05, 0.25
 
 
@@ -39,7 +40,7 @@ class Voices:
         self.virtual: dict[Voice, None] = {}
         self.waiting: weakref.WeakSet[Voice] = weakref.WeakSet()
         """Stems that have not started, because another is not ready."""
-        self.played = self.rejected = self.evicted = 0
+        self.played = self.rejected = self.evicted = self.dropped_seeks = 0
         self.refusals: deque[tuple[float, str, str]] = deque(maxlen=16)
         self._ids = Ids(VOICE_SLOTS)
         self._eviction_fade = link.fade(_EVICTION_FADE)
@@ -172,6 +173,9 @@ class Voices:
 
     def seek(self, voice: Voice, travel: int) -> None:
         self.cues.catch_up(voice)
+        if len(voice.streams) > _MOST_WAITING_SEEKS:
+            self.dropped_seeks += 1
+            return
         stream = (
             self.streams.start(voice.take, travel, loops=voice.loops) if voice.streams else None
         )

@@ -1,5 +1,6 @@
 """Which reverb the listener is in: the zone with the highest priority, or else the game's own."""
 
+import bisect
 import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -75,8 +76,9 @@ class Zones:
         zone = Zone(self, region, _reverb(reverb), checks.number("priority", priority))
         inside = region(self._listener.position)
         with self._link.lock:
-            # The sort is stable, so the newest stays first among equals.
-            self.ranked = sorted([zone, *self.ranked], key=lambda each: -each._priority)
+            ranked = self.ranked.copy()  # a region that is being asked may add a zone
+            bisect.insort_left(ranked, zone, key=lambda each: -each._priority)
+            self.ranked = ranked
             if inside:
                 self.update()
         return zone

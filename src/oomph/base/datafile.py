@@ -20,7 +20,7 @@ FORMAT = 1
 MAX_BYTES = 4 * 2**20
 
 # tomllib takes quadratic time over a dotted key, so a very long one is caught before it starts.
-_KEY_PART = r"""\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
+_KEY_PART = r"""\.[ \t]*(?:[\w-]+|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*')[ \t]*"""
 _ENDLESS_KEY = f"(?:{_KEY_PART}){{{MAX_DEPTH}}}"
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
 

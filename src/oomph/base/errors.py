@@ -1,10 +1,14 @@
 """An author's mistake raises `OomphError`. Trouble that a game can run through only warns."""
 
+import bisect
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 _FEW_ENOUGH_TO_LIST = 8
+# Comparing two names is slow, and takes the square of their length.
+_MOST_COMPARED = 200
+_LONGEST_COMPARED = 100
 
 
 class OomphError(Exception):
@@ -31,11 +35,24 @@ def hint(name: object, known: Iterable[str]) -> str:
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in known}
-    if close := difflib.get_close_matches(str(name).casefold(), by_folded, n=1):
+    wanted = str(name).casefold()[:_LONGEST_COMPARED]
+    if close := difflib.get_close_matches(wanted, _likely(wanted, list(by_folded)), n=1):
         return f"; did you mean {by_folded[close[0]]!r}?"
     if 0 < len(by_folded) <= _FEW_ENOUGH_TO_LIST:
         return f"; choose from {', '.join(map(repr, by_folded.values()))}"
     return ""
+
+
+def _likely(name: str, choices: list[str]) -> list[str]:
+    """Of many, those that begin or end most like `name`: one slip leaves an end of it whole."""
+    if len(choices) <= _MOST_COMPARED:
+        return choices
+    likely, reach = [], _MOST_COMPARED // 4
+    for way in (1, -1):
+        ordered = sorted([choice[::way] for choice in choices])
+        at = bisect.bisect(ordered, name[::way])
+        likely += [choice[::way] for choice in ordered[max(at - reach, 0) : at + reach]]
+    return likely
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> OomphError:

@@ -11,6 +11,7 @@ from oomph.player import settings_file
 from oomph.player.comfort import Comfort
 
 DEFAULT_BUSES = ("music", "sfx", "ambient", "voice", "ui")
+_MOST_WARNINGS = 100  # about unknown keys
 _NOT_IN_A_FOLDER_NAME = frozenset('<>:"/\\|?*')  # on Windows; left out everywhere
 
 
@@ -45,10 +46,14 @@ class Settings(Mapping[str, Any]):
         self._unsaved: dict[str, Any] = {}
         self._watchers: list[Callable[[], None]] = []
         self._path = (_usual_path(game) if path is None else Path(path)).absolute()
+        ignored = 0
         for key, value in settings_file.load(self._path).items():
+            if ignored >= _MOST_WARNINGS and key not in self._values:
+                continue
             try:
                 self._values[self._known(key)] = checked(key, value)
             except OomphError as error:
+                ignored += 1
                 warn(f"{self._path}: a line is ignored: {error}")
 
     @property

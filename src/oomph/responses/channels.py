@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Any, TypeAlias
 
 from oomph.base import checks
+from oomph.base.convert import MAX_DEPTH
 from oomph.responses.definition import Reader
 from oomph.responses.options import NAMES, STRONGEST
 
@@ -11,6 +12,8 @@ from oomph.responses.options import NAMES, STRONGEST
 def _clean(channel: Any, name: str = "channel") -> str:
     if not isinstance(channel, str) or not all(map(str.strip, channel.split("."))):
         raise checks.wrong(name, 'dotted text, such as "combat.melee"', channel)
+    if channel.count(".") >= MAX_DEPTH:
+        raise checks.wrong(name, f"at most {MAX_DEPTH} levels deep", channel)
     return ".".join(map(str.strip, channel.casefold().split(".")))
 
 

@@ -65,5 +65,8 @@ class Group:
         if role is Role.SECONDARY:
             self._secondaries -= 1
 
+    def in_use(self, now: float) -> bool:
+        return self._secondaries > 0 or self._locked(now)
+
     def _locked(self, now: float) -> bool:
         return now < self._locked_until - INSTANT

@@ -58,8 +58,13 @@ class Director:
         self.idle = True
         """Whether a frame has nothing to do but count its time."""
         self._cooldowns: dict[Hashable, tuple[float, object]] = {}
+        self._prune_at = 0
+        self.chained = 0
+        """How many handlers the chains of this frame have asked for, played or not."""
 
     def play(self, request: Request, late: float = 0.0) -> Session:
+        if request.depth:
+            self.chained += len(request.response.handlers)
         plan = make_plan(self, request)
         session = Session(self, plan)
         if plan.reason:
@@ -72,7 +77,9 @@ class Director:
         self.idle, self.next_seed = False, self._random.getrandbits(32)
         response, context, now = request.response, request.context, self.runner.real.now
         if response.cooldown:
-            self._cooldowns = {k: v for k, v in self._cooldowns.items() if v[0] > now}
+            if len(self._cooldowns) >= self._prune_at:
+                self._cooldowns = {k: v for k, v in self._cooldowns.items() if v[0] > now}
+                self._prune_at = 2 * len(self._cooldowns)
             # A response with no name is kept, so that no other can take its address.
             self._cooldowns[request.name or id(response)] = now + response.cooldown, response
         target = group = None
@@ -103,6 +110,7 @@ class Director:
             runner.counted = real.now = real.now + dt
             runner.game.now += game_dt
             return game_dt
+        self.chained = 0
         self._end_runs_of_gone_targets()
         drawing, runner.drawing = runner.drawing, []
         real.advance(dt)
@@ -154,6 +162,9 @@ class Director:
             for session in emptied:
                 session._end(stopped=False)
         runner.sweep()
+        if self.groups:
+            now = runner.real.now
+            self.groups = {name: group for name, group in self.groups.items() if group.in_use(now)}
         if targets.resting:
             targets.prune(runner.real.now, self.stage.looks)
         self.idle = not (self.sessions or targets.resting) and self.stage.settled

@@ -163,6 +163,8 @@ def _refusal(director: "Director", request: Request, plan: Plan) -> str | None:
         return "cooldown"
     if request.all_or_nothing and request.context.intensity * plan.falloff <= FAINTEST + 1e-12:
         return "too weak"
+    if request.depth and director.chained > director.max_handlers:
+        return "budget"  # before its steps are made, because chains multiply
     return "too deep" if request.depth > DEEPEST_CHAIN else None
 
 
