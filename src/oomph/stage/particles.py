@@ -236,8 +236,10 @@ def _evaluate(launch: Floats, drawn: Floats, space: Space) -> None:
     np.multiply(1.0 - change, launch[_OPACITY], out=opacity)
     drawn[11] = softness
 
-    lost = np.expm1(age * -drag)
-    coasted = lost / -drag
+    # This is 1 - exp(-age * drag). numpy has vector code for tanh, and mostly none for expm1.
+    lost = np.tanh(age * drag * 0.5)
+    lost /= 0.5 + 0.5 * lost
+    coasted = lost / drag
     axes = space.dimensions
     velocity, gravity = launch[_VELOCITY][:axes], launch[_GRAVITY][:axes]
     position = np.multiply(velocity, coasted, out=drawn[:axes])
@@ -247,7 +249,7 @@ def _evaluate(launch: Floats, drawn: Floats, space: Space) -> None:
     if launch[_STREAK].max(initial=0):
         # A young spark's tail stops at the point that it came from.
         streak = np.minimum(launch[_STREAK], age)
-        drawn[3 : 3 + axes] = (velocity * (lost + 1.0) + gravity * coasted) * streak
+        drawn[3 : 3 + axes] = (velocity * (1.0 - lost) + gravity * coasted) * streak
     if launch[_TUMBLE].max(initial=0):
         angle, length = launch[_SPIN] * (age + 1.0), launch[_TUMBLE] * size
         drawn[3] += np.cos(angle) * length
