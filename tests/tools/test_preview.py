@@ -6,8 +6,8 @@ from support.command import oomph as run
 from support.window import oomph_window
 
 import oomph
-from oomph.engines.pygame import attach
 from oomph.tools.drawing import FLOOR, INK, VIOLET
+from oomph.tools.drawing import GREEN as AUDIO
 from oomph.tools.preview.panels import SCENE, SIZE, Panels
 from oomph.tools.preview.workbench import Workbench
 
@@ -55,8 +55,7 @@ def bench(tmp_path):
         'handlers = [{ type = "kick", target_tags = ["boss"] }, { type = "flash" }]'
     )
     audio = oomph.Audio.offline(space=oomph.Space.SCREEN)
-    feel = attach(pygame.Surface(SCENE.size), audio=audio, quality=1, gameplay=False)
-    return Workbench(feel, audio, SCENE.size, file, None)
+    return Workbench(oomph.Feel(audio=audio), audio, SCENE.size, [file], None)
 
 
 def test_the_knobs_change_the_play(bench):
@@ -83,7 +82,7 @@ def test_the_knobs_change_the_play(bench):
 
 def test_a_cooldown_refuses_another_shot_but_not_the_replay_of_a_save(bench):
     for duration in (1, 22):
-        bench.file.write_text(
+        bench.files[0].write_text(
             f'[responses.slow]\ncooldown = 9\nhandlers = [{{type="flash", duration={duration}}}]'
         )
         for _ in range(4):
@@ -105,7 +104,7 @@ def test_rapid_fire_repeats_four_times_a_second(bench):
 
 def test_slowed_down_it_still_notices_a_save_at_once(bench):
     bench.speed.shown = "1/10"
-    bench.file.write_text(cover([1, 0, 0]))
+    bench.files[0].write_text(cover([1, 0, 0]))
     for _ in range(24):
         bench.update(1 / 60)
     assert bench.session.name == "cover"
@@ -121,3 +120,39 @@ def test_bad_input_is_one_message(tmp_path, name, message):
     assert result.returncode == 1
     assert message in result.stderr
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(("exists", "message"), [(True, "no display"), (False, "unknown response")])
+def test_with_no_file_named_it_takes_feel_toml_or_else_the_presets(tmp_path, exists, message):
+    if exists:
+        (tmp_path / "feel.toml").write_text(cover([1, 0, 0]))
+    assert message in run("preview", "cover", cwd=tmp_path).stderr
+
+
+def test_a_save_of_any_of_several_files_replays(tmp_path):
+    files = [tmp_path / "base.toml", tmp_path / "top.toml"]
+    files[0].write_text(cover([1, 0, 0]))
+    files[1].write_text('[responses.top]\nhandlers = [{ type = "chain", name = "cover" }]')
+    audio = oomph.Audio.offline(space=oomph.Space.Z_UP.scaled(0.5))
+    bench = Workbench(oomph.Feel(audio=audio), audio, SCENE.size, files, "top")
+    assert list(bench.distance.choices)[:3] == ["0", "5", "10"]
+    files[0].write_text(cover([0, 1.0, 0]))
+    for _ in range(6):
+        bench.update(0.1)
+    stage = pygame.Surface(SCENE.size)
+    bench.scene.draw(stage)
+    assert stage.get_at((9, 9))[:3] == GREEN
+
+
+def test_a_ducks_bar_tapers_through_its_release(bench):
+    duck = oomph.handlers.Duck(duration=0.4, release=0.5)
+    bench.feel.register(bench.response.value, oomph.Response([duck]))
+    bench.fire()
+    for _ in range(20):
+        bench.update(0.05)
+    screen = pygame.Surface(SIZE)
+    Panels(bench).draw(screen)
+    bars = pygame.surfarray.array3d(screen)[430:990, 486:]  # one second across
+    thickness = (bars == AUDIO).all(axis=2).sum(axis=1)
+    assert thickness.nonzero()[0][-1] / 560 == pytest.approx(0.9, abs=0.01)
+    assert thickness[round(0.65 * 560)] == pytest.approx(thickness[100] / 2, abs=2)

@@ -12,6 +12,7 @@ from oomph.tools.render import command
 def test_a_preset_needs_no_file(tmp_path):
     result = run("render", "hit", "--out", tmp_path / "new")
     assert result.returncode == 0, result.stderr
+    assert all(line.startswith("Wrote ") for line in result.stdout.splitlines())
     assert all(f"hit.{kind}" in result.stdout for kind in ("wav", "gif", "png"))
     samples, rate = soundfile.read(tmp_path / "new" / "hit.wav")
     assert abs(samples[: rate // 50]).max() > 0.2
@@ -51,6 +52,9 @@ def test_a_files_response_is_rendered_with_its_timing_under_a_safe_name(tmp_path
     [
         (["hti"], {}, "did you mean 'hit'"),
         (["feel.toml"], {}, "name one response"),
+        (["hit", "land"], {}, "name one response, not 'hit' and 'land'"),
+        (["hit"], {"engine": "panda"}, "did you mean 'panda3d'"),
+        (["hit"], {"unit": 0}, "--unit must be"),
         (["absent.toml", "hit"], {}, "absent.toml"),
         (["hit"], {"distance": float("nan")}, "--distance must be"),
         (["hit"], {"profile": "cinema"}, "did you mean 'cinematic'"),
@@ -60,3 +64,22 @@ def test_bad_input_writes_nothing(tmp_path, words, options, message):
     with pytest.raises(OomphError, match=message):
         command(words, tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_several_files_in_metres_show_a_kick_and_a_ducks_release(tmp_path):
+    files = [tmp_path / "jolt.toml", tmp_path / "feel.toml"]
+    files[0].write_text('[responses.jolt]\nhandlers = [{ type = "kick", distance = 0.4 }]')
+    files[1].write_text(
+        '[responses.both]\nhandlers = [{ type = "chain", name = "jolt" },\n'
+        '  { type = "duck", duration = 0.2, release = 0.6 }]'
+    )
+    command(["both", *map(str, files)], tmp_path, engine="Panda3D")
+    with Image.open(tmp_path / "both.gif") as film:
+        rows = [np.asarray(each.convert("RGB"))[200] for each in ImageSequence.Iterator(film)]
+    violet = [np.abs(row - np.array(drawing.VIOLET)).max(axis=1) < 40 for row in rows]
+    edges = [np.flatnonzero(row)[0] for row in violet]
+    assert edges[-1] - min(edges) == pytest.approx(0.4 * 50 * 704 / 768, abs=2)
+
+    bars = np.asarray(Image.open(tmp_path / "both.png").convert("RGB"))[:100, 120:820]
+    last = np.flatnonzero((bars == drawing.GREEN).all(axis=2).any(axis=0))[-1]
+    assert 0.7 < last / 700 * soundfile.info(tmp_path / "both.wav").duration <= 0.8

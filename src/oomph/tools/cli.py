@@ -6,6 +6,7 @@ input by raising `OomphError`, and prints through `terminal`.
 """
 
 import importlib
+import os
 import sys
 import warnings
 from typing import NoReturn
@@ -35,6 +36,7 @@ _EXTRA_OF = {
 
 def run() -> None:
     chosen = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     warnings.showwarning = lambda message, *_: terminal.complain("warning", message)
     try:
         _app(chosen)(prog_name="oomph")

@@ -12,16 +12,18 @@ from pygame import Vector2
 
 import oomph
 from oomph import handlers
-from oomph.engines.pygame import PygameFeel
 from oomph.tools import drawing, sprites
+from oomph.tools.projection import Projection
 
 _CROWD = ((-90, -85), (95, -70), (170, 10), (80, 90), (-70, 95), (215, -95), (205, 115))
-_BLOW = Vector2(1, 0)
 _RUN = 0.45  # seconds to dash out and back
 
 
 @dataclass(eq=False)
 class Dummy:
+    """It moves in pixels. oomph reads `x`, `y` and `z`, which are in the game's units."""
+
+    view: Projection
     home: Vector2
     shift: Vector2 = field(default_factory=Vector2)
     velocity: Vector2 = field(default_factory=Vector2)
@@ -29,24 +31,34 @@ class Dummy:
     running: float = 0.0
 
     @property
+    def place(self) -> Vector2:
+        return self.home + self.shift + Vector2(170 * math.sin(math.pi * self.running / _RUN), 0)
+
+    @property
     def x(self) -> float:
-        return self.home.x + self.shift.x + 170 * math.sin(math.pi * self.running / _RUN)
+        return self.view.to_world(self.place)[0]
 
     @property
     def y(self) -> float:
-        return self.home.y + self.shift.y
+        return self.view.to_world(self.place)[1]
+
+    @property
+    def z(self) -> float:
+        return self.view.to_world(self.place)[2]
 
 
 class DummyScene:
-    """`feel` must come from `attach(..., gameplay=False)`: the scene answers those events."""
+    """It answers the gameplay events of `feel`, so give `attach` the option `gameplay=False`."""
 
-    def __init__(self, feel: PygameFeel, size: tuple[int, int]) -> None:
+    def __init__(self, feel: oomph.Feel, size: tuple[int, int]) -> None:
         self._feel, self._centre = feel, Vector2(size) / 2
-        self.target = Dummy(self._centre)
-        self._crowd = [Dummy(self._centre + place) for place in _CROWD]
-        self._source = Dummy(self._centre + Vector2(-230, 40))
+        self._view = view = Projection(feel, size)
+        feel.listener.view_width = size[0] / view.magnification
+        self.target = Dummy(view, self._centre)
+        self._crowd = [Dummy(view, self._centre + place) for place in _CROWD]
+        self._source = Dummy(view, self._centre + Vector2(-230, 40))
         self.crowded = False
-        self._spawned: list[tuple[float, ...]] = []
+        self._spawned: list[Vector2] = []
         self._game_time = 0.0
         self._floor = _floor(size)
         self._brute, self._slime = sprites.brute(), sprites.slime()
@@ -54,7 +66,7 @@ class DummyScene:
         feel.on(oomph.ImpulseRequest, self._push)
         feel.on(oomph.AttractRequest, self._pull)
         feel.on(oomph.ActiveRequest, lambda event: setattr(event.target, "active", event.active))
-        feel.on(oomph.SpawnRequest, lambda event: self._spawned.append(event.at or (0, 0)))
+        feel.on(oomph.SpawnRequest, self._spawn)
         feel.on(oomph.Signal, lambda event: self.say(f"signal: {event.name}"))
 
     def fire(
@@ -64,7 +76,10 @@ class DummyScene:
         feel = self._feel
         found = feel.response(response) if isinstance(response, str) else response
         # The listener steps back, and not to one side, so that only the distance changes.
-        feel.listener.position = self._centre + Vector2(0, distance)
+        space, centre = feel.listener.space, self._view.to_world(self._centre)
+        ahead = space.up if space.dimensions == 2 else space.forward
+        behind = tuple(at - way * distance for at, way in zip(centre, ahead, strict=True))
+        feel.listener.position = behind[: space.dimensions]
         feel.tags_of = lambda _: _tags_in(found)
         self._spawned.clear()
         for dummy in self._dummies:
@@ -74,11 +89,11 @@ class DummyScene:
             oomph.Context(target=dummy, source=self._source, instigator=self._source)
             for dummy in self._dummies
         ]
-        return feel.play_many(response, hits, direction=_BLOW, intensity=intensity)[0]
+        return feel.play_many(response, hits, direction=space.right, intensity=intensity)[0]
 
     def say(self, text: str) -> None:
         words = handlers.FloatingText(text, color=(0.4, 0.9, 1.0), duration=1.2)
-        self._feel.play(oomph.Response([words]), at=self._centre - Vector2(0, 40))
+        self._feel.play(oomph.Response([words]), at=self._view.to_world(self._centre - (0, 40)))
 
     def update(self, game_dt: float) -> None:
         self._game_time += game_dt
@@ -94,26 +109,29 @@ class DummyScene:
         for place in range(8):
             gem = self._centre + Vector2(150, 0).rotate(self._game_time * 140 + place * 45)
             surface.blit(self._gem, self._gem.get_rect(center=gem))
-        for dummy in sorted([self._source, *self._dummies], key=lambda dummy: dummy.y):
+        for dummy in sorted([self._source, *self._dummies], key=lambda dummy: dummy.place.y):
             image = self._brute if dummy is self.target else self._slime
             image = self._hero if dummy is self._source else image
             if dummy.active:
-                rect = image.get_rect(center=(dummy.x, dummy.y))
+                rect = image.get_rect(center=dummy.place)
                 surface.blit(self._shadow, self._shadow.get_rect(center=rect.midbottom))
-                self._feel.blit(surface, image, rect, dummy)
+                self._view.blit(surface, image, rect, dummy)
         for x, y in self._spawned[-len(_CROWD) - 1 :]:
             surface.blit(self._slime, (x + 40, y))
-        self._feel.apply(surface)
+        self._view.apply(surface)
 
     @property
     def _dummies(self) -> list[Dummy]:
         return [self.target, *self._crowd] if self.crowded else [self.target]
 
+    def _spawn(self, request: oomph.SpawnRequest) -> None:
+        self._spawned.append(self._view.to_pixels(request.at or (0, 0)))
+
     def _push(self, request: oomph.ImpulseRequest) -> None:
-        request.target.velocity += request.impulse
+        request.target.velocity += self._view.to_pixels(request.impulse)
 
     def _pull(self, request: oomph.AttractRequest) -> None:
-        request.target.velocity += request.velocity_change(request.target)
+        request.target.velocity += self._view.to_pixels(request.velocity_change(request.target))
 
 
 def _needs_motion(handler: oomph.Handler) -> bool:

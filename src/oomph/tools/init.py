@@ -32,6 +32,7 @@ def command(
     schema = file.with_name(_SCHEMA)
     made = _create(schema, json.dumps(Feel().schema(), indent=1) + "\n")
     terminal.say(f"Wrote {schema}" if made else f"Kept {schema}, which was there already")
+    terminal.say(f"Try it with: oomph preview {file.as_posix()}")
     terminal.say(f"Load it with feel.load({file.as_posix()!r}, watch=True)")
 
 

@@ -27,7 +27,10 @@ _Names = list[str] | None
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(help="TOML files of sounds and responses.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="TOML files of sounds and responses: feel.toml if left out."),
+    ] = None,
     bus: Annotated[_Names, typer.Option(metavar="NAME", help="A bus of the game's own.")] = None,
     sound: Annotated[
         _Names, typer.Option(metavar="NAME", help="A sound that the game registers in code.")
@@ -43,7 +46,7 @@ def command(
 ) -> None:
     """Check data files, and decode every sound that they name."""
     report = Report()
-    documents = dict(_read(files, report))
+    documents = dict(_read(files or [Path("feel.toml")], report))
     buses = dict.fromkeys(name.casefold() for name in (*DEFAULT_BUSES, *_split(bus)))
     with Audio.offline(buses=buses) as audio:
         groups = [_split([group]) for group in stems or ()]

@@ -10,25 +10,32 @@ import pygame
 from typer import Argument
 
 import oomph
-from oomph.engines.pygame import attach
-from oomph.tools import window
+from oomph.tools import tuning, window
 from oomph.tools.preview.panels import SCENE, SIZE, Panels
 from oomph.tools.preview.workbench import Workbench
-from oomph.tools.tuning import BusOption, buses_with
+
+_USUAL_FILE = Path("feel.toml")
 
 
 def command(
-    file: Annotated[Path, Argument(help="A TOML file of sounds and responses.")],
-    response: Annotated[str | None, Argument(help="The one to start with.")] = None,
-    bus: BusOption = None,
+    words: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE]... [RESPONSE]", help="With no file: feel.toml, if it is here."),
+    ] = None,
+    bus: tuning.BusOption = None,
+    engine: tuning.EngineOption = "pygame",
+    unit: tuning.UnitOption = None,
 ) -> None:
     """Try a file's responses on a dummy. It replays whenever the file is saved."""
-    stage = pygame.Surface(SCENE.size)
+    files, response = tuning.files_and_response(words or [])
+    if not files and _USUAL_FILE.exists():
+        files = [_USUAL_FILE]
+    stage, space = pygame.Surface(SCENE.size), tuning.space_of(engine, unit)
     with (
-        oomph.Audio(space=oomph.Space.SCREEN, buses=buses_with(bus)) as audio,
-        attach(stage, audio=audio, quality=1.0, gameplay=False) as feel,
+        oomph.Audio(space=space, buses=tuning.buses_with(bus)) as audio,
+        oomph.Feel(audio=audio) as feel,
     ):
-        bench = Workbench(feel, audio, SCENE.size, file, response)
+        bench = Workbench(feel, audio, SCENE.size, files, response)
         if not window.has_display():
             raise oomph.OomphError("there is no display; oomph render works without one")
         screen = window.open_window("oomph preview", SIZE)

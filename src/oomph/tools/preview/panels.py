@@ -8,7 +8,7 @@ from oomph.engines.pygame import Overlay
 from oomph.responses.plan import Step
 from oomph.tools.drawing import DIM, FLOOR, GOLD, INK, PANEL, RAISED, WHITE, Pen, plate
 from oomph.tools.preview.workbench import Knob, Workbench
-from oomph.tools.tuning import color_of
+from oomph.tools.tuning import color_of, release_of
 
 SIZE = (1024, 688)
 SCENE = pygame.Rect(256, 0, 768, 432)
@@ -83,9 +83,11 @@ class Panels:
     def _draw_side(self, screen: pygame.Surface) -> None:
         bench, write = self._bench, self._pen.write
         screen.fill(PANEL, _SIDE)
-        write(screen, bench.file.name, 28, topleft=(20, 18))
+        write(screen, bench.files[-1].name if bench.files else "presets", 28, topleft=(20, 18))
         saved = f"reloaded × {bench.saves}" if bench.saves else "save it to replay"
-        write(screen, saved, 20, DIM, topleft=(20, 44))
+        write(
+            screen, saved if bench.files else "oomph init starts a file", 20, DIM, topleft=(20, 44)
+        )
         for row, name in enumerate(self._listed()):
             rect, own, chosen = (
                 _row(_LIST_TOP, row),
@@ -124,7 +126,7 @@ class Panels:
         if session.done:
             self._last_time[session.name] = steps
         before = self._last_time.get(session.name, ())
-        ends = [_end(step, now) for step in (*steps, *before) if not step.reason]
+        ends = [_released(step, now) for step in (*steps, *before) if not step.reason]
         longest = max([0.0 if before else 1.0, *ends])
         span = next((span for span in _SPANS if span >= longest), longest)
         for tick in range(6):
@@ -146,7 +148,12 @@ class Panels:
                 plate(
                     screen, pygame.Rect(x, y - height / 2 + 2, max(width, 6), height - 4), fill, 3
                 )
-        if not session.done:
+                if shown.length is not None and (release := release_of(shown.handler)):
+                    end, half = x + width, height / 2 - 3
+                    wedge = (end - 3, y - half), (end + release * scale, y), (end - 3, y + half)
+                    pygame.draw.polygon(screen, fill, wedge)
+        releasing = any(now < _released(step, now) for step in steps if not step.reason)
+        if releasing or not session.done:
             screen.fill(WHITE, (_BARS.x + now * scale, _BARS.y, 2, _BARS.height))
 
     def _draw_error(self, screen: pygame.Surface) -> None:
@@ -167,3 +174,7 @@ def _row(top: int, row: int) -> pygame.Rect:
 def _end(step: Step, now: float) -> float:
     """A handler's length is known only once it ends. Until then its bar grows with the playhead."""
     return max(now, step.start) if step.length is None else step.start + step.length
+
+
+def _released(step: Step, now: float) -> float:
+    return _end(step, now) + release_of(step.handler)

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import oomph
-from oomph.engines.pygame import PygameFeel
 from oomph.tools import terminal
 from oomph.tools.demo import sounds
 from oomph.tools.dummy import DummyScene
+from oomph.tools.tuning import length_suffix
 
 _T = TypeVar("_T")
 _REST, _RAPID = 0.4, 0.25  # seconds: between one play's end and the next, and between rapid ones
 _INTENSITIES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3)
-_DISTANCES = (0, 100, 200, 400, 600, 800, 1200, 1600)
+_DISTANCES = (0, 10, 20, 40, 60, 80, 120, 160)  # base units
 
 
 class Knob(Generic[_T]):
@@ -40,18 +40,19 @@ class Knob(Generic[_T]):
 class Workbench:
     def __init__(
         self,
-        feel: PygameFeel,
+        feel: oomph.Feel,
         audio: oomph.Audio,
         size: tuple[int, int],
-        file: Path,
+        files: list[Path],
         start: str | None,
     ) -> None:
-        self.feel, self.file, self._audio = feel, file, audio
+        self.feel, self.files, self._audio = feel, files, audio
         self._presets = {name: feel.response(name) for name in feel.names}
-        feel.load(file)
         # A watch runs on its Feel's clock, so one that is never slowed down does the watching.
         self._watcher = oomph.Feel()
-        self._watcher.load(file, watch=True)
+        for file in files:
+            feel.load(file)
+            self._watcher.load(file, watch=True)
         self._watcher.on(oomph.Event, lambda _: self._reload())
         if start is not None:
             feel.response(start)  # raises, with the nearest name
@@ -59,7 +60,9 @@ class Workbench:
         self.response = Knob(self._responses(), start or "")
         self.profile = Knob({name: name for name in feel.profile_names})
         self.intensity = Knob({f"× {value}": value for value in _INTENSITIES}, "× 1")
-        self.distance = Knob({f"{value} px": value for value in _DISTANCES})
+        space = feel.listener.space
+        distances = (base_units * space.unit for base_units in _DISTANCES)
+        self.distance = Knob({f"{value:g}{length_suffix(space)}": value for value in distances})
         self.speed = Knob({"full": 1.0, "1/2": 0.5, "1/4": 0.25, "1/10": 0.1})
         self.repeat = Knob({name: name for name in ("once", "looped", "rapid")})
         self.crowd = Knob({"one": False, "crowd": True})
@@ -115,7 +118,8 @@ class Workbench:
 
     def _reload(self) -> None:
         try:
-            self.feel.load(self.file)
+            for file in self.files:
+                self.feel.load(file)
         except oomph.OomphError as error:
             self._failed(error)
             return
@@ -127,7 +131,8 @@ class Workbench:
 
     def _failed(self, error: Exception) -> None:
         lines = [str(error), *getattr(error, "__notes__", ())]
-        lines = [line.replace(str(self.file), self.file.name) for line in lines]
+        for file in self.files:
+            lines = [line.replace(str(file), file.name) for line in lines]
         if lines != self.error:
             terminal.complain("error", error)
         self.error = lines

@@ -12,37 +12,37 @@ from typer import Argument, Option
 
 import oomph
 from oomph.base import checks
-from oomph.engines.pygame import attach
-from oomph.tools import film, terminal
+from oomph.tools import film, terminal, tuning
 from oomph.tools.dummy import DummyScene
 from oomph.tools.render.plot import save_plot
 from oomph.tools.render.take import LONGEST, shoot
-from oomph.tools.tuning import BusOption, buses_with
 
 _SIZE = (768, 432)
 
 
 def command(
     words: Annotated[
-        list[str], Argument(metavar="[FILE] RESPONSE", help="A preset needs no file.")
+        list[str], Argument(metavar="[FILE]... RESPONSE", help="A preset needs no file.")
     ],
     out: Annotated[Path, Option(help="The folder to write into.", metavar="DIR")],
     intensity: Annotated[float, Option(help="Of the play.")] = 1.0,
-    distance: Annotated[float, Option(help="From the listener, in pixels.")] = 0.0,
+    distance: Annotated[float, Option(help="From the listener, in the game's units.")] = 0.0,
     profile: Annotated[str, Option(help="A profile, built in or from the file.")] = "default",
     crowd: Annotated[bool, Option("--crowd", help="Play it on eight targets.")] = False,
     seed: Annotated[int, Option(help="Another number gives another variation.")] = 0,
-    bus: BusOption = None,
+    bus: tuning.BusOption = None,
+    engine: tuning.EngineOption = "pygame",
+    unit: tuning.UnitOption = None,
 ) -> None:
     """Write a response as NAME.wav, NAME.gif and a plot, NAME.png."""
-    *files, name = words
-    if len(files) > 1 or (not files and name.casefold().endswith(".toml")):
+    files, name = tuning.files_and_response(words)
+    if name is None:
         raise oomph.OomphError("name one response, as in: oomph render feel.toml hit --out DIR")
     distance = checks.number("--distance", distance, 0, 1e9)
-    stage = pygame.Surface(_SIZE)
+    stage, space = pygame.Surface(_SIZE), tuning.space_of(engine, unit)
     with (
-        oomph.Audio.offline(space=oomph.Space.SCREEN, buses=buses_with(bus), seed=seed) as audio,
-        attach(stage, audio=audio, quality=1.0, gameplay=False, seed=seed) as feel,
+        oomph.Audio.offline(space=space, buses=tuning.buses_with(bus), seed=seed) as audio,
+        oomph.Feel(audio=audio, seed=seed) as feel,
     ):
         for file in files:
             feel.load(file)

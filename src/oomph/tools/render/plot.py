@@ -10,9 +10,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+import oomph
 from oomph.tools import drawing
 from oomph.tools.render.take import STEPS_A_SECOND, Moment, Take
-from oomph.tools.tuning import color_of
+from oomph.tools.tuning import color_of, length_suffix, release_of
 
 _MOST_BARS = 40
 _COLUMNS = 1600  # of the waveform
@@ -45,12 +46,6 @@ class _Line(NamedTuple):
     unit: str = ""
 
 
-_CAMERA = (
-    _Line("x", lambda at: at.frame.offset[0], unit=" px"),
-    _Line("y", lambda at: at.frame.offset[1], unit=" px"),
-    _Line("roll", lambda at: at.frame.roll, unit="°"),
-    _Line("zoom", lambda at: 100 * (at.frame.zoom - 1), unit="%"),
-)
 _TIME = (
     _Line("game", lambda at: at.time_scale, 1),
     _Line("target", lambda at: at.look.time_scale, 1),
@@ -67,14 +62,29 @@ _POST = (
     _Line("vignette", lambda at: at.frame.vignette),
     _Line("fade", lambda at: at.frame.fade),
 )
-_TARGET = (
-    _Line("flash", lambda at: at.look.flash),
-    _Line("height", lambda at: 100 * (at.look.scale[1] - 1), unit="%"),
-    _Line("offset", lambda at: math.hypot(*at.look.offset), unit=" px"),
-    _Line("rotation", lambda at: at.look.rotation, unit="°"),
-    _Line("outline", lambda at: at.look.outline, unit=" px"),
-    _Line("transparency", lambda at: 1 - at.look.opacity * at.look.visible),
-)
+
+
+def _camera(space: oomph.Space) -> tuple[_Line, ...]:
+    def along(axis: int) -> _Line:
+        return _Line("xyz"[axis], lambda at: at.frame.offset[axis], unit=length_suffix(space))
+
+    return (
+        *map(along, range(space.dimensions)),
+        _Line("roll", lambda at: at.frame.roll, unit="°"),
+        _Line("zoom", lambda at: 100 * (at.frame.zoom - 1), unit="%"),
+    )
+
+
+def _target(space: oomph.Space) -> tuple[_Line, ...]:
+    up = 2 if space.up[2] else 1
+    return (
+        _Line("flash", lambda at: at.look.flash),
+        _Line("height", lambda at: 100 * (at.look.scale[up] - 1), unit="%"),
+        _Line("offset", lambda at: math.hypot(*at.look.offset), unit=length_suffix(space)),
+        _Line("rotation", lambda at: at.look.rotation, unit="°"),
+        _Line("outline", lambda at: at.look.outline, unit=" px"),
+        _Line("transparency", lambda at: 1 - at.look.opacity * at.look.visible),
+    )
 
 
 def save_plot(path: Path, take: Take) -> None:
@@ -88,10 +98,10 @@ def save_plot(path: Path, take: Take) -> None:
         name = "".join(filter(str.isprintable, take.session.name or ""))[:80]
         axes[0].set_title(f"{name}, at intensity {take.session.intensity:.3g}", loc="left")
         _handlers(axes[0], take)
-        _lines(axes[1], "camera", take, _CAMERA)
+        _lines(axes[1], "camera", take, _camera(take.space))
         _lines(axes[2], "time scale", take, _TIME, limits=(-0.1, 1.1))
         _lines(axes[3], "post\n÷ peak", take, _POST, to_peak=True)
-        _lines(axes[4], "target\n÷ peak", take, _TARGET, to_peak=True)
+        _lines(axes[4], "target\n÷ peak", take, _target(take.space), to_peak=True)
         _lines(axes[5], "bus gain", take, buses, limits=(-0.1, 1.1))
         _waveform(axes[6], take)
         axes[6].set(xlabel="seconds", xlim=(0, _seconds(take)))
@@ -113,7 +123,10 @@ def _handlers(axes: Axes, take: Take) -> None:
             axes.text(whole / 200, row, f"skipped: {step.reason}", va="center", fontsize=8)
         else:
             length = max(whole if step.length is None else step.length, whole / 150)
-            axes.barh(row, length, 0.7, step.start, color=_hex(color_of(step.handler)))
+            color, end = _hex(color_of(step.handler)), step.start + length
+            axes.barh(row, length, 0.7, step.start, color=color)
+            if release := release_of(step.handler):
+                axes.fill([end, end + release, end], [row - 0.35, row, row + 0.35], color, lw=0)
     axes.set_yticks(range(len(steps)), [step.handler.type_name() for step in steps])
     axes.set_ylim(max(len(steps), 1) - 0.4, -0.6)
     axes.grid(False, axis="y")

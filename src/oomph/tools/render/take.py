@@ -8,7 +8,6 @@ import pygame
 from numpy.typing import NDArray
 
 import oomph
-from oomph.engines.pygame import PygameFeel
 from oomph.tools.dummy import DummyScene
 from oomph.tools.film import FPS, Film
 
@@ -28,6 +27,7 @@ class Moment:
 @dataclass
 class Take:
     session: oomph.Session
+    space: oomph.Space
     moments: list[Moment]
     """One for each step, from 0 s on."""
     samples: NDArray[np.float32]
@@ -36,12 +36,13 @@ class Take:
 
 
 def shoot(
-    feel: PygameFeel,
+    feel: oomph.Feel,
     audio: oomph.Audio,
     scene: DummyScene,
     stage: pygame.Surface,
     session: oomph.Session,
 ) -> Take:
+    space = feel.listener.space
     moments, blocks, film, busy_at = [], [], Film(), 0
     for step in range(LONGEST * STEPS_A_SECOND):
         scene.update(feel.update(1 / STEPS_A_SECOND if step else 0.0))
@@ -54,9 +55,9 @@ def shoot(
         if step % (STEPS_A_SECOND // FPS) == 0:
             scene.draw(stage)
             film.add(stage)
-        moving = feel.particles.count or math.hypot(*feel.frame.offset) >= 0.5
+        moving = feel.particles.count or math.hypot(*feel.frame.offset) >= space.unit / 20
         if moving or state.active_count or state.ducks or not session.done:
             busy_at = step
         elif step - busy_at >= _TAIL * STEPS_A_SECOND:
             break
-    return Take(session, moments, np.concatenate(blocks), film, cut_short=not session.done)
+    return Take(session, space, moments, np.concatenate(blocks), film, cut_short=not session.done)
