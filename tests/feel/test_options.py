@@ -157,6 +157,18 @@ def test_a_games_own_handler_has_every_option_and_obeys_comfort(fps):
     assert (log, session.timeline[0].length) == (["cleaned"], pytest.approx(0.5))
 
 
+@pytest.mark.parametrize("fps", FRAME_RATES)
+def test_a_hold_on_time_ends_when_the_handler_leaves_it(fps):
+    class Brief(Handler):
+        def play(self, run):
+            with run.hold_time(0.5, 60):
+                yield 0.25
+
+    feel = Feel()
+    feel.play(one(Brief()))
+    assert run(feel, 1, fps).game_time == pytest.approx(0.875)
+
+
 def test_stopping_runs_a_handlers_finally_at_once():
     feel, log = Feel(), []
     feel.play(one(Tilt(log=log)), target=1).stop()

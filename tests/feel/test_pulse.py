@@ -180,6 +180,16 @@ def test_post_holds_for_the_duration_and_then_eases_out(fps):
     assert not run(feel, 0.075, fps).frames[-1].has_post
 
 
+def test_across_a_one_second_frame_post_shows_once_and_a_stop_costs_its_own_length():
+    feel = Feel()
+    feel.pulse()
+    feel.play(one(handlers.HitStop(duration=0.1)))
+    assert feel.update(1.0) == pytest.approx(0.9)
+    assert (feel.frame.blur, feel.frame.saturation) == (12, -0.3)
+    feel.update(0.01)
+    assert not feel.frame.has_post
+
+
 def test_the_strongest_blur_and_the_deepest_dip_win():
     feel = Feel()
     feel.pulse(blur=20, saturation=-0.1, duration=0.1)

@@ -30,6 +30,15 @@ def test_a_sound_is_heard_within_five_milliseconds(name):
         assert np.abs(samples[:240]).max() > 0.15 * np.abs(samples).max()
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_a_sound_has_a_body_and_then_a_tail_that_dies_away(name):
+    for samples in synthesise(name, 48_000):
+        fifths = np.array([10 * np.log10(np.mean(part**2)) for part in np.array_split(samples, 5)])
+        assert fifths[1] > fifths[0] - 15
+        assert np.all(np.diff(fifths[1:]) < 0)
+        assert fifths[-1] < fifths.max() - 25
+
+
 def test_the_set_is_balanced_and_the_big_events_are_the_loud_ones():
     levels = {name: [loudness(each) for each in synthesise(name, 48_000)] for name in NAMES}
     assert all(np.ptp(variations) < 2 for variations in levels.values())

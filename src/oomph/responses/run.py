@@ -109,12 +109,12 @@ class Run:
     def hold_time(
         self, scale: float, duration: float, *, after: float = 0.0, target_only: bool = False
     ) -> Iterator[None]:
-        """Runs time at `scale` for `duration` real seconds. Wait inside the `with` meanwhile."""
+        """Runs time at `scale` for `duration` real seconds, or until the `with` is left."""
         runner, holds = self.session._director.runner, self._stage.holds
         if target_only:
             holds = self._stage.target_holds.setdefault(self._target, Holds())
-        start = self._now() if self._clock is runner.real else runner.real.now
-        start = max(start, runner.counted) + checks.seconds("after", after)
+        entered = self._now() if self._clock is runner.real else runner.real.now
+        start = max(entered, runner.counted) + checks.seconds("after", after)
         hold = holds.add(
             start, checks.seconds("duration", duration), checks.fraction("scale", scale)
         )
@@ -123,6 +123,9 @@ class Run:
         except BaseException:
             hold.release()
             raise
+        # Shortened and not released, because this frame's game time may still be to work out.
+        left = self._now() if self._clock is runner.real else runner.real.now
+        hold.length = min(hold.length, left - entered - after)
 
     def send(self, event: Event) -> None:
         """Delivers an event to the game inside `update`."""
