@@ -26,8 +26,8 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
 - A colour is text such as `"#ff8800"` or `"red"`, or red, green and blue, from 0 to 1 or as whole
   numbers up to 255.
 - A range is a number, or `[low, high]` to draw from.
-- A curve is one of {easings}; or `[time, value]` keyframes with times from 0 to 1; or, in Python, a
-  function.
+- A curve is one of {easings};
+  or `[time, value]` keyframes with times from 0 to 1; or, in Python, a function.
 - A handler's kind is the word by which a [profile](responses.md#profiles) suppresses it.
 """
 
