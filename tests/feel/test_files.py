@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tomllib
 
+import jsonschema
 import numpy as np
 import pytest
 import soundfile
@@ -199,7 +200,7 @@ def test_a_games_own_handler_loads_once_it_is_registered(path):
     assert feel.look(1).rotation == 15
     with pytest.raises(OomphError, match="unknown handler 'head_tilt'"):
         Feel().load(path)
-    pytest.importorskip("jsonschema").validate(tomllib.loads(path.read_text()), feel.schema())
+    jsonschema.validate(tomllib.loads(path.read_text()), feel.schema())
 
 
 def reloads(feel):
@@ -269,7 +270,6 @@ def test_a_reload_brings_back_a_preset_and_keeps_what_the_game_registered(path):
 
 @pytest.fixture(scope="module")
 def validator():
-    jsonschema = pytest.importorskip("jsonschema")
     schema = json.loads((ROOT / "docs" / "oomph.schema.json").read_text(encoding="utf-8"))
     jsonschema.Draft7Validator.check_schema(schema)
     return jsonschema.Draft7Validator(schema)
