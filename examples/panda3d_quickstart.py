@@ -15,7 +15,7 @@ ball.set_z(1)
 ball.reparent_to(base.render)
 
 feel = attach(base)
-base.accept("mouse1", lambda: feel.play("critical", target=ball, magnitude=25))
+base.accept("mouse1", lambda: feel.play("critical", target=ball))
 base.accept("mouse3", lambda: feel.play("explosion", at=(2, 0, 0.5)))
 
 

@@ -13,7 +13,7 @@ feel = attach()
 
 def input(key):
     if key == "left mouse down":
-        feel.play("critical", target=crate, magnitude=25)
+        feel.play("critical", target=crate)
     elif key == "right mouse down":
         feel.play("explosion", at=(2, 0, 0))
 

@@ -36,7 +36,9 @@ class UrsinaFeel(SceneFeel):
     """
 
     def __init__(self, font: Any, options: AttachOptions) -> None:
-        super().__init__("Ursina", Space.Y_UP_LEFT, application.base, None, font, options)
+        super().__init__(
+            "Ursina", Space.Y_UP_LEFT, application.base, None, font, options, rig=camera
+        )
         self._app_was_paused = False
         self._lent_clock = ExitStack()
         self._every_frame(self._slow_time, _BEFORE_UPDATE)

@@ -22,6 +22,22 @@ def test_a_kick_moves_the_camera_and_so_the_picture_the_other_way(game):
         game.assert_returns_to_rest()
 
 
+@in_game(*DEEP)
+def test_what_hangs_from_the_camera_goes_with_a_kick(game):
+    game.hero.wrt_reparent_to(game.camera)
+    game.rest, still = game.after(STEP), game.state()
+    game.play(
+        handlers.Kick(distance=30 * game.pixel, direction=game.vector(1, 0)),
+        handlers.Flash(color=(1, 1, 0), duration=1),
+    )
+    picture = game.after(KICK_PEAK)
+    assert box(where(picture, (255, 255, 0))) == (0, 0, HERO_SIZE, HERO_SIZE)
+    assert not np.array_equal(picture[130:], game.rest[130:])
+    assert game.state() == still
+    game.assert_returns_to_rest()
+    game.remove_hero()
+
+
 @in_game(*EVERY)
 def test_a_shake_rolls_the_picture_clockwise_by_the_frames_roll(game):
     game.move_hero(60, 0)

@@ -1,6 +1,6 @@
 """The `Feel` of a Panda3D game."""
 
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from direct.showbase import ShowBaseGlobal
 from direct.showbase.ShowBase import ShowBase
@@ -10,8 +10,11 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.space import Space
 from oomph.engines.common import AttachOptions
+from oomph.engines.panda3d.animations import Animations
 from oomph.engines.panda3d.scene_feel import SceneFeel
 
+_T = TypeVar("_T")
+_AFTER_THE_GAME = 49  # ShowBase renders at 50
 _AXES = {
     core.CS_zup_right: Space.Z_UP,
     core.CS_yup_right: Space.Y_UP,
@@ -32,7 +35,7 @@ def attach(
     checks.instance("base", base, ShowBase)
     if (axes := _AXES.get(core.get_default_coordinate_system())) is None:
         raise OomphError("oomph has no Space for the coordinate system zup-left")
-    return PandaFeel("Panda3D", axes, base, camera, font, options)
+    return PandaFeel(axes, base, camera, font, options)
 
 
 class PandaFeel(SceneFeel):
@@ -40,3 +43,30 @@ class PandaFeel(SceneFeel):
 
     Node paths serve as targets and as positions.
     """
+
+    def __init__(
+        self, axes: Space, base: Any, camera: Any, font: Any, options: AttachOptions
+    ) -> None:
+        super().__init__("Panda3D", axes, base, camera, font, options, rig=base.camera)
+        self._animations = Animations()
+        self._every_frame(self._slow_actors, _AFTER_THE_GAME)
+
+    def on_game_time(self, animation: _T) -> _T:
+        """Makes an interval or an `Actor` obey hit stops, slow motion and pauses, and returns it.
+
+        Its own play rate stays the game's, and multiplies with them.
+        """
+        self._animations.add(animation)
+        return animation
+
+    def close(self) -> None:
+        self._animations.restore()
+        super().close()
+
+    def _start_frame(self) -> None:
+        self._animations.restore()
+        super()._start_frame()
+        self._animations.place_intervals(self.dt, core.ClockObject.get_global_clock().dt)
+
+    def _slow_actors(self) -> None:
+        self._animations.slow_actors(self.effective_time_scale)

@@ -13,8 +13,8 @@ from oomph.stage.frame import Frame
 
 
 class Camera:
-    def __init__(self, path: NodePath, world: NodePath) -> None:
-        self.path, self.world = path, world
+    def __init__(self, path: NodePath, world: NodePath, rig: NodePath) -> None:
+        self.path, self.world, self.rig = path, world, rig
 
     @property
     def _lens(self) -> Any:

@@ -76,6 +76,15 @@ class Looks:
             if look.opacity < 1:
                 _fade(part, look.opacity, undo)
 
+    def carry(self, move: Any, undo: ExitStack) -> None:
+        """Takes what the camera holds along with a kick, or a gun would leap out of the picture."""
+        camera = self._camera
+        if camera.rig.is_ancestor_of(camera.path):
+            for part in self._parts(camera.rig):
+                undo.callback(part.node().set_transform, part.node().get_transform())
+                step = part.get_parent().get_relative_vector(camera.world, move)
+                part.node().set_transform(part.get_transform().set_pos(part.get_pos() + step))
+
     def dress(self, target: NodePath, look: Look, screen: Size, undo: ExitStack) -> None:
         """Adds a target's afterimages, outline and flash. Call it once every target is posed."""
         if not look.visible or target.is_hidden() or target.is_stashed():

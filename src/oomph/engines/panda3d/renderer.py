@@ -55,11 +55,14 @@ class Renderer:
             return
         for target, look in looks:
             self._looks.pose(target, look, undo)
+        unshaken = self._camera.position
+        self._camera.shake(frame, undo)
+        if any(frame.offset):
+            self._looks.carry(core.LVector3(*self._camera.position) - unshaken, undo)
         for target, look in looks:
             dressed = look.flash or look.outline or look.ghosts
             if dressed and self._has_glsl("a flash, outline or afterimage"):
                 self._looks.dress(target, look, size, undo)
-        self._camera.shake(frame, undo)
         if particles.count and self._has_glsl("a particle"):
             self._add_particles(particles, size, undo)
         if frame.has_post or frame.labels:

@@ -31,8 +31,17 @@ _UPDATE, _BEFORE_RENDER, _AFTER_RENDER = -45, 49, 51
 
 class SceneFeel(EngineFeel):
     def __init__(
-        self, engine: str, axes: Space, base: Any, camera: Any, font: Any, options: AttachOptions
+        self,
+        engine: str,
+        axes: Space,
+        base: Any,
+        camera: Any,
+        font: Any,
+        options: AttachOptions,
+        *,
+        rig: Any,
     ) -> None:
+        """`rig` is the node that games hang things from to keep them in front of the eye."""
         camera = base.cam if camera is None else camera
         if base.win is None:
             raise OomphError("attach needs a window; with none, use oomph.Feel itself")
@@ -45,7 +54,7 @@ class SceneFeel(EngineFeel):
         super().__init__(engine, axes.scaled(HALF_METRE), **options)
         self.dt = 0.0
         """The game time in this frame, in seconds: 0 during a hit stop."""
-        self._base, self._camera = base, Camera(camera, base.render)
+        self._base, self._camera = base, Camera(camera, base.render, core.NodePath(rig))
         unit = self.listener.space.unit
         self._renderer = Renderer(base.win, self._camera, unit, font, self._cannot_show)
         self._rumble, self._undo = Rumble(base.devices), ExitStack()
