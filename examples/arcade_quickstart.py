@@ -15,7 +15,7 @@ class Game(arcade.Window):
     def on_mouse_press(self, x, y, button, modifiers):
         at = self.camera.unproject((x, y)).xy
         crate = next(iter(arcade.get_sprites_at_point(at, self.crates)), None)
-        self.feel.play("critical" if crate else "explosion", target=crate, at=at, magnitude=25)
+        self.feel.play("critical" if crate else "explosion", target=crate, at=at)
 
     def on_update(self, delta_time):
         delta_time = self.feel.update(delta_time)  # 0 in a hit stop

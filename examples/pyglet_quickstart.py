@@ -14,7 +14,7 @@ feel = attach(window)
 @window.event
 def on_mouse_press(x, y, button, modifiers):
     crate = next((crate for crate in crates if (x, y) in crate), None)
-    feel.play("critical" if crate else "explosion", target=crate, at=(x, y), magnitude=25)
+    feel.play("critical" if crate else "explosion", target=crate, at=(x, y))
 
 
 def update(dt):

@@ -11,7 +11,7 @@ import pygame
 import pytest
 from support.pygame_game import BODY, CENTRE, GROUND, LAMP, NOSE, Game, centre, make_sprite
 
-from oomph import OomphError, handlers
+from oomph import OomphError, OomphWarning, handlers
 from oomph.engines.pygame import attach
 
 ODD = (563, 377)
@@ -209,3 +209,18 @@ def test_a_mistake_is_named(mistake, message):
     game = Game()
     with pytest.raises(OomphError, match=message):
         mistake(game)
+
+
+def test_milliseconds_in_place_of_seconds_are_pointed_out():
+    feel = attach(pygame.Surface(ODD), audio=False, quality=1)
+    for dt in [5, 0.5] * 40:  # a game may skip ahead now and then
+        feel.update(dt)
+    with pytest.warns(OomphWarning, match="divide them by 1000") as caught:
+        list(map(feel.update, [16, 17] * 40))
+    assert len(caught) == 1
+
+
+def test_a_sprite_in_place_of_a_group_is_named():
+    surface = pygame.Surface(ODD)
+    with pytest.raises(OomphError, match=r"such as \[sprite\]"):
+        attach(surface, audio=False, quality=1).draw(pygame.sprite.Sprite(), surface)

@@ -56,3 +56,12 @@ def test_it_draws_only_inside_the_area_that_it_returns():
 def test_a_feel_in_place_of_its_snapshot_is_named():
     with pytest.raises(oomph.OomphError, match="snapshot must be"):
         Overlay().draw(pygame.Surface((9, 9)), offline())
+
+
+def test_drama_too_small_to_read_takes_no_line():
+    feel = oomph.Feel()
+    idle = drawn(feel)[1].height
+    feel.play(oomph.Response([handlers.Flash()], drama=0.004), target="boss")
+    feel.stop_all()
+    assert feel.snapshot().drama
+    assert drawn(feel)[1].height == idle

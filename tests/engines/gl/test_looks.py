@@ -184,6 +184,34 @@ def test_arcade_draws_a_sprite_that_is_in_no_list(game):
     assert box(where(game.picture(), PURE_YELLOW)) == SQUARE
 
 
+@in_game("arcade")
+def test_arcades_own_draw_sprite_shows_a_flash(game):
+    import arcade
+
+    own = arcade.draw_sprite
+    game.hero.remove_from_sprite_lists()
+    game.play(handlers.Flash(color=YELLOW))
+    for alpha in (255, 102):
+        game.step(0.0)
+        game.window.clear((0, 0, 0))
+        with game.feel.drawing():
+            arcade.draw_sprite(game.hero, alpha=alpha)
+        assert box(where(game.picture(), (alpha, alpha, 0))) == SQUARE
+    assert arcade.draw_sprite is own
+
+
+@in_game("pyglet", "arcade")
+def test_what_touches_one_edge_of_an_image_leaves_no_outline_at_the_other(game):
+    pixels = np.zeros((16, 16, 4), np.uint8)
+    pixels[8:] = 255
+    sprite = game.add_sprite(pixels, angle=0)
+    sprite.scale = 4
+    game.play(handlers.Outline(color=YELLOW, width=8), target=sprite)
+    picture = game.after(STEP)
+    assert where(picture, PURE_YELLOW).any()
+    assert np.array_equal(picture[:84], game.rest[:84])
+
+
 @in_game("pyglet", "arcade")
 def test_a_sprite_that_is_painted_for_its_outline_keeps_its_own_picture(game):
     pixels = np.random.default_rng(1).integers(0, 256, (24, 16, 4), np.uint8)

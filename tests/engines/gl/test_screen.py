@@ -171,6 +171,17 @@ def test_floating_text_is_centred_on_its_point_and_rises(game):
 
 
 @in_game(*EVERY)
+def test_a_line_break_in_floating_text_is_a_space(game):
+    pictures = []
+    for text in ("a b", "a\nb"):
+        game.play(handlers.FloatingText(text, size=120))
+        pictures.append(game.after(0.0))
+        game.assert_returns_to_rest()
+    assert np.array_equal(*pictures)
+    assert not np.array_equal(pictures[0], game.rest)
+
+
+@in_game(*EVERY)
 def test_any_text_is_safe_to_show(game):
     for text in ["", " ", "é漢字🙂", "a\nb\tc", "\x01red\x01x\x02\x00", "9" * 500]:
         game.play(handlers.FloatingText("{tag}"), tag=text)

@@ -60,8 +60,10 @@ class ArcadeFeel(WindowFeel):
             yield
 
     def draw_sprite(self, sprite: arcade.BasicSprite, *, pixelated: bool = False) -> None:
-        """Does `arcade.draw_sprite`, with the flash, outline and afterimages that it would miss."""
-        self._sprites.draw_alone(checks.instance("sprite", sprite, arcade.BasicSprite), pixelated)
+        """For `from arcade import draw_sprite`, which misses flashes, outlines and afterimages."""
+        self._sprites.draw_alone(
+            checks.instance("sprite", sprite, arcade.BasicSprite), pixelated=pixelated
+        )
 
     def _show(self, target: Any, look: Look, undo: ExitStack) -> None:
         if isinstance(target, arcade.BasicSprite):

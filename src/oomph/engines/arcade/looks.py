@@ -45,19 +45,27 @@ class SpriteLooks:
         undo.callback(_restore, target, {name: getattr(target, name) for name in shown}, shown)
         _assign(target, shown)
         if needs_painter(look):
+            if not self._dressed:
+                undo.callback(self._dressed.clear)
+                # A lone sprite has no `draw` of its own to follow.
+                undo.callback(setattr, arcade, "draw_sprite", arcade.draw_sprite)
+                vars(arcade)["draw_sprite"] = self.draw_alone
             self._dressed[target] = look
-            undo.callback(self._dressed.clear)
             for sprites in target.sprite_lists:
                 self._follow(sprites, undo).append(target)
 
-    def draw_alone(self, sprite: arcade.BasicSprite, pixelated: bool) -> None:
+    def draw_alone(self, sprite: arcade.BasicSprite, **options: Any) -> None:
+        """Takes the keywords of `arcade.draw_sprite`."""
         if sprite not in self._dressed:
-            arcade.draw_sprite(sprite, pixelated=pixelated)
+            arcade.draw.draw_sprite(sprite, **options)
             return
         context = arcade.get_window().ctx
-        atlas: Any = context.default_atlas
-        atlas.texture.filter = (context.NEAREST if pixelated else context.LINEAR,) * 2
-        self._paint([(_figure(sprite, atlas, (1.0,) * 4), self._dressed[sprite])])
+        atlas: Any = options.get("atlas") or context.default_atlas
+        atlas.texture.filter = (
+            context.NEAREST if options.get("pixelated") else context.LINEAR,
+        ) * 2
+        tint = (1.0, 1.0, 1.0, options.get("alpha", 255) / 255)
+        self._paint([(_figure(sprite, atlas, tint), self._dressed[sprite])])
 
     def _follow(self, sprites: Any, undo: ExitStack) -> list[arcade.BasicSprite]:
         """The sprites that the painter draws whenever the game draws this list."""

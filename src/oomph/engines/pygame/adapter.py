@@ -11,7 +11,7 @@ import pygame
 
 from oomph.audio.audio import Audio
 from oomph.base import checks
-from oomph.base.errors import OomphError
+from oomph.base.errors import OomphError, warn
 from oomph.base.space import Position, Space, to_point
 from oomph.engines.common import AttachOptions, EngineFeel
 from oomph.engines.common.velocity import add_velocity
@@ -22,6 +22,7 @@ from oomph.engines.pygame.rumble import Rumble
 from oomph.engines.pygame.screen import Screen, checked_size
 
 _TALLEST_PIXEL_ART = 360
+_SUSPECT_FRAMES = 30
 
 
 def attach(
@@ -77,9 +78,14 @@ class PygameFeel(EngineFeel):
         self.listener.locator = self.listener.locator or objects.locate
         self._centred = self.listener.position
         self._resize(screen.size)
+        self._whole_steps = 0
 
     def update(self, dt: float) -> float:
         game_dt = EngineFeel.update(self, dt)
+        # `Clock.tick` gives whole milliseconds. Taken as seconds, they end every effect unseen.
+        self._whole_steps = self._whole_steps + 1 if type(dt) is int and dt else 0
+        if self._whole_steps == _SUSPECT_FRAMES:
+            warn("feel.update takes seconds, but is getting milliseconds: divide them by 1000")
         if self._stage.frame.rumble or self._rumble.running:
             self._rumble.update(self._stage.frame.rumble)
         return game_dt
@@ -124,6 +130,8 @@ class PygameFeel(EngineFeel):
     def draw(self, sprites: Iterable[Any], surface: pygame.Surface) -> None:
         """Does `sprites.draw(surface)`, with each sprite's look, and less the `view_origin`."""
         checks.instance("surface", surface, pygame.Surface)
+        if isinstance(sprites, pygame.sprite.Sprite):
+            raise checks.wrong("sprites", "a group or a list, such as [sprite]", sprites)
         left, top = self._screen.drawing_origin(self.frame)
         with_looks = {id(target) for target, _ in self.looks()}
         plain: list[Any] = []

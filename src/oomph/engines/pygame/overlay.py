@@ -17,6 +17,7 @@ _BACK = (12, 12, 22, 228)
 _COLUMNS = 14.5  # the panel's width, in lines
 _MOST_LISTED = 4
 _QUIETEST = -48.0  # dB at the left end of a meter
+_LEAST_DRAMA = 0.005  # less would read as 0.00
 _KEPT_TEXTS = 256
 
 
@@ -75,8 +76,9 @@ class Overlay:
         names = Counter(session.name or "unnamed" for session in feel.sessions)
         for name, count in names.most_common(_MOST_LISTED):
             self._row(f"  {name}", f"× {count}", _DIM)
-        self._row("drama", "" if feel.drama else "none")
-        for target, drama in feel.drama[:_MOST_LISTED]:
+        dramatic = [entry for entry in feel.drama[:_MOST_LISTED] if entry[1] >= _LEAST_DRAMA]
+        self._row("drama", "" if dramatic else "none")
+        for target, drama in dramatic:
             name = str(target) if isinstance(target, int | str) else type(target).__name__
             self._row(f"  {name}", f"{drama:.2f}", _DIM, fill=drama, warns=0)
 

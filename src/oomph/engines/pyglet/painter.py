@@ -48,7 +48,10 @@ uniform sampler2D image;
 uniform float textured;
 
 void main() {
-    vec4 own = color * mix(vec4(1.0), texture(image, uv), textured);
+    // pyglet's textures repeat, so a sprite's feet would leave a line of outline over its head.
+    vec2 edge = 0.5 / max(vec2(textureSize(image, 0)), 1.0);
+    vec2 inside = floor(uv) + clamp(fract(uv), edge, 1.0 - edge);
+    vec4 own = color * mix(vec4(1.0), texture(image, inside), textured);
     if (own.a == 0.0) discard;
     result = vec4(mix(own.rgb, flash.rgb, flash.a), own.a);
 }

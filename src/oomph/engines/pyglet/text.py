@@ -21,6 +21,7 @@ from oomph.stage.look import Look
 _SMALLEST, _LARGEST = 8, 128  # points
 _DPI = 61  # about a line a point, and so odd that the game's own fonts are never these
 _EDGE = 0.06  # of the line height
+_LONGEST_TEXT = 200
 
 
 class Lettering:
@@ -32,7 +33,9 @@ class Lettering:
         """Triangles on a screen that spans −1 to 1, with a dark edge to read on any background."""
         height = label.size * view.size[1] / LINES
         font = self._font(height)
-        glyphs, positions = font.get_glyphs(label.text)
+        # A font draws a box for a line break or a tab.
+        shown = "".join(each if each.isprintable() else " " for each in label.text[:_LONGEST_TEXT])
+        glyphs, positions = font.get_glyphs(shown)
         points: dict[int, list[tuple[float, ...]]] = {}
         pen = 0
         for glyph, position in zip(glyphs, positions, strict=True):
