@@ -66,6 +66,7 @@ class Client:
         self._feel, self._resolve = feel, resolve
         self._counted_at = self._now()
         self._handles: list[Handle] = []
+        self._prune_at = 0
         self._predictions = Predictions()
         self._closed = False
         self.stats = ClientStats()
@@ -128,8 +129,9 @@ class Client:
         audio = self._audio
         if audio is None or message.name not in audio:
             return self._unknown("sound", message.name)
-        if len(self._handles) >= _MOST_HANDLES:
+        if len(self._handles) >= self._prune_at:  # a handle keeps its sound's samples alive
             self._handles = [handle for handle in self._handles if handle.active]
+            self._prune_at = min(2 * len(self._handles) + 16, _MOST_HANDLES)
             if len(self._handles) >= _MOST_HANDLES:
                 return "too many loops"
         options: Any = wire.keywords(message)

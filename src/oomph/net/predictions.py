@@ -16,7 +16,7 @@ class Predictions:
     def add(self, play: Hashable, now: float) -> None:
         self._awaited[play] = self._due(play, now) + 1, now + _PATIENCE
         self._awaited.move_to_end(play)
-        if len(self._awaited) > _MOST:
+        while len(self._awaited) > _MOST or next(iter(self._awaited.values()))[1] < now:
             self._awaited.popitem(last=False)
 
     def confirm(self, play: Hashable, now: float) -> bool:
