@@ -117,6 +117,27 @@ def test_a_sprite_that_only_its_group_holds_is_switched_off_and_comes_back():
     assert hero() is None
 
 
+def test_a_sprite_that_is_killed_while_switched_off_does_not_come_back():
+    game = Game()
+    game.play(handlers.SetActive(duration=0.5))
+    game.feel.update(0.1)
+    game.hero.kill()
+    run(game.feel, 1, fps=10)
+    assert not game.sprites
+
+
+def test_an_endless_effect_does_not_keep_a_sprite_that_was_once_switched_off():
+    game = Game()
+    game.play(handlers.Outline(duration=None))
+    game.play(handlers.SetActive(duration=0.2))
+    run(game.feel, 1, fps=10)
+    game.hero.kill()
+    game.hero = None
+    gc.collect()
+    game.feel.update(0.1)
+    assert game.feel.snapshot().sessions == []
+
+
 def test_jointed_bodies_leave_their_space_and_come_back_whole():
     game, space = Game(), pymunk.Space()
     first, second = ball(space, (0, 0)), ball(space, (50, 0))

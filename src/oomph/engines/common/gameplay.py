@@ -58,7 +58,11 @@ class Gameplay:
             (_put_back if request.active else _take_out)(body)
         if not feel._switch(target, request.active) and body is None:
             self._report("set_active", request, "its target is not one of the engine's objects")
-        elif not request.active and self._playing_on(target):
+        elif request.active:  # or an effect that lasts until it is collected would keep it for ever
+            self._held.pop(id(target), None)
+            if not self._held:
+                feel.off(SessionEnded, self._let_go)
+        elif self._playing_on(target):
             if not self._held:
                 feel.on(SessionEnded, self._let_go)
             self._held[id(target)] = target

@@ -3,7 +3,6 @@
 import math
 import os
 import sys
-import weakref
 from collections.abc import Iterable
 from typing import Any, Unpack
 
@@ -74,7 +73,6 @@ class PygameFeel(EngineFeel):
     def __init__(self, screen: Screen, labels: Labels, options: AttachOptions) -> None:
         super().__init__("pygame", Space.SCREEN, **options)
         self._screen, self._labels, self._rumble = screen, labels, Rumble()
-        self._left_groups: weakref.WeakKeyDictionary[Any, list[Any]] = weakref.WeakKeyDictionary()
         self.listener.locator = self.listener.locator or objects.locate
         self._centred = self.listener.position
         self._resize(screen.size)
@@ -184,9 +182,5 @@ class PygameFeel(EngineFeel):
     def _switch(self, thing: Any, active: bool) -> bool:
         if not isinstance(thing, pygame.sprite.Sprite):
             return False
-        if active:
-            thing.add(*self._left_groups.pop(thing, ()))
-        elif groups := thing.groups():
-            self._left_groups[thing] = groups
-            thing.remove(*groups)  # not `kill`, which games override to mean a death
+        objects.switch(thing, active)
         return True
