@@ -1,0 +1,1 @@
+"""Hours of a busy game, offline, to find what leaks or drifts: `python run.py soak --help`."""

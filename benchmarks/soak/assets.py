@@ -1,0 +1,111 @@
+"""The game's sound files and its data file, made afresh for each run."""
+
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+RATE = 48_000
+BUSES = ("music", "score", "sfx", "ambient", "voice", "ui")
+
+# Seconds, sample rate and encoding. Those over 10 s are streamed.
+EFFECTS = {
+    "step_1.wav": (0.15, 44_100, "PCM_16"),
+    "step_2.flac": (0.2, 22_050, "PCM_24"),
+    "step_3.aiff": (0.25, 48_000, "PCM_16"),
+    "boom.ogg": (1.5, 44_100, "VORBIS"),
+    "engine.wav": (0.5, 32_000, "FLOAT"),
+    "bird.mp3": (0.6, 44_100, "MPEG_LAYER_III"),
+    "line.ogg": (1.2, 48_000, "OPUS"),
+    "wind.ogg": (10.5, 22_050, "VORBIS"),
+    "radio.mp3": (11, 22_050, "MPEG_LAYER_III"),
+}
+
+DATA_FILE = """
+[sounds]
+step = { file = ["step_1.wav", "step_2.flac", "step_3.aiff"], speed = [0.9, 1.1], priority = 1 }
+boom = { file = "boom.ogg", priority = 4, duck = { ambient = 0.5 }, max_instances = 3 }
+engine = { file = "engine.wav", loop = true, doppler = 1, cues = { turn = 0.25 }, volume = 0.3 }
+siren = { file = "engine.wav", loop = true, speed = 2, duck = { music = 0.8 }, volume = 0.3 }
+bird = { file = "bird.mp3", cooldown = 0.2 }
+line = { file = "line.ogg", subtitle = "The bridge is out." }
+wind = { file = "wind.ogg", volume = 0.3 }
+radio = { file = "radio.mp3", volume = 0.3, max_instances = 2 }
+
+[profiles.night]
+intensity = 0.7
+muted_channels = ["combat.ranged"]
+
+[responses.strike]
+channels = ["combat.melee"]
+drama = 0.2
+choreography = "melee"
+handlers = [
+  { type = "sound", name = ["step", "bird"], follow = true, occlusion = true },
+  { type = "kick", distance = DISTANCE },
+  { type = "hit_stop", target_only = true },
+  { type = "flash" },
+  { type = "squash", jitter = 0.2 },
+  { type = "jiggle", chance = 0.5 },
+  { type = "impulse" },
+  { type = "floating_text" },
+  { type = "wobble", delay = 0.05 },
+]
+
+[responses.blast]
+radius = 900
+cooldown = 0.5
+replication = "server"
+handlers = [
+  { type = "sound", name = "boom", quantize = "1/8" },
+  { type = "duck", bus = ["sfx", "music"] },
+  { type = "muffle", bus = "ambient", clock = "game" },
+  { type = "rumble" },
+  { type = "shake" },
+  { type = "zoom" },
+  { type = "slow_motion", release = 0.2 },
+  { type = "blur" },
+  { type = "color_grade", contrast = 0.2 },
+  { type = "bloom" },
+  { type = "chromatic" },
+  { type = "vignette", curve = "bell" },
+  { type = "shockwave" },
+  { type = "screen_fade" },
+  { type = "particles", count = 300 },
+  { type = "attract", toward = "at" },
+  { type = "chain", name = "land", delay = 0.2 },
+]
+
+[responses.shot]
+channels = ["combat.ranged"]
+replication = "predicted"
+handlers = [{ type = "sound", name = "step" }, { type = "scale_punch" }, { type = "log" }]
+
+[responses.taunt]
+handlers = [
+  { type = "afterimage" },
+  { type = "blink" },
+  { type = "flicker", target_tags = "elite" },
+  { type = "bounce" },
+  { type = "spin" },
+  { type = "look_at", toward = "listener" },
+  { type = "set_active", duration = 0.3, delay = 0.5 },
+  { type = "spawn", name = "minion" },
+  { type = "emit", name = "taunted", data = { level = 3 } },
+]
+"""
+
+
+def write_effects(folder: Path) -> None:
+    for index, (name, (seconds, rate, encoding)) in enumerate(EFFECTS.items()):
+        time = np.arange(round(seconds * rate)) / rate
+        tone = 0.2 * np.sin(2 * np.pi * (110 + 60 * index) * time) * np.sin(np.pi * time / seconds)
+        soundfile.write(folder / name, tone, rate, encoding)
+
+
+def write_data_file(folder: Path, version: int, *, broken: bool = False) -> Path:
+    """Each version differs, and has a response that no other has."""
+    text = DATA_FILE.replace("DISTANCE", "'far'" if broken else str(2 + version % 7))
+    text += f"[responses.draft_{version}]\nhandlers = []\n"
+    (folder / "game.toml").write_text(text, encoding="utf-8")
+    return folder / "game.toml"
