@@ -120,7 +120,8 @@ def test_a_bullet_body_is_pushed_by_gameplay_and_never_by_a_look(game):
     assert not body.active
     game.play(handlers.Impulse(strength=8, direction=(1, 0, 0)), target=path)
     game.play(handlers.Attract(strength=10, duration=0.1), target=path, source=(0, 0, 3))
-    game.step(0.1)
+    game.step(0.05)
+    game.step(0.05)
     assert tuple(body.linear_velocity) == pytest.approx((2, 0, 1))
 
 
