@@ -151,6 +151,8 @@ class Feel(Controls):
         if known := self._director.targets.find(target):
             for session in list(known.sessions):
                 session.stop()
+        elif isinstance(target, Session):
+            raise OomphError("Feel.stop takes a target; for one session, call session.stop()")
 
     def stop_all(self) -> None:
         """Stops every session and puts the stage at rest at once, as for a change of scene."""
@@ -216,10 +218,7 @@ class Feel(Controls):
 
     def register_handler(self, handler: type[Handler], name: str | None = None) -> type[Handler]:
         """Lets data files use a handler class, as `name` or its own name in snake case."""
-        if not (isinstance(handler, type) and issubclass(handler, Handler)):
-            raise checks.wrong("handler", "a subclass of oomph.Handler", handler)
-        name = handler.type_name() if name is None else checks.instance("name", name, str)
-        self._library.handler_types[name.casefold()] = handler
+        self._library.register_handler(handler, name)
         return handler
 
     def load(self, path: str | os.PathLike[str], *, watch: bool = False) -> None:

@@ -37,6 +37,10 @@ class Recording(msgspec.Struct, frozen=True, kw_only=True):
     """Shape (count, 2). Empty with no audio."""
     _looks: list[tuple[Any, list[Look]]]
 
+    def __repr__(self) -> str:
+        # A failed assertion prints it, and every frame in full would bury the failure.
+        return f"<Recording of {len(self.frames)} frames and {len(self.events)} events>"
+
     @property
     def game_time(self) -> float:
         return math.fsum(self.game_dts)
@@ -67,6 +71,9 @@ def record(
     The looks of `targets` are kept. `each_frame(time)` is called before each update, from 0 on, to
     play things or move them. If there is an audio, it must be an offline one.
     """
+    checks.instance("feel", feel, Feel)
+    if isinstance(targets, str) or not isinstance(targets, Iterable):
+        raise checks.wrong("targets", "a list of targets", targets)
     seconds, fps = (
         checks.number("seconds", seconds, 0, _LONGEST),
         checks.number("fps", fps, 0.01, 1e4),

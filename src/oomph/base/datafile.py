@@ -91,11 +91,16 @@ def _likely_cause(text: str, error: ValueError) -> str:
         (r"=\s*(True|False|TRUE|FALSE)\b", "true and false are written in lower case"),
         (r"=\s*-?\d+,\d+\s*(#|$)", "a decimal takes a point, as in 0.5"),
         (r"[=\[,]\s*-?\.\d", "a decimal needs a digit before its point, as in 0.5"),
+        (r"=\s*#[0-9a-fA-F]{3}", 'a colour needs quotes, as in "#ff8800"'),
+        (r"=\s*(None|none|null)\b", 'for a duration with no end, write "none" in quotes'),
         ("\r(?!$)", "a carriage return alone does not end a line; save it with LF or CRLF"),
         ("[\u00a0\u202f]", "the line holds a no-break space; type a plain one"),
         ("^```", "remove the ``` lines that came with the pasted text"),
         ("\0", "it looks like UTF-16 or a binary file; save it as UTF-8"),
+        (r"\{[^}]*$", "a table in { } must close on the line that opens it"),
     ):
         if re.search(pattern, line[:1000]):
             return f"; {cause}"
+    if str(error).startswith("Unclosed"):
+        return "; a comma or a closing bracket is missing before this"
     return ""

@@ -1,6 +1,7 @@
 """An author's mistake raises `OomphError`. Trouble that a game can run through only warns."""
 
 import bisect
+import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -32,15 +33,37 @@ def warn(message: str) -> None:
 
 def hint(name: object, known: Iterable[str]) -> str:
     """The end of a message about a wrong name: the nearest right one, or the few there are."""
-    import difflib
-
     by_folded = {choice.casefold(): choice for choice in known}
     wanted = str(name).casefold()[:_LONGEST_COMPARED]
-    if close := difflib.get_close_matches(wanted, _likely(wanted, list(by_folded)), n=1):
-        return f"; did you mean {by_folded[close[0]]!r}?"
+    if (close := _nearest(wanted, _likely(wanted, list(by_folded)))) is not None:
+        return f"; did you mean {by_folded[close]!r}?"
     if 0 < len(by_folded) <= _FEW_ENOUGH_TO_LIST:
-        return f"; choose from {', '.join(map(repr, by_folded.values()))}"
+        return listed(by_folded.values())
     return ""
+
+
+def listed(known: Iterable[str]) -> str:
+    """The end of a message that gives every right name."""
+    return f"; choose from {', '.join(map(repr, known))}"
+
+
+def _nearest(name: str, choices: list[str]) -> str | None:
+    """A slip of the finger, or else the right word with something added or left off."""
+    import difflib
+
+    # By its letters alone, "looped" is nearer to "loop_end" than to "loop".
+    if (stem := re.sub("(ed|ing|s)$", "", name)) in choices:
+        return stem
+    words = _words(name)
+    related = [choice for choice in choices if choice in words or name in _words(choice)]
+    for among, likeness in (choices, 0.8), (related, 0.0), (choices, 0.6):
+        if close := difflib.get_close_matches(name, among, n=1, cutoff=likeness):
+            return close[0]
+    return None
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name)
 
 
 def _likely(name: str, choices: list[str]) -> list[str]:

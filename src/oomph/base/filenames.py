@@ -45,7 +45,8 @@ class Listing:
         at = bisect.bisect(self._order, _folded(name))
         start = max(0, min(at - _NEIGHBOURS, len(self._order) - 2 * _NEIGHBOURS))
         near = (self._spellings[key][0] for key in self._order[start : start + 2 * _NEIGHBOURS])
-        raise OomphError(f"there is no {name!r} in {self._folder}{hint(name, near)}")
+        folder = "the current folder" if self._folder == Path() else self._folder
+        raise OomphError(f"there is no {name!r} in {folder}{hint(name, near)}")
 
 
 Lister: TypeAlias = Callable[[Path], Listing]

@@ -103,8 +103,10 @@ class LookAt(OnTarget, frozen=True, kw_only=True):
 
     def play(self, run: Run) -> Playing:
         turning = 0.12 if self.duration is None else self.duration / 5
+        point = None
         for t in run.over(self.duration):
-            if (point := self._point(run)) is None:
+            # A bullet is often gone as soon as it hits, so its last place is kept.
+            if (point := self._point(run) or point) is None:
                 return
             turned = smoothstep(min(run.age / turning, 1.0)) * plateau(t, 0, 2 / 3, 1 / 3)
             weight = min(self.amount * run.intensity, 1.0) * turned

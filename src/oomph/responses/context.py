@@ -5,7 +5,7 @@ from typing import Any, Self, TypedDict
 import msgspec
 
 from oomph.base import checks
-from oomph.base.errors import OomphError, unknown
+from oomph.base.errors import OomphError, hint, listed
 from oomph.base.listener import Listener
 from oomph.base.space import Point, Position, normalised, to_point
 from oomph.responses.options import STRONGEST
@@ -82,7 +82,9 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
             return msgspec.structs.replace(self, **fields)
         except TypeError:
             wrong = next(name for name in fields if name not in self.__struct_fields__)
-            raise unknown("keyword", wrong, (*self.__struct_fields__, "seed", "key")) from None
+            known = (*self.__struct_fields__, "seed", "key")
+            advice = hint(wrong, known) or listed(self.__struct_fields__)
+            raise OomphError(f"unknown keyword {wrong!r}{advice}") from None
 
 
 _EMPTY = Context()
@@ -90,8 +92,9 @@ _EMPTY = Context()
 
 def resolved(context: Context | None, keywords: Any, listener: Listener) -> Context:
     """A context with every field checked, its points as tuples and its directions of length 1."""
-    given = _EMPTY if context is None else checks.instance("context", context, Context)
-    given = given._with(keywords)
+    if context is not None and not isinstance(context, Context):
+        raise checks.wrong("context", "a Context, or keywords such as target= and at=", context)
+    given = (_EMPTY if context is None else context)._with(keywords)
     at = (
         position_of(given.target, listener) if given.at is None else listener.locate(given.at, "at")
     )

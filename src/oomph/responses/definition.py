@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from oomph.base.convert import convert, dotted, located
-from oomph.base.errors import OomphError, hint
+from oomph.base.errors import OomphError, hint, listed
 
 
 class Reader(msgspec.Struct, eq=False):
@@ -35,6 +35,12 @@ class Field(NamedTuple):
     def required(self) -> bool:
         return self.default is msgspec.NODEFAULT
 
+    @property
+    def spells_none(self) -> bool:
+        """Whether a file writes None as "none": TOML has no null, and the default is a number."""
+        optional = types.NoneType in typing.get_args(self.annotation)
+        return optional and type(self.default) in (int, float)
+
 
 class _Checked(msgspec.StructMeta):
     """Makes a wrong keyword an `OomphError` that suggests the right one."""
@@ -43,14 +49,17 @@ class _Checked(msgspec.StructMeta):
         fields = fields_of(cls)
         for name in keywords:
             if name not in fields:
-                raise OomphError(f"{cls.__name__} has no option {name!r}{hint(name, fields)}")
+                raise OomphError(f"{cls.__name__} has no option {name!r}{_option_hint(cls, name)}")
+        if args and len(args) > len(unnamed := getattr(cls, "__match_args__", ())):
+            only = f", except for {' and '.join(unnamed)}" if unnamed else ""
+            raise OomphError(f"{cls.__name__} takes its options as keywords{only}")
         try:
             return super().__call__(*args, **keywords)
         except TypeError as error:
             raise OomphError(f"{cls.__name__}: {error}") from error
 
 
-class Definition(msgspec.Struct, metaclass=_Checked, frozen=True):
+class Definition(msgspec.Struct, metaclass=_Checked, frozen=True, repr_omit_defaults=True):
     def __post_init__(self) -> None:
         for name, field in fields_of(type(self)).items():
             value = getattr(self, name)
@@ -80,9 +89,11 @@ def from_table(
     for written, value in convert(table, dict[str, Any], key=key).items():
         name, place = written.casefold(), dotted(key, written)
         if name not in fields:
-            raise OomphError(f"unknown key {place}{hint(written, fields)}")
+            raise OomphError(f"unknown key {place}{_option_hint(cls, written)}")
         if name in given:
             raise OomphError(f"{place} is given twice, in different letter case")
+        if isinstance(value, str) and value.casefold() == "none" and fields[name].spells_none:
+            value = None
         read = (nested or {}).get(name)
         given[name] = read(value, place) if read else _read(fields[name], place, value)
     for name, field in fields.items():
@@ -90,6 +101,13 @@ def from_table(
             raise OomphError(f"{dotted(key, name)} is missing")
     with located(key):
         return cls(**given)
+
+
+def _option_hint(cls: Any, name: str) -> str:
+    """The nearest option, or else those that set this class apart from the rest of its family."""
+    fields, family = fields_of(cls), cls.__mro__[cls.__mro__.index(Definition) - 1]
+    own = [option for option in fields if option not in fields_of(family)]
+    return hint(name, fields) or listed(own or fields)
 
 
 def _read(field: Field, name: str, value: Any) -> Any:

@@ -7,10 +7,10 @@ sleeps for half a second.
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, get_args
 
 from oomph.audio.tempo import Division
-from oomph.base.errors import OomphError
+from oomph.base.errors import OomphError, hint
 from oomph.responses.definition import Definition
 from oomph.responses.options import Amount, Curve, Fraction, Kind, Length, Names, Seconds
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Playing: TypeAlias = Iterator[float | None]
 """What a lasting handler's `play` returns."""
+_KINDS = get_args(Kind)
 
 
 class Need(NamedTuple):
@@ -65,6 +66,8 @@ class Handler(Definition, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if (kind := self.kind) not in _KINDS:
+            raise OomphError(f"{type(self).__name__}.kind cannot be {kind!r}{hint(kind, _KINDS)}")
         fade, farthest = self.fade_distance, self.max_distance
         if fade is not None and (farthest is None or fade > farthest):
             raise OomphError(f"fade_distance of {fade:g} needs a max_distance of that or more")

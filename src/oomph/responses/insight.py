@@ -40,7 +40,7 @@ class Explanation(msgspec.Struct, frozen=True, kw_only=True):
         for step in self.steps:
             when = f" after {step.start:g} s" if step.start else ""
             what = f"skipped: {step.reason}" if step.reason else f"{step.intensity:.4g}{when}"
-            lines.append(f"  {step.handler.type_name():<14}{what}")
+            lines.append(f"  {step.handler.type_name():<13} {what}")
         return "\n".join([*lines, *(f"  {note}" for note in self.notes)])
 
 

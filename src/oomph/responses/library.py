@@ -41,11 +41,12 @@ class Library:
         return name in self.responses or name in self.built_ins.response_names
 
     def response(self, name: str) -> Response:
-        if isinstance(name, str):
-            if name in self.responses:
-                return self.responses[name]
-            if name in self.built_ins.response_names:
-                return self.built_ins.response(name)
+        if not isinstance(name, str):
+            raise checks.wrong("response", "a name, or a Response([...]) of handlers", name)
+        if name in self.responses:
+            return self.responses[name]
+        if name in self.built_ins.response_names:
+            return self.built_ins.response(name)
         raise unknown("response", name, self.names)
 
     def request(self, response: str | Response, context: Context) -> Request:
@@ -71,6 +72,14 @@ class Library:
         check_chains(name, lambda link: response if link == name else self.responses.get(link))
         self.responses[name] = response
 
+    def register_handler(self, handler: type[Handler], name: str | None) -> None:
+        if not (isinstance(handler, type) and issubclass(handler, Handler)):
+            raise checks.wrong("handler", "a subclass of oomph.Handler", handler)
+        if handler.play is Handler.play:
+            raise OomphError(f"{handler.__name__} has no play method")
+        name = handler.type_name() if name is None else checks.instance("name", name, str)
+        self.handler_types[name.casefold()] = handler
+
     def check_bus(self, name: str) -> None:
         if self.audio is not None and name.casefold() not in self.audio.buses:
             raise unknown("bus", name, self.audio.buses)
@@ -80,7 +89,7 @@ class Library:
             self.check_bus(need.name)
         elif self.audio is not None and need.name not in self.audio:
             if need.name not in self.built_ins.sound_names:
-                raise unknown("sound", need.name, self.audio.names)
+                raise unknown("sound", need.name, (*self.audio.names, *self.built_ins.sound_names))
             self.built_ins.register_sound(need.name)
 
 

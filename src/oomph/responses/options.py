@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta
 
 from oomph.base import checks, curves
-from oomph.base.errors import hint
+from oomph.base.errors import hint, listed
 from oomph.base.space import Point, normalised, to_point
 from oomph.responses.definition import Reader
 from oomph.stage import frame
@@ -43,7 +43,7 @@ def _read_color(name: str, value: Any) -> frame.Color:
         text = _NAMED_COLORS.get(value.casefold(), value)
         if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", text):
             error = checks.wrong(name, forms, value)
-            raise type(error)(f"{error}{hint(value, _NAMED_COLORS)}")
+            raise type(error)(f"{error}{hint(value, _NAMED_COLORS) or listed(_NAMED_COLORS)}")
         digits = text[1:] if len(text) == 7 else "".join(digit * 2 for digit in text[1:])
         parts = [part / 255 for part in bytes.fromhex(digits)]
     elif hasattr(value, "__len__") and len(value) in (3, 4):  # engines' colours carry an alpha

@@ -22,6 +22,12 @@ def _read_handlers(name: str, value: Any) -> tuple[Handler, ...]:
     return tuple(value)
 
 
+def _read_choreography(name: str, value: Any) -> Choreography:
+    if not isinstance(value, Choreography):
+        raise checks.wrong(name, 'a Choreography, such as Choreography("melee")', value)
+    return value
+
+
 class _Options(Definition, frozen=True, kw_only=True):
     intensity: Amount = 1.0
     """Multiplies the intensity of every play."""
@@ -29,7 +35,7 @@ class _Options(Definition, frozen=True, kw_only=True):
     """Dotted tags, such as "combat.melee", by which the game can mute it or turn it down."""
     drama: Amount = 0.0
     """What a play of magnitude 1 adds to its target's drama."""
-    choreography: Choreography | None = None
+    choreography: Annotated[Choreography, Reader(_read_choreography, {})] | None = None
     """The group in which it competes for attention."""
     cooldown: Seconds = 0.0
     """Seconds after a play during which it is refused."""

@@ -1,6 +1,7 @@
 """What a handler is given: the facts of its play, its own clock, and the stage to add to."""
 
 import contextlib
+import math
 import random
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -64,10 +65,17 @@ class Run:
         """
         clock, curve, base = self._clock, self._curve, self._step.intensity
         self._endless = duration is None
-        length = float("inf") if duration is None else checks.seconds("duration", duration)
+        length = math.inf if duration is None else checks.seconds("duration", duration)
         start, end, age = self._now(), length - INSTANT, 0.0
+        shown, frame = math.inf, -1
         while (elapsed := clock.now - start) < end:
-            self.age = age = elapsed if age else min(max(elapsed, 0.0), first * length)
+            if elapsed > shown:
+                self.age = age = shown = elapsed
+            elif frame == clock.frames:  # left alone, this loop would hang the game
+                raise OomphError("a loop over run.over() needs a yield in every pass")
+            else:  # the first frame, or time stands still
+                self.age = age = elapsed if age else min(max(elapsed, 0.0), first * length)
+                shown, frame = elapsed if age else math.inf, clock.frames
             if curve:
                 self.intensity = base * curve(age / length)
             yield age / length

@@ -20,15 +20,17 @@ _ENDED: Iterator[None] = iter(())
 class Clock:
     """Real or game time, and the runs that sleep on it."""
 
-    __slots__ = ("before", "now", "sleepers")
+    __slots__ = ("before", "frames", "now", "sleepers")
 
     def __init__(self) -> None:
         self.before = self.now = 0.0
+        self.frames = 0
         self.sleepers: list[tuple[float, int, Run]] = []
 
     def advance(self, dt: float) -> None:
         self.before = self.now
         self.now += dt
+        self.frames += 1
 
 
 class Runner:
@@ -150,6 +152,7 @@ class Runner:
         self.stop(run)
 
     def _note(self, run: Run, error: Exception) -> None:
-        handler = type(run._step.handler).__name__
-        error.add_note(f"in the {handler} handler of the response {run.session.name!r}")
+        handler, name = type(run._step.handler).__name__, run.session.name
+        response = "a response with no name" if name is None else f"the response {name!r}"
+        error.add_note(f"in the {handler} handler of {response}")
         self.errors.append(error)

@@ -89,6 +89,8 @@ def _property(field: Field, text: str | None) -> Schema:
         own = field.reader.schema if field.reader else msgspec.json.schema(field.annotation)
     except TypeError:  # a type that only Python code can supply
         return schema
+    if field.spells_none:
+        own = {"title": 'a number, or "none"', "anyOf": [_for_toml(own), {"const": "none"}]}
     return schema if "$defs" in own else schema | _for_toml(own)
 
 
