@@ -23,8 +23,10 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
 
 - Times are in seconds. A length that you give is in your game's units. A default length is in base
   units: 10 pixels each in 2D, and 1 in 3D.
-- A colour is text such as `"#ff8800"` or `"red"`, or red, green and blue, from 0 to 1 or as whole
-  numbers up to 255.
+- A colour is text such as `"#ff8800"`; red, green and blue, from 0 to 1 or as whole numbers up to
+  255; a `pygame.Color`; or one of `black`, `white`, `red`, `green`, `blue`, `yellow`, `cyan`,
+  `magenta` and `orange`.
+- A duration with no end is `None` in Python, and `"none"` in a data file.
 - A range is a number, or `[low, high]` to draw from.
 - A curve is one of {easings};
   or `[time, value]` keyframes with times from 0 to 1; or, in Python, a function.

@@ -16,7 +16,7 @@ def test_a_particle_takes_the_same_path_at_any_frame_rate(fps, drag, expected):
     particles = Particles(Space.SCREEN, 1)
     particles.emit(1, direction=(1, 0), spread=0, speed=100, lifetime=1, gravity=200, drag=drag)
     for _ in range(fps // 2):
-        particles.step(1 / fps)
+        particles._step(1 / fps)
     assert particles.positions[0] == pytest.approx((*expected, 0), abs=0.05)
 
 
@@ -28,7 +28,7 @@ def test_a_particle_takes_the_same_path_at_any_frame_rate(fps, drag, expected):
 def test_particles_leave_at_their_speed_inside_their_cone(space, direction, spread):
     particles = Particles(space, 1)
     particles.emit(50, direction=direction, spread=spread, speed=1, lifetime=2, gravity=0, drag=0)
-    particles.step(1)
+    particles._step(1)
     axis = np.array(direction) * (1, 1, space.dimensions == 3)
     assert np.linalg.norm(particles.positions, axis=1) == pytest.approx(1, abs=0.01)
     along = particles.positions @ (axis / np.linalg.norm(axis))
@@ -40,7 +40,7 @@ def test_debris_falls_and_smoke_rises(space):
     for kind, sign in [("debris", -1), ("smoke", 1)]:
         particles = Particles(space, 1)
         particles.emit(5, kind=kind, speed=0)
-        particles.step(0.3)
+        particles._step(0.3)
         assert (particles.positions @ space.up * sign > 0).all()
 
 
@@ -49,7 +49,7 @@ def test_particles_fade_and_change_size_and_colour_as_they_age(kind):
     particles = Particles(Space.SCREEN, 1)
     particles.emit(1, kind=kind, lifetime=1, size=10, colors=[(1, 0, 0)], end_color=(0, 0, 1))
     assert particles.sizes[0] == 10
-    particles.step(0.99)
+    particles._step(0.99)
     assert particles.colors[0] == pytest.approx((0, 0, 1, 0), abs=0.05)
     assert particles.sizes[0] > 15 if kind == "smoke" else particles.sizes[0] < 7
 
@@ -58,7 +58,7 @@ def test_the_spent_go_and_the_rest_are_undisturbed():
     particles = Particles(Space.SCREEN, 1)
     for x in range(20):
         particles.emit(1, at=(x, 0), speed=0, gravity=0, lifetime=1 if x % 3 else 2)
-    particles.step(1.5)
+    particles._step(1.5)
     assert sorted(particles.positions[:, 0]) == list(range(0, 20, 3))
     particles.clear()
     assert particles.count == len(particles.sizes) == 0
@@ -79,7 +79,7 @@ def test_a_seed_fixes_a_burst():
     def burst(own_seed, seed):
         particles = Particles(Space.Y_UP, own_seed)
         particles.emit(9, seed=seed)
-        particles.step(0.1)
+        particles._step(0.1)
         return particles.positions.tolist()
 
     assert burst(1, None) == burst(1, None) != burst(2, None)

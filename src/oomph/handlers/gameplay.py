@@ -131,7 +131,12 @@ class SetActive(_Gameplay, frozen=True, kw_only=True):
                     run.send(events.ActiveRequest(run.target, not self.active))
 
 
-class Emit(_Gameplay, frozen=True):
+class _EmitOptions(_Gameplay, frozen=True, kw_only=True):
+    data: dict[str, Any] = msgspec.field(default_factory=dict)
+    """Anything else that the game needs. Each signal has its own copy of the table."""
+
+
+class Emit(_EmitOptions, frozen=True):
     """Sends the game a `Signal`.
 
     Intensity is passed on in the signal.
@@ -139,8 +144,6 @@ class Emit(_Gameplay, frozen=True):
 
     name: _Name
     """The game's own name for what happened."""
-    data: dict[str, Any] = msgspec.field(default_factory=dict)
-    """Anything else that the game needs. Each signal has its own copy of the table."""
 
     def play(self, run: Run) -> None:
         run.send(events.Signal(self.name, copy.copy(self.data), run.context, run.intensity))
@@ -167,7 +170,12 @@ class Chain(_Gameplay, frozen=True):
             other.stop()
 
 
-class Log(_Gameplay, frozen=True):
+class _LogOptions(_Gameplay, frozen=True, kw_only=True):
+    level: Literal["debug", "info", "warning", "error"] = "info"
+    """The line's level."""
+
+
+class Log(_LogOptions, frozen=True):
     """Writes a line to the "oomph" logger of Python's `logging`.
 
     Intensity can be shown in the message.
@@ -175,8 +183,6 @@ class Log(_Gameplay, frozen=True):
 
     message: str = "intensity {intensity}, magnitude {magnitude}"
     """`{magnitude}`, `{intensity}` and `{tag}` are filled in."""
-    level: Literal["debug", "info", "warning", "error"] = "info"
-    """The line's level."""
 
     def play(self, run: Run) -> None:
         import logging

@@ -11,7 +11,7 @@ from oomph.handlers.text import filled
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Color, Colors, Direction, Kind, Length, Range, Seconds
 from oomph.responses.run import Run
-from oomph.stage.frame import WHITE, Label
+from oomph.stage.frame import WHITE
 
 _MOST_PUFFS = 8  # places along the path of a trail, in one frame
 
@@ -93,16 +93,7 @@ class Particles(Handler, frozen=True, kw_only=True):
         )
 
 
-class FloatingText(Handler, frozen=True):
-    """Pops up a damage number or a word, which rises and fades.
-
-    The size goes with the square root of the intensity, up to double.
-    """
-
-    kind: ClassVar[Kind] = "particles"
-
-    text: str = "{magnitude}"
-    """`{magnitude}`, `{intensity}` and `{tag}` are filled in."""
+class _TextOptions(Handler, frozen=True, kw_only=True):
     color: Color = WHITE
     """The text's colour."""
     size: Annotated[float, Meta(gt=0, le=720)] = 36.0
@@ -111,6 +102,18 @@ class FloatingText(Handler, frozen=True):
     """How far it floats up. 5 base units in 2D and 2.5 in 3D, if left out."""
     duration: Seconds = 0.8
     """Seconds."""
+
+
+class FloatingText(_TextOptions, frozen=True):
+    """Pops up a damage number or a word, which rises and fades.
+
+    The size goes with the square root of the intensity, up to double.
+    """
+
+    kind: ClassVar[Kind] = "particles"
+
+    text: str = "{magnitude}"
+    """`{magnitude}`, `{intensity}` and `{tag}` are filled in, numbers to two decimals at most."""
 
     def play(self, run: Run) -> Playing:
         text, (x, y, z) = filled(self.text, run), _place(run)
@@ -124,7 +127,7 @@ class FloatingText(Handler, frozen=True):
             pop = 1.0 + 0.6 * max(1.0 - t / 0.18, 0.0) ** 2
             size = self.size * min(math.sqrt(run.intensity), 2.0) * pop
             at = x + dx * risen, y + dy * risen, z + dz * risen
-            run.frame.add_label(Label(text, at, size, self.color, plateau(t, 0, 0.6, 0.4)))
+            run.frame.add_label(text, at, size, self.color, plateau(t, 0, 0.6, 0.4))
             yield None
 
 

@@ -11,7 +11,7 @@ from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Amount, Color, Fraction, Kind, Length, Seconds
 from oomph.responses.run import Run
-from oomph.stage.frame import BLACK, WHITE, Ring
+from oomph.stage.frame import BLACK, WHITE
 
 _Change: TypeAlias = Annotated[float, Meta(ge=-1, le=4)]
 _ScreenHeights: TypeAlias = Annotated[float, Meta(gt=0, le=10)]
@@ -149,7 +149,7 @@ class Shockwave(Handler, frozen=True, kw_only=True):
         at = run.context.at
         for t in run.over(self.duration):
             push = self.strength * run.intensity * (1.0 - t)
-            run.frame.add_ring(Ring(at, self.radius * ease_out(t), self.width, push))
+            run.frame.add_ring(at, self.radius * ease_out(t), self.width, push)
             yield None
 
 

@@ -12,7 +12,6 @@ from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Amount, Color, Fraction, Hertz, Length, Seconds
 from oomph.responses.run import Run
 from oomph.stage.frame import WHITE
-from oomph.stage.look import Ghost
 from oomph.stage.noise import noise
 
 _THINNEST = 0.05  # the least that a target is scaled to, so that it never turns inside out
@@ -92,14 +91,13 @@ class Afterimage(OnTarget, frozen=True, kw_only=True):
             while len(path) > 1 and path[1][0] <= run.age - self.count * self.spacing:
                 path.popleft()
             opacity = min(self.opacity * run.intensity, 1.0) * plateau(t, 0, 0.6, 0.4)
-            ghosts = []
+            look = run.look
             for place in range(self.count, 0, -1):
                 then = _along(path, run.age - place * self.spacing)
                 offset = tuple(then[axis] - here[axis] for axis in range(axes))
                 if any(offset) and opacity:
                     fainter = 1.0 - (place - 1) / self.count
-                    ghosts.append(Ghost(offset, opacity * fainter, self.color))
-            run.look.add_ghosts(ghosts)
+                    look.add_ghost(offset, opacity * fainter, self.color)
             yield None
 
 

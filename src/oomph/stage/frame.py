@@ -109,9 +109,9 @@ class Frame(msgspec.Struct):
     def add_zoom(self, magnification: float) -> None:
         self.zoom *= magnification
 
-    def add_ring(self, ring: Ring) -> None:
-        if ring.strength:
-            self.rings.append(ring)
+    def add_ring(self, at: Point | None, radius: float, width: float, strength: float) -> None:
+        if strength:
+            self.rings.append(Ring(at, radius, width, strength))
 
     def add_chromatic(self, pixels: float) -> None:
         if pixels > self.chromatic:
@@ -149,8 +149,10 @@ class Frame(msgspec.Struct):
         if amount > self.fade:
             self.fade, self.fade_color = min(amount, 1.0), color
 
-    def add_label(self, label: Label) -> None:
-        self.labels.append(label)
+    def add_label(
+        self, text: str, at: Point, size: float, color: Color = WHITE, opacity: float = 1.0
+    ) -> None:
+        self.labels.append(Label(text, at, size, color, opacity))
 
     def add_rumble(self, low: float, high: float, player: int = 0) -> None:
         if low > 0 or high > 0:

@@ -1,6 +1,6 @@
 """How one target should be drawn in this frame."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -87,9 +87,9 @@ class Look(msgspec.Struct, gc=False):
         self.opacity *= 1.0 - min(max(amount, 0.0), 1.0)
         self.visible = self.opacity > 0.0
 
-    def add_ghosts(self, ghosts: Iterable[Ghost]) -> None:
+    def add_ghost(self, offset: tuple[float, ...], opacity: float, color: Color = WHITE) -> None:
         # A new list, because every look starts as a shallow copy of the one at rest.
-        self.ghosts = [*self.ghosts, *ghosts]
+        self.ghosts = [*self.ghosts, Ghost(offset, opacity, color)]
 
 
 def _piled(was: float, factor: float) -> float:

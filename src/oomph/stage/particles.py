@@ -72,7 +72,7 @@ _LAUNCH_ROWS, _DRAWN_ROWS = 25, 12
 
 
 class Particles:
-    """Every live particle of one `Feel`. Its arrays hold until the next `emit` or `step`."""
+    """Every live particle of one `Feel`. Its arrays hold until the next `emit` or update."""
 
     def __init__(self, space: Space, seed: int | None = None) -> None:
         self._space = checks.instance("space", space, Space)
@@ -169,7 +169,7 @@ class Particles:
         self._stale = True
         return room
 
-    def step(self, dt: float) -> None:
+    def _step(self, dt: float) -> None:
         """Ages every particle by `dt` seconds, and drops those whose time is up."""
         if not self._count:
             return

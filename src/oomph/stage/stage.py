@@ -46,7 +46,7 @@ class Stage:
     def begin(self, dt: float) -> None:
         self._new_draft()
         self.camera._step(dt)
-        self.particles.step(dt)
+        self.particles._step(dt)
 
     def time_scale(self, start: float, end: float) -> float:
         """The mean scale of the game's time over this frame. Each held target learns its own."""
