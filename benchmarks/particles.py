@@ -23,14 +23,14 @@ def checked(frame: Callable[[float], object], screen: pygame.Surface) -> Callabl
     return lambda: frame(DT)
 
 
-def with_oomph(count: int, kind: str) -> Callable[[], object]:
+def with_oomph(count: int, style: str) -> Callable[[], object]:
     screen = pygame.Surface(SIZE, 0, 32)
     feel = attach(screen, audio=False, quality=1, seed=1)
     feel.particles.budget = count
     feel.particles.emit(
         count,
         at=CENTRE,
-        kind=kind,
+        style=style,
         speed=SPEEDS,
         size=WIDTHS,
         lifetime=LIFETIME,

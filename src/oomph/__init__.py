@@ -32,6 +32,7 @@ _NAMES_BY_MODULE = {
     ),
     "responses.handler": "Handler Need",
     "responses.insight": "Explanation",
+    "responses.options": "Color",
     "responses.plan": "intensity_at",
     "responses.profile": "Profile",
     "responses.response": "Response",
@@ -92,6 +93,7 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.responses.handler import Handler as Handler
     from oomph.responses.handler import Need as Need
     from oomph.responses.insight import Explanation as Explanation
+    from oomph.responses.options import Color as Color
     from oomph.responses.plan import intensity_at as intensity_at
     from oomph.responses.profile import Profile as Profile
     from oomph.responses.response import Response as Response

@@ -150,7 +150,7 @@ def test_the_games_own_particles_are_moved_and_drawn():
     game.feel.particles.emit(
         1,
         at=(50, 50),
-        kind="dot",
+        style="dot",
         direction=(1, 0),
         spread=0,
         speed=100,

@@ -13,6 +13,7 @@ from support.needs import ROOT
 
 from oomph import (
     Choreography,
+    Color,
     Feel,
     Handler,
     OomphError,
@@ -201,6 +202,27 @@ def test_a_games_own_handler_loads_once_it_is_registered(path):
     with pytest.raises(OomphError, match="unknown handler 'head_tilt'"):
         Feel().load(path)
     jsonschema.validate(tomllib.loads(path.read_text()), feel.schema())
+
+
+def test_a_custom_handler_takes_colours_as_the_built_in_ones_do(path):
+    class Glow(Handler):
+        color: Color = "white"
+
+        def play(self, run):
+            for _ in run.over(1):
+                run.look.add_flash(1, self.color)
+                yield
+
+    save(path, '[responses.x]\nhandlers = [{ type = "glow", color = "#FF0000" }]')
+    feel = Feel()
+    feel.register_handler(Glow)
+    feel.load(path)
+    feel.play("x", target=1)
+    feel.play(Response([Glow()]), target=2)
+    feel.update(0.1)
+    assert (feel.look(1).flash_color, feel.look(2).flash_color) == ((1, 0, 0), (1, 1, 1))
+    with pytest.raises(OomphError, match="orange"):
+        Glow(color="ornage")
 
 
 def reloads(feel):

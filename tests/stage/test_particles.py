@@ -7,7 +7,7 @@ from oomph import OomphError, Space
 from oomph.stage.particles import Particles
 
 SPACES = [Space.SCREEN, Space.PLANE, Space.Y_UP, Space.Y_UP_LEFT, Space.Z_UP]
-KINDS = ["spark", "smoke", "debris", "dot"]
+STYLES = ["spark", "smoke", "debris", "dot"]
 
 
 @pytest.mark.parametrize("fps", [2, 30, 240])
@@ -37,21 +37,21 @@ def test_particles_leave_at_their_speed_inside_their_cone(space, direction, spre
 
 @pytest.mark.parametrize("space", SPACES)
 def test_debris_falls_and_smoke_rises(space):
-    for kind, sign in [("debris", -1), ("smoke", 1)]:
+    for style, sign in [("debris", -1), ("smoke", 1)]:
         particles = Particles(space, 1)
-        particles.emit(5, kind=kind, speed=0)
+        particles.emit(5, style=style, speed=0)
         particles._step(0.3)
         assert (particles.positions @ space.up * sign > 0).all()
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_particles_fade_and_change_size_and_colour_as_they_age(kind):
+@pytest.mark.parametrize("style", STYLES)
+def test_particles_fade_and_change_size_and_colour_as_they_age(style):
     particles = Particles(Space.SCREEN, 1)
-    particles.emit(1, kind=kind, lifetime=1, size=10, colors=[(1, 0, 0)], end_color=(0, 0, 1))
+    particles.emit(1, style=style, lifetime=1, size=10, colors=[(1, 0, 0)], end_color=(0, 0, 1))
     assert particles.sizes[0] == 10
     particles._step(0.99)
     assert particles.colors[0] == pytest.approx((0, 0, 1, 0), abs=0.05)
-    assert particles.sizes[0] > 15 if kind == "smoke" else particles.sizes[0] < 7
+    assert particles.sizes[0] > 15 if style == "smoke" else particles.sizes[0] < 7
 
 
 def test_the_spent_go_and_the_rest_are_undisturbed():
@@ -88,7 +88,7 @@ def test_a_seed_fixes_a_burst():
 
 @pytest.mark.parametrize(
     "option",
-    [{"kind": "sparks"}, {"speed": float("nan")}, {"colors": [(255, 0, 0)]}, {"colors": []}],
+    [{"style": "sparks"}, {"speed": float("nan")}, {"colors": [(255, 0, 0)]}, {"colors": []}],
 )
 def test_a_mistake_is_named_and_launches_nothing(option):
     particles = Particles(Space.SCREEN, 1)

@@ -79,7 +79,7 @@ class Particles(Handler, frozen=True, kw_only=True):
         run.particles.emit(
             count,
             at=at,
-            kind=self.style,
+            style=self.style,
             direction=self.direction or context.normal or context.direction,
             spread=self.spread,
             speed=self.speed,

@@ -63,7 +63,8 @@ class Definition(msgspec.Struct, metaclass=_Checked, frozen=True, repr_omit_defa
     def __post_init__(self) -> None:
         for name, field in fields_of(type(self)).items():
             value = getattr(self, name)
-            if value is not field.default:
+            # A default is taken as it is, unless it is a short form, such as "red" for a colour.
+            if value is not field.default or (field.reader and type(value) is str):
                 msgspec.structs.force_setattr(self, name, _read(field, name, value))
 
     def replace(self, **changes: Any) -> Self:

@@ -3,7 +3,7 @@
 A particle stores only how it was launched and how old it is. Where it is now follows from those in
 closed form, so it takes the same path at any frame rate.
 
-Adapters draw every kind as the same shape: a capsule, `sizes` wide, from `positions` back to
+Adapters draw every style as the same shape: a capsule, `sizes` wide, from `positions` back to
 `positions - tails`, which fades smoothly to nothing over the outer `softness` of its radius.
 """
 
@@ -21,7 +21,7 @@ from oomph.stage.frame import WHITE, Color
 Floats: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.float32]]
 Range: TypeAlias = float | tuple[float, float]
 """A number, or the two ends of a range that each particle draws its own from."""
-Kind: TypeAlias = Literal["spark", "smoke", "debris", "dot"]
+Style: TypeAlias = Literal["spark", "smoke", "debris", "dot"]
 
 DEFAULT_BUDGET = 4000
 SMALLER_IN_3D = 0.4
@@ -32,8 +32,8 @@ _GOLDEN = (5**0.5 - 1) / 2
 _LEAST_DRAG = 1e-3  # the closed form divides by the drag
 
 
-class _Style(NamedTuple):
-    """Defaults, in base units and seconds, and then how a kind looks as it ages."""
+class _Defaults(NamedTuple):
+    """Defaults, in base units and seconds, and then how a style looks as it ages."""
 
     speed: Range
     lifetime: Range
@@ -50,19 +50,19 @@ class _Style(NamedTuple):
 
 
 _STYLES = {
-    "spark": _Style(
+    "spark": _Defaults(
         (25, 85), (0.2, 0.5), (0.25, 0.5), 25, 5.0, [(1, 1, 0.85), (1, 0.88, 0.4)], (1, 0.3, 0.05),
         end_size=0.2, streak=0.04,
     ),
-    "smoke": _Style(
+    "smoke": _Defaults(
         (6, 26), (0.5, 1.1), (2.4, 4.4), -6, 3.5, [(0.6, 0.58, 0.56), (0.42, 0.4, 0.4)],
         end_size=2.2, opacity=0.6, softness=0.85,
     ),
-    "debris": _Style(
+    "debris": _Defaults(
         (12, 36), (0.5, 0.9), (0.3, 0.65), 70, 1.2, [(0.62, 0.5, 0.4), (0.4, 0.33, 0.28)],
         end_size=0.6, tumble=0.9,
     ),
-    "dot": _Style((14, 44), (0.35, 0.7), (0.5, 1.1), 0, 4.0, [WHITE]),
+    "dot": _Defaults((14, 44), (0.35, 0.7), (0.5, 1.1), 0, 4.0, [WHITE]),
 }  # fmt: skip
 
 # Each quantity is a row, so that numpy and the pixel kernels both read it in one sweep.
@@ -107,7 +107,7 @@ class Particles:
         count: int,
         *,
         at: Position = ORIGIN,
-        kind: Kind = "spark",
+        style: Style = "spark",
         direction: Position | None = None,
         spread: float = 90.0,
         speed: Range | None = None,
@@ -124,24 +124,24 @@ class Particles:
         They leave in a cone `spread` degrees wide about `direction`, or every way if there is none.
         `speed`, `size` (a diameter) and `gravity` (downward) are in the game's units, `lifetime` is
         in seconds and `drag` per second. Each takes one of `colors`, and turns to `end_color` as it
-        ages. What is left out comes from the `kind`.
+        ages. What is left out comes from the `style`.
         """
-        if not isinstance(kind, str) or kind not in _STYLES:
-            raise unknown("kind of particle", kind, _STYLES)
-        style, space = _STYLES[kind], self._space
+        if not isinstance(style, str) or style not in _STYLES:
+            raise unknown("particle style", style, _STYLES)
+        usual, space = _STYLES[style], self._space
         count = checks.whole("count", count, 0)
         start = to_point(at, "at")
         axis = None if direction is None else to_point(direction, "direction")
         spread = checks.number("spread", spread, 0.0, 360.0)
         unit = space.unit * (1.0 if space.dimensions == 2 else SMALLER_IN_3D)
-        speeds = _range("speed", speed, style.speed, unit)
-        lifetimes = _range("lifetime", lifetime, style.lifetime)
-        sizes = _range("size", size, style.size, unit)
-        gravity = style.gravity * unit if gravity is None else gravity
+        speeds = _range("speed", speed, usual.speed, unit)
+        lifetimes = _range("lifetime", lifetime, usual.lifetime)
+        sizes = _range("size", size, usual.size, unit)
+        gravity = usual.gravity * unit if gravity is None else gravity
         gravity = checks.number("gravity", gravity, -_LARGEST_VALUE, _LARGEST_VALUE)
-        drag = checks.number("drag", style.drag if drag is None else drag, 0.0, _LARGEST_VALUE)
+        drag = checks.number("drag", usual.drag if drag is None else drag, 0.0, _LARGEST_VALUE)
         if colors is None:
-            colors, end_color = style.colors, end_color or style.end_color
+            colors, end_color = usual.colors, end_color or usual.end_color
         palette = _palette("colors", colors)
         last = None if end_color is None else _palette("end_color", [end_color])
         random = self._random if seed is None else _generator(seed)
@@ -162,9 +162,9 @@ class Particles:
         new[_AGE], new[_DRAG] = 0.0, max(drag, _LEAST_DRAG)
         new[_LIFETIME] = np.maximum(_mix(lifetimes, chance[4]), 1e-6)
         new[_SIZE] = _mix(sizes, chance[5])
-        new[_GROWTH] = new[_SIZE] * (style.end_size - 1.0)
-        new[_OPACITY], new[_SOFTNESS], new[_STREAK] = style.opacity, style.softness, style.streak
-        new[_TUMBLE], new[_SPIN] = style.tumble, _mix((-20.0, 20.0), chance[6])
+        new[_GROWTH] = new[_SIZE] * (usual.end_size - 1.0)
+        new[_OPACITY], new[_SOFTNESS], new[_STREAK] = usual.opacity, usual.softness, usual.streak
+        new[_TUMBLE], new[_SPIN] = usual.tumble, _mix((-20.0, 20.0), chance[6])
         self._count += room
         self._stale = True
         return room
