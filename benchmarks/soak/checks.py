@@ -41,14 +41,23 @@ def read_memory(seconds: float) -> Reading:
 
 
 def judge_memory(readings: list[Reading]) -> list[Verdict]:
-    """Fits a straight line to each measure."""
-    times, verdicts = [reading.seconds for reading in readings], []
+    verdicts = []
     for measure, allowed in ALLOWED.items():
-        if any(values := [getattr(reading, measure) for reading in readings]):
-            rise = statistics.linear_regression(times, values).slope * (times[-1] - times[0])
-            detail = f"{rise:+,.0f} on {statistics.mean(values):,.0f}, and {allowed:,} are allowed"
+        if mean := statistics.mean(getattr(reading, measure) for reading in readings):
+            # The later half too, since memory that is given back once could hide a steady leak.
+            rise = max(
+                rise_of(part, measure) for part in (readings, readings[len(readings) // 2 :])
+            )
+            detail = f"{rise:+,.0f} on {mean:,.0f}, and {allowed:,} are allowed"
             verdicts.append(Verdict(UNITS[measure], rise <= allowed, detail))
     return verdicts
+
+
+def rise_of(readings: list[Reading], measure: str) -> float:
+    """How far the straight line that fits them best climbs, from the first to the last."""
+    times = [reading.seconds for reading in readings]
+    values = [getattr(reading, measure) for reading in readings]
+    return statistics.linear_regression(times, values).slope * (times[-1] - times[0])
 
 
 def settle(game: Game, seconds: int) -> None:
