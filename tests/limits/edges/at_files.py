@@ -92,9 +92,11 @@ def sample_rate(low, high):
 def peak(most):
     for given in (most, most + 1):
         audio = Audio.offline()
-        audio.register("loud", np.full(48_000, float(given)), volume=0.01)
+        audio.register("loud", np.repeat([float(given), 0, 0, 0], 12_000), volume=0.01)
         audio.play("loud")
         assert level(audio) == most / 100
+    with error("louder than full scale"):
+        audio.register("loud", np.repeat([most + 1.0, 0], [12_001, 35_999]))
 
 
 @edge("Chunks of a WAV searched for its loop")
