@@ -71,6 +71,15 @@ def test_set_active_takes_the_target_out_for_a_while(game):
     game.assert_returns_to_rest()
 
 
+@in_game("arcade")
+def test_a_sprite_killed_while_it_is_switched_off_stays_dead(game):
+    game.play(handlers.SetActive(duration=0.2))
+    game.step()
+    game.remove_hero()
+    assert not where(game.after(0.5), HERO).any()
+    assert not game.hero.sprite_lists
+
+
 @in_game("pyglet", "ursina")
 def test_an_impulse_adds_to_a_velocity_or_is_reported_once(game):
     push = handlers.Impulse(strength=6, direction=game.vector(1, 0))

@@ -1,6 +1,5 @@
 """The `Feel` of an arcade game."""
 
-import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any, Unpack
@@ -36,6 +35,14 @@ def attach(
     return ArcadeFeel(checks.instance("window", window, arcade.Window), font, options)
 
 
+class _SwitchedOff(arcade.SpriteList[arcade.BasicSprite]):
+    """A switched-off sprite's only list. A kill takes it out, and so it stays dead."""
+
+    def __init__(self, former: list[Any]) -> None:
+        super().__init__(capacity=1, lazy=True)
+        self.former = former
+
+
 class ArcadeFeel(WindowFeel):
     """What `attach` returns. Each frame, call `update`, and draw the world inside `drawing`.
 
@@ -45,7 +52,6 @@ class ArcadeFeel(WindowFeel):
     def __init__(self, window: arcade.Window, font: str | None, options: AttachOptions) -> None:
         super().__init__("arcade", window, font, options)
         self._sprites = SpriteLooks(self._paint)
-        self._left_lists: weakref.WeakKeyDictionary[Any, list[Any]] = weakref.WeakKeyDictionary()
 
     @contextmanager
     def drawing(self, camera: Projector | None = None) -> Iterator[None]:
@@ -93,12 +99,15 @@ class ArcadeFeel(WindowFeel):
     def _switch(self, thing: Any, active: bool) -> bool:
         if not isinstance(thing, arcade.BasicSprite):
             return super()._switch(thing, active)
-        if active:
-            for sprites in self._left_lists.pop(thing, ()):
+        lists = list(thing.sprite_lists)
+        off = next((sprites for sprites in lists if isinstance(sprites, _SwitchedOff)), None)
+        if active and off is not None:
+            off.remove(thing)
+            for sprites in off.former:
                 if thing not in sprites:
                     sprites.append(thing)
-        elif thing.sprite_lists:
-            self._left_lists[thing] = list(thing.sprite_lists)
-            for sprites in self._left_lists[thing]:
+        elif not active and off is None and lists:
+            for sprites in lists:
                 sprites.remove(thing)  # not `kill`, which games override to mean a death
+            _SwitchedOff(lists).append(thing)
         return True
