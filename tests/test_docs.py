@@ -125,3 +125,31 @@ def test_a_broken_example_fails_at_its_line_of_the_page(tmp_path):
     error = run_page(page, tmp_path).stderr.decode()
     assert 'page.md", line 11' in error
     assert "ZeroDivisionError" in error
+
+
+def anchors(page):
+    headings = re.findall(
+        r"^#+ (.*)", FENCE.sub("", page.read_text(encoding="utf-8")), re.MULTILINE
+    )
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    prose = FENCE.sub("", page.read_text(encoding="utf-8"))
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=name_of)
+def test_every_link_on_a_page_leads_somewhere(page):
+    broken = [
+        f"{target}#{anchor}"
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert not broken
+
+
+def test_the_readme_lists_every_page():
+    readme, *manual = PAGES
+    assert set(manual) <= {target for target, _ in links(readme)}

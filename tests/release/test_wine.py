@@ -12,7 +12,7 @@ from support.pulse import wait_until
 
 VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
 LIBRARIES = ["colorama", "hypothesis", "panda3d", "pathfinding", "pillow", "pygame-ce", "pymunk"]
-LIBRARIES += ["pytest", "scipy", "websockets"]
+LIBRARIES += ["jsonschema", "pytest", "scipy", "websockets"]
 # The `oomph` command needs pydantic-core, which does not load in Wine 8.
 LEFT_OUT = ["--ignore=tools"]
 
@@ -46,7 +46,8 @@ def windows(built, tmp_path_factory):
         "WINEPREFIX": str(folder / "wine"),
         "WINEDEBUG": "-all",
         # No offers to install Mono or a debugger, and Microsoft's own C runtime, for numpy.
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=;ucrtbase=n,b",
+        # Wine 8's XInput leaves a thread behind, which can crash any pygame program as it quits.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,xinput1_4,xinput1_3=;ucrtbase=n,b",
         "WINEPATH": f"Z:{python / 'Library' / 'bin'}",
         "CI": "",  # a Windows machine has none of the Linux programs that some tests use
     }

@@ -93,6 +93,7 @@ size = lambda: __import__("os").path.getsize("mix.raw")
 wanted = size() + 32_768
 while size() < wanted:
     time.sleep(0.01)
+pygame.mixer.quit()  # or Windows keeps the file locked
 print(*numpy.fromfile("mix.raw", "i2", 2, offset=wanted // 4 * 4 - 4) / 32_768)
 """
 
