@@ -23,7 +23,7 @@ class Timing(NamedTuple):
     def __str__(self) -> str:
         scale, unit = next(
             (scale, unit)
-            for scale, unit in ((1e3, "ms"), (1e6, "µs"), (1e9, "ns"))
+            for scale, unit in ((1, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns"))
             if self.median * scale >= 1 or unit == "ns"
         )
         return f"{self.median * scale:.3g} {unit} ±{self.spread / self.median:.0%}"
