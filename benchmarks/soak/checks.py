@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
 class Reading(NamedTuple):
     seconds: float
     resident: int
-    """Bytes, or 0 on a system with no /proc."""
+    """Bytes, or 0 anywhere but on Linux."""
     objects: int
     """Those that the cycle collector tracks."""
     blocks: int
@@ -36,7 +36,7 @@ class Reading(NamedTuple):
 
 def read_memory(seconds: float) -> Reading:
     gc.collect()
-    pages = int(STATM.read_text().split()[1]) if STATM.exists() else 0
+    pages = int(STATM.read_text().split()[1]) if sys.platform == "linux" else 0
     return Reading(seconds, pages * mmap.PAGESIZE, len(gc.get_objects()), sys.getallocatedblocks())
 
 
