@@ -170,6 +170,15 @@ def test_a_volley_of_hits_does_not_blow_the_target_up(game):
     assert extent(game.after(0.001), BODY) == pytest.approx((80, 20), abs=3)
 
 
+@pytest.mark.parametrize("amount", [0.5, -0.5])
+def test_a_planted_squash_keeps_its_feet_on_the_ground(game, amount):
+    game.play(handlers.Squash(amount=amount, planted=True))
+    rows = where(game.after(0.001), BODY)[:, 1]
+    gap = game.hero.rect.bottom - 0.5 - where(game.still, BODY)[:, 1].max()  # the image's margin
+    assert game.hero.rect.bottom - 0.5 - rows.max() == pytest.approx(gap * (1 - amount), abs=1)
+    assert np.ptp(rows) == pytest.approx(40 * (1 - amount), abs=3)
+
+
 def test_a_squash_makes_the_target_wide_and_flat(game):
     game.play(handlers.Squash(amount=0.5))
     assert extent(game.after(0.001), BODY) == pytest.approx((80, 20), abs=3)

@@ -188,6 +188,8 @@ class Squash(OnTarget, frozen=True, kw_only=True):
     """Wobbles each second."""
     axis: Literal["up", "x", "y", "z"] = "up"
     """The axis that is flattened."""
+    planted: bool = False
+    """Keeps its feet on the ground. Otherwise it is flattened about its centre."""
     duration: Seconds = 0.35
     """Seconds."""
 
@@ -201,6 +203,8 @@ class Squash(OnTarget, frozen=True, kw_only=True):
             depth, left = run.intensity if run.intensity < 3.0 else 3.0, 1.0 - t
             along = flattest ** (depth * cos(run.age * rate) * left * left)
             across = along**spread
+            if self.planted:
+                run.look.plant()
             if axis == 1:
                 run.look.add_scale(across, along, across)
             elif axis == 2:

@@ -158,7 +158,7 @@ def land(kit: Kit) -> Response:
     effects = [
         kit.sound("land"),
         kit.kick(0.25, direction=kit.down),
-        fx.Squash(amount=0.32, frequency=4.5, duration=0.3),
+        fx.Squash(amount=0.32, frequency=4.5, planted=True, duration=0.3),
         *(kit.dust(6, 45, direction=side, spread=35) for side in sides),
         fx.Rumble(low=0.35, high=0.0, duration=0.08),
     ]
@@ -168,7 +168,7 @@ def land(kit: Kit) -> Response:
 def jump(kit: Kit) -> Response:
     effects = [
         kit.sound("jump", 0.04),
-        fx.Squash(amount=-0.35, frequency=3, duration=0.28),
+        fx.Squash(amount=-0.35, frequency=3, planted=True, duration=0.28),
         kit.dust(7, 26, direction=kit.down, spread=170),
     ]
     return Response(effects, channels="movement")

@@ -26,6 +26,8 @@ class Look(msgspec.Struct, gc=False):
     """Added to its position, along the world's axes, in the game's units."""
     scale: tuple[float, ...] = ()
     """Multiplies its size along each axis, about its centre."""
+    planted: bool = False
+    """If so it is scaled about the middle of its base instead, and its feet stay on the ground."""
     rotation: float = 0.0
     """Degrees, clockwise as seen on screen."""
     facing: Point | None = None
@@ -65,6 +67,9 @@ class Look(msgspec.Struct, gc=False):
         was = self.scale
         x, y = _piled(was[0], x), _piled(was[1], y)
         self.scale = (x, y) if len(was) == 2 else (x, y, _piled(was[2], z))
+
+    def plant(self) -> None:
+        self.planted = True
 
     def add_rotation(self, degrees: float) -> None:
         self.rotation += degrees

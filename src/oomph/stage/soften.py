@@ -49,7 +49,7 @@ def soften_look(look: Look, motion: float, flash: float) -> None:
         look.facing_weight *= motion
         look.ghosts = [g._replace(opacity=g.opacity * motion) for g in look.ghosts if motion]
         if motion == 0:
-            look.facing = None
+            look.facing, look.planted = None, False
     if flash < 1:
         look.flash *= flash
         look.opacity = 1.0 - (1.0 - look.opacity) * flash

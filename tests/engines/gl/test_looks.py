@@ -91,6 +91,14 @@ def test_a_punch_and_a_squash_scale_the_target_about_its_centre(game):
 
 
 @in_game(*EVERY)
+def test_a_planted_squash_keeps_its_feet_on_the_ground(game):
+    game.play(handlers.Squash(amount=0.5, planted=True))
+    x, y, _, height = hero_box(game, 0.0)
+    assert (x, y, height) == pytest.approx((0, -8, 16), abs=1)
+    game.assert_returns_to_rest()
+
+
+@in_game(*EVERY)
 def test_a_bounce_an_oscillation_and_a_jiggle_move_the_target(game):
     far, right = 20 * game.pixel, game.vector(1, 0)
     for handler, seconds, expected in [

@@ -34,6 +34,8 @@ class SpriteLooks:
         (x, y), angle = target.position, math.radians(getattr(target, "angle", 0.0))
         # The look scales along the world's axes, and a sprite only along its own.
         cos, sin, (wide, tall) = math.cos(angle), math.sin(angle), look.scale
+        if look.planted:
+            y -= (abs(target.height * cos) + abs(target.width * sin)) * (1 - tall) / 2
         shown = {
             "_position": (x + look.offset[0], y + look.offset[1]),
             "_width": target.width * math.hypot(wide * cos, tall * sin),

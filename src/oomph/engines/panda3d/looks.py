@@ -141,9 +141,10 @@ class Looks:
         top, matrix = target.get_top(), core.LMatrix4
         origin = target.get_pos(top)
         centre = _centre(parts, top) or origin
-        change = matrix.translate_mat(-centre)
+        pivot = _base(parts, top, centre) if look.planted else centre
+        change = matrix.translate_mat(-pivot)
         change *= matrix.scale_mat(*(max(axis, _SMALLEST_SCALE) for axis in look.scale))
-        change *= matrix.translate_mat(centre)
+        change *= matrix.translate_mat(pivot)
         if look.facing:
             turn = _turn(target.get_quat(top), core.LPoint3(*look.facing) - origin)
             # A quaternion's angle is right-handed, whichever hand the game's axes have.
@@ -168,6 +169,13 @@ def _centre(parts: list[NodePath], top: NodePath) -> Any:
             bounds.xform(part.get_parent().get_mat(top))
             whole.extend_by(bounds)
     return None if whole.is_empty() else whole.get_center()
+
+
+def _base(parts: list[NodePath], top: NodePath, centre: Any) -> Any:
+    """The point below the centre that is level with the lowest vertex."""
+    up = core.LVector3.up()
+    boxes = filter(None, (part.get_tight_bounds(top) for part in parts))
+    return centre + up * min((up.dot(low - centre) for low, _ in boxes), default=0.0)
 
 
 def _turn(facing: Any, direction: Any) -> Any:

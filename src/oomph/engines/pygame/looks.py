@@ -26,10 +26,11 @@ def draw_look(
     `scale` is the picture's height over 720.
     """
     areas: list[pygame.Rect] = []
+    sunk = image.get_height() * (1 - look.scale[1]) / 2 if look.planted else 0.0
 
     def put(picture: pygame.Surface, offset: tuple[float, ...], opacity: float) -> None:
         x = corner[0] + (image.get_width() - picture.get_width()) / 2 + offset[0]
-        y = corner[1] + (image.get_height() - picture.get_height()) / 2 + offset[1]
+        y = corner[1] + (image.get_height() - picture.get_height()) / 2 + offset[1] + sunk
         picture.set_alpha(to_byte(opacity))
         if area := surface.blit(picture, (math.floor(x + 0.5), math.floor(y + 0.5))):
             areas.append(area)

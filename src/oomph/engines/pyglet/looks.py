@@ -63,8 +63,10 @@ class Looks:
         undo.callback(_restore, target)
 
         to_world, centre = _to_world(target), _middle(local)
-        posed = ((local - centre) @ to_world * look.scale) @ _turn(look.rotation)
-        posed += centre @ to_world + look.offset
+        around = (local - centre) @ to_world
+        posed = (around * look.scale) @ _turn(look.rotation) + centre @ to_world + look.offset
+        if look.planted:
+            posed[:, 1] += around[:, 1].min() * (1 - look.scale[1])
         colors[:, 3] = colors[:, 3] * look.opacity
 
         if needs_painter(look):
