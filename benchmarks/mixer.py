@@ -123,7 +123,7 @@ def rows() -> Iterator[Row]:
 
     theirs = pygame_stereo()
     for work, scattered in (
-        ("256 stereo voices at the device rate, started together", False),
+        ("256 panned stereo voices at the device rate, started together", False),
         ("The same, each at its own place in its sound", True),
     ):
         (ours,) = per_voice(oomph_stereo(scattered=scattered))

@@ -10,8 +10,9 @@ import os
 from ctypes import c_char_p, c_float, c_int, c_uint, c_void_p
 
 _PATH = os.environ.get("OPENAL_LIBRARY") or ctypes.util.find_library("openal")
+_WHERE = "docs/performance.md says how to get a current one"
 if _PATH is None:
-    raise SystemExit("OpenAL Soft is not installed; docs/performance.md says how to get it")
+    raise SystemExit(f"OpenAL Soft is not installed; {_WHERE}")
 _al = ctypes.CDLL(_PATH)
 _al.alGetProcAddress.restype = _al.alcGetProcAddress.restype = c_void_p
 _al.alcCreateContext.restype, _al.alGetString.restype = c_void_p, c_char_p
@@ -49,7 +50,10 @@ class OpenAL:
         name_of = _extension("alGetStringiSOFT", c_char_p, c_int, c_int)
         count = _al.alGetInteger(_enum("AL_NUM_RESAMPLERS_SOFT"))
         names = [name_of(_enum("AL_RESAMPLER_NAME_SOFT"), each).decode() for each in range(count)]
-        self._resampler = next(i for i, name in enumerate(names) if name.startswith(resampler))
+        matches = [index for index, name in enumerate(names) if name.startswith(resampler)]
+        if not matches:
+            raise SystemExit(f"OpenAL Soft {self.version} is too old; {_WHERE}")
+        self._resampler = matches[0]
         self._filter, self._slot = self._occlusion() if occluded else (0, 0)
 
     def buffer(self, samples: bytes, rate: int) -> int:

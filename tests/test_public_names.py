@@ -11,7 +11,7 @@ import oomph
 
 EACH_ALONE = """
 import sys, oomph
-for name in [*oomph.__all__, "net"]:
+for name in [*oomph.__all__, "net", "testing"]:
     for module in [each for each in sys.modules if each.startswith("oomph")]:
         del sys.modules[module]
     getattr(__import__("oomph"), name)
@@ -25,7 +25,8 @@ def printed_by(code):
 def test_editors_see_the_same_names_as_programs():
     source = ast.parse(Path(oomph.__file__).read_text(encoding="utf-8"))
     imports = [node for node in ast.walk(source) if isinstance(node, ast.ImportFrom)]
-    assert {alias.name for node in imports for alias in node.names} == {*oomph.__all__, "net"}
+    names = {alias.name for node in imports for alias in node.names}
+    assert names == {*oomph.__all__, "net", "testing"}
     assert set(oomph.__all__) < set(dir(oomph))
 
 

@@ -47,6 +47,7 @@ _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for nam
 if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph import handlers as handlers
     from oomph import net as net
+    from oomph import testing as testing
     from oomph.audio.audio import Audio as Audio
     from oomph.audio.dialogue import Line as Line
     from oomph.audio.ducks import Duck as Duck
@@ -106,7 +107,7 @@ else:
     __all__ = sorted([*_MODULE_OF, "handlers"])
 
     def __getattr__(name):
-        if name in ("handlers", "net"):
+        if name in ("handlers", "net", "testing"):
             return _importlib.import_module(f"oomph.{name}")
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'oomph' has no attribute {name!r}")
@@ -114,4 +115,4 @@ else:
         return globals()[name]
 
     def __dir__():
-        return sorted({*globals(), *__all__, "net"})
+        return sorted({*globals(), *__all__, "net", "testing"})

@@ -26,6 +26,7 @@ def test_a_frozen_game_is_heard_and_carries_its_licences(built, display, pulse, 
         assert list(inside.glob(licence))
     assert "libmpg123" in (inside / "_soundfile_data" / "license_notes.md").read_text()
     assert not list(inside.glob("pymunk*"))
+    assert not (inside / "libasound.so.2").exists()
 
     def window():
         return ImageGrab.grab((0, 0, 960, 540), xdisplay=display["DISPLAY"]).convert("RGB")

@@ -24,6 +24,8 @@ SILENT = "null"
 _BACKENDS = {"win32": ("wasapi", "dsound"), "darwin": ("coreaudio",)}.get(
     sys.platform, ("pulseaudio", "alsa")
 )
+# PyInstaller bundles any library that is named inside a CDLL call, and this must be the player's.
+_ALSA = "libasound.so.2"
 _PERIOD_MS = 10
 _PERIODS = 3
 LATENCY = _PERIOD_MS * _PERIODS / 1000
@@ -140,4 +142,4 @@ def _quieten_alsa() -> None:
     """ALSA prints a screenful for each device that it lacks. This stops it, on this thread only."""
     with contextlib.suppress(OSError):
         ignore = ctypes.c_void_p(int(ffi.cast("uintptr_t", lib.oomph_ignore)))
-        ctypes.CDLL("libasound.so.2").snd_lib_error_set_local(ignore)
+        ctypes.CDLL(_ALSA).snd_lib_error_set_local(ignore)

@@ -66,6 +66,11 @@ class Kit:
         speed = (fastest * 0.3, fastest)
         return self.particles("smoke", count, speed=speed, size=(1.5, 2.7), gravity=-4, **options)
 
+    def ground_dust(self, count: int, speed: float) -> list[Handler]:
+        """A puff to each side, along the floor."""
+        sides = self.space.right, tuple(-part for part in self.space.right)
+        return [self.dust(count, speed, direction=side, spread=35) for side in sides]
+
     def stars(self, count: int, fastest: float, **options: Any) -> Handler:
         options = {"colors": [_GOLD, (1.0, 1.0, 0.85)], "spread": 360} | options
         speed = (fastest * 0.5, fastest)
@@ -153,13 +158,11 @@ def explosion(kit: Kit) -> Response:
 
 
 def land(kit: Kit) -> Response:
-    right = kit.space.right
-    sides = [right, tuple(-part for part in right)]
     effects = [
         kit.sound("land"),
         kit.kick(0.25, direction=kit.down),
         fx.Squash(amount=0.32, frequency=4.5, planted=True, duration=0.3),
-        *(kit.dust(6, 45, direction=side, spread=35) for side in sides),
+        *kit.ground_dust(6, 45),
         fx.Rumble(low=0.35, high=0.0, duration=0.08),
     ]
     return Response(effects, channels="movement")
@@ -169,7 +172,7 @@ def jump(kit: Kit) -> Response:
     effects = [
         kit.sound("jump", 0.04),
         fx.Squash(amount=-0.35, frequency=3, planted=True, duration=0.28),
-        kit.dust(7, 26, direction=kit.down, spread=170),
+        *kit.ground_dust(3, 24),
     ]
     return Response(effects, channels="movement")
 
