@@ -129,6 +129,7 @@ static void spare(Voice *voice, uint64_t now, uint32_t fade) {
 }
 
 void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade) {
+    if (now >= voice->stop_at) return; /* it has just been cut off, and a pause must not undo that */
     switch (setting) {
     case OOMPH_VOICE_VOLUME: steer(voice, &voice->levels[VOLUME], clamped(value, 0, LOUDEST), now, fade); break;
     case OOMPH_VOICE_SPEED: steer(voice, &voice->speed, clamped(value, 0, FASTEST_SPEED), now, fade); break;

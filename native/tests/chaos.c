@@ -139,7 +139,10 @@ static void change_anything(void) {
     const bool pauses = setting == OOMPH_VOICE_PAUSED || setting == OOMPH_VOICE_MUTED || setting == OOMPH_BUS_PAUSED;
     const uint32_t target = setting < OOMPH_BUS_VOLUME ? any_id(voices, VOICES) : any_count(BUSES);
     const float value = pauses && !one_in(4) ? 0 : any_float();
-    oomph_set(mixer, setting, target, value, any_count(500));
+    if (!oomph_set(mixer, setting, target, value, any_count(500)) || setting != OOMPH_VOICE_SPARED) return;
+    /* Its stops are called off, and the queue had room beyond them, so it is owed them anew. */
+    for (int i = 0; i < VOICES; i++)
+        if (voices[i].id == target) voices[i].stops = 0;
 }
 
 static void send_anything(void) {

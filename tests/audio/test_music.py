@@ -257,3 +257,13 @@ def test_a_pause_keeps_a_waiting_change_on_the_bar(audio):
     assert np.flatnonzero(output[:, 1])[0] == moment
     assert (output[moment, 0], output[moment + 240, 0]) == (0.5, 0)
     assert [beat.sound for beat in beats] == ["left"] * 4 + ["right"]
+
+
+def test_a_pause_cannot_bring_back_a_track_that_was_just_cut_off(audio):
+    track = audio.play_music("left")
+    audio.stop_music(cue="drop")
+    track.stop()
+    audio.pause_bus("music")
+    audio.render(1000)
+    audio.resume_bus("music")
+    assert not run(audio, 1).any()
