@@ -62,10 +62,9 @@ class Feel(Controls):
         self._stage, self._library = self._director.stage, library
         self._bindings = Bindings()
         self._files = Files(library, self._events, self._refresh_profile)
-        self._replicators: list[Callable[[Replica], object]] = []
-        """Told at once of each play of a response that is not local, even a refused one."""
-        self._senders: list[Callable[[Replica], Send]] = []
-        """Asked before such a play, so that one that cannot be sent raises and changes nothing."""
+        self._replicators: list[Callable[[Replica], Send]] = []
+        """Asked before each play that is not local, so that one that cannot be sent raises and
+        changes nothing. What they return is called after the play, even a refused one."""
 
     # Playing
 
@@ -86,7 +85,7 @@ class Feel(Controls):
         request = request_for(self._director, response, context, fields, seed, key)
         if request.response.replication == "local":
             return self._director.play(request)
-        return self._play(request, key, self._sends_for(request, key))
+        return self._play(request, self._sends_for(request, key))
 
     def play_many(
         self, response: str | Response, targets: Iterable[Any], **fields: Unpack[ContextKeywords]
@@ -102,7 +101,7 @@ class Feel(Controls):
             for (index, request), own in zip(ranked, sends, strict=True):
                 if request.seed is not None:
                     request.seed = director.next_seed
-                sessions[index] = self._play(request, None, own)
+                sessions[index] = self._play(request, own)
         return [sessions[index] for index in range(len(sessions))]
 
     def pulse(
@@ -289,13 +288,10 @@ class Feel(Controls):
 
     def _sends_for(self, request: Request, key: Key | None) -> list[Send]:
         replica = replica_of(request, key)
-        return [] if replica is None else [prepare(replica) for prepare in self._senders]
+        return [] if replica is None else [prepare(replica) for prepare in self._replicators]
 
-    def _play(self, request: Request, key: Key | None, sends: list[Send]) -> Session:
+    def _play(self, request: Request, sends: list[Send]) -> Session:
         session = self._director.play(request)
-        if replica := replica_of(request, key):
-            for replicate in tuple(self._replicators):
-                replicate(replica)
         for send in sends:
             send(session.seed)
         return session

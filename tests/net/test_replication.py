@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import oomph
 from oomph import Feel, Response, Signal, handlers
 from oomph.net import Client, Server
 
@@ -118,3 +119,12 @@ def test_a_closed_server_replicates_nothing(game):
     game[0].server.close()
     game[0].feel.play("server")
     assert plays(game) == [1, 0, 0]
+
+
+def test_a_host_that_is_its_own_client_plays_a_prediction_once():
+    feel = oomph.Feel()
+    feel.register("jab", oomph.Response([oomph.handlers.Flash()], replication="predicted"))
+    server, client = oomph.net.Server(feel=feel), oomph.net.Client(feel=feel)
+    server.connect("host", client.receive)
+    feel.play("jab", target="ogre", key=1)
+    assert (client.stats.predicted, len(feel.snapshot().sessions)) == (1, 1)

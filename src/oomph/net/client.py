@@ -17,7 +17,7 @@ from oomph.base.errors import OomphError
 from oomph.feel import Feel
 from oomph.net import wire
 from oomph.net.predictions import Predictions
-from oomph.responses.requests import Replica
+from oomph.responses.requests import Replica, Send
 
 _MOST_HANDLES = 1024  # loops never end by themselves, so a server could pile them up
 _PARTING_FADE = 0.1
@@ -71,7 +71,8 @@ class Client:
         self._closed = False
         self.stats = ClientStats()
         if feel is not None:
-            feel._replicators.append(self._note_prediction)
+            # First, because a server on the same Feel may hand its copy straight back.
+            feel._replicators.insert(0, self._prepare)
 
     def receive(self, data: bytes | bytearray | memoryview) -> bool:
         """Plays one message at once, or counts it and returns False. Bad bytes never raise."""
@@ -89,7 +90,7 @@ class Client:
     def close(self) -> None:
         """Fades out the sounds that the server started, and drops every later message."""
         if not self._closed and self._feel is not None:
-            self._feel._replicators.remove(self._note_prediction)
+            self._feel._replicators.remove(self._prepare)
         self._closed = True
         while self._handles:
             self._handles.pop().stop(fade=_PARTING_FADE)
@@ -172,6 +173,9 @@ class Client:
             return self._resolve(identity) if self._resolve else identity
         except (LookupError, TypeError, ValueError):  # it has died, or the id is of the wrong sort
             return None
+
+    def _prepare(self, replica: Replica) -> Send:
+        return lambda seed: self._note_prediction(replica)
 
     def _note_prediction(self, replica: Replica) -> None:
         if replica.mode == "predicted" and replica.key is not None:

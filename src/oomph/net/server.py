@@ -75,7 +75,7 @@ class Server(EventSource):
         self._events = Events()
         self.stats = ServerStats()
         if feel is not None:
-            feel._senders.append(self._prepare)
+            feel._replicators.append(self._prepare)
 
     @property
     def players(self) -> tuple[Hashable, ...]:
@@ -131,7 +131,7 @@ class Server(EventSource):
         """Forgets every player, and lets go of the feel."""
         self._sends.clear()
         if self._feel is not None:
-            self._feel._senders.remove(self._prepare)
+            self._feel._replicators.remove(self._prepare)
             self._feel = None
 
     def _sound(self, name: str, options: Any) -> wire.PlaySound:

@@ -16,7 +16,7 @@ from oomph.responses.response import Replication, Response
 
 Key: TypeAlias = int | str
 Send: TypeAlias = Callable[[int], None]
-"""Sends a play that has been checked, once its seed is known."""
+"""Passes on a play that has been checked, once it has been made and its seed is known."""
 
 
 class Replica(NamedTuple):
