@@ -48,23 +48,18 @@ def record_game(pulse, folder, game):
     return recording.samples
 
 
-def test_streamed_music_is_unbroken_while_the_game_holds_the_gil(pulse, tmp_path):
+@pytest.mark.parametrize(
+    ("game", "seconds"),
+    [(STALLING_GAME, 6.9), (ABSENT_GAME, 2.9)],
+    ids=["while the game holds the GIL", "through three seconds with no update"],
+)
+def test_streamed_music_is_unbroken(pulse, tmp_path, game, seconds):
     # Waiting for the GIL leaves long gaps, and fails at once. Only the short kind that a busy
     # machine causes earns another try.
     for _ in range(4):
-        samples = record_game(pulse, tmp_path, STALLING_GAME)
+        samples = record_game(pulse, tmp_path, game)
         assert longest_silence(samples) < 0.08
-        assert np.ptp(np.flatnonzero(samples[:, 0])) > 6.9 * RATE
-        if not breaks(samples):
-            break
-    assert breaks(samples) == 0
-
-
-def test_streamed_music_is_unbroken_through_three_seconds_with_no_update(pulse, tmp_path):
-    for _ in range(4):  # as above
-        samples = record_game(pulse, tmp_path, ABSENT_GAME)
-        assert longest_silence(samples) < 0.08
-        assert np.ptp(np.flatnonzero(samples[:, 0])) > 2.9 * RATE
+        assert np.ptp(np.flatnonzero(samples[:, 0])) > seconds * RATE
         if not breaks(samples):
             break
     assert breaks(samples) == 0

@@ -121,7 +121,7 @@ class Run:
         runner, holds = self.session._director.runner, self._stage.holds
         if target_only:
             holds = self._stage.target_holds.setdefault(self._target, Holds())
-        entered = self._now() if self._clock is runner.real else runner.real.now
+        entered = self._real_now()
         start = max(entered, runner.counted) + checks.seconds("after", after)
         hold = holds.add(
             start, checks.seconds("duration", duration), checks.fraction("scale", scale)
@@ -132,8 +132,7 @@ class Run:
             hold.release()
             raise
         # Shortened and not released, because this frame's game time may still be to work out.
-        left = self._now() if self._clock is runner.real else runner.real.now
-        hold.length = min(hold.length, left - entered - after)
+        hold.length = min(hold.length, self._real_now() - entered - after)
 
     def send(self, event: Event) -> None:
         """Delivers an event to the game inside `update`."""
@@ -232,6 +231,10 @@ class Run:
         """Game seconds for each second of the handler's own clock, over the latest frame."""
         game, own = self.session._director.runner.game, self._clock
         return (game.now - game.before) / (own.now - own.before) if own.now > own.before else 0.0
+
+    def _real_now(self) -> float:
+        real = self.session._director.runner.real
+        return self._now() if self._clock is real else real.now
 
     def _now(self) -> float:
         # A script that waited frame by frame has not kept its cursor up.
