@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-import oomph
 from oomph import Feel, Response, Signal, handlers
 from oomph.net import Client, Server
 
@@ -122,9 +121,9 @@ def test_a_closed_server_replicates_nothing(game):
 
 
 def test_a_host_that_is_its_own_client_plays_a_prediction_once():
-    feel = oomph.Feel()
-    feel.register("jab", oomph.Response([oomph.handlers.Flash()], replication="predicted"))
-    server, client = oomph.net.Server(feel=feel), oomph.net.Client(feel=feel)
+    feel = Feel()
+    feel.register("jab", Response([handlers.Flash()], replication="predicted"))
+    server, client = Server(feel=feel), Client(feel=feel)
     server.connect("host", client.receive)
     feel.play("jab", target="ogre", key=1)
     assert (client.stats.predicted, len(feel.snapshot().sessions)) == (1, 1)
