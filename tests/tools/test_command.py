@@ -1,4 +1,7 @@
+import tomllib
+
 from support.command import oomph
+from support.needs import ROOT
 
 from oomph.tools import cli, terminal
 
@@ -8,6 +11,12 @@ def test_help_lists_every_command_without_their_libraries():
     assert result.returncode == 0
     assert "Usage: oomph" in result.stdout
     assert all(name in result.stdout for name in cli.COMMANDS)
+
+
+def test_version_is_the_projects():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    result = oomph("--version")
+    assert (result.returncode, result.stdout) == (0, f"oomph {project['version']}\n")
 
 
 def test_without_the_extra_it_says_how_to_install_it():

@@ -9,7 +9,7 @@ import importlib
 import os
 import sys
 import warnings
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -54,13 +54,29 @@ def run() -> None:
 
 def _app(chosen: str | None) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(help="Tools for tuning game feel and game audio.")(lambda: None)
+    app.callback(help="Tools for tuning game feel and game audio.")(_options)
     for name, summary in COMMANDS.items():
         if name == chosen:
             app.command(name)(importlib.import_module(f"oomph.tools.{name}").command)
         else:
             app.command(name, help=summary)(lambda: None)
     return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        terminal.say(f"oomph {metadata.version('oomph')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show oomph's version.")
+    ] = False,
+) -> None:
+    """typer reads the options that come before a command from this signature."""
 
 
 def _fail(message: object, *advice: str) -> NoReturn:
