@@ -18,10 +18,14 @@ __all__ = ["FORMAT", "MAX_BYTES", "NewerFormatError", "convert", "find_file", "r
 
 FORMAT = 1
 MAX_BYTES = 4 * 2**20
+MAX_KEYS = 200_000
 
-# tomllib takes quadratic time over a dotted key, so a very long one is caught before it starts.
-_KEY_PART = r"""\.[ \t]*(?:[\w-]+|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*')[ \t]*"""
-_ENDLESS_KEY = f"(?:{_KEY_PART}){{{MAX_DEPTH}}}"
+# tomllib takes quadratic time over a dotted key, and about 1 kB for each table that a key opens.
+# So keys are measured before it starts.
+_NAME = r"""[ \t]*(?:[\w-]+|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*')[ \t]*"""
+_KEY = rf"{_NAME}(?:\.{_NAME})*"
+_HEADER_OR_KEY = rf"(?m)^[ \t]*\[\[?{_KEY}\]|(?:^|[{{,]){_KEY}="
+_ENDLESS_KEY = rf"(?:\.{_NAME}){{{MAX_DEPTH}}}"
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
 
 
@@ -32,8 +36,8 @@ class NewerFormatError(OomphError):
 def read_table(path: str | os.PathLike[str]) -> dict[str, Any]:
     """The contents of a TOML file, without its `format` key, which is checked here.
 
-    A file may hold 4 MiB, nested 32 levels deep. Every failure is an `OomphError` that names the
-    file; if the system would not read it, the `OSError` is its `__cause__`.
+    A file may hold 4 MiB and 200,000 keys, nested 32 levels deep. Every failure is an `OomphError`
+    that names the file; if the system would not read it, the `OSError` is its `__cause__`.
     """
     if not isinstance(path, str | os.PathLike):
         raise checks.wrong("path", "the path of a TOML file", path)
@@ -69,6 +73,8 @@ def _parse(text: str) -> dict[str, Any]:
 
     if re.search(_ENDLESS_KEY, text):
         raise OomphError(_TOO_DEEP)
+    if sum(key[0].count(".") + 1 for key in re.finditer(_HEADER_OR_KEY, text)) > MAX_KEYS:
+        raise OomphError(f"has more than the limit of {MAX_KEYS:,} keys; split it into several")
     try:
         return tomllib.loads(text)
     except RecursionError:

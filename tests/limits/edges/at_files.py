@@ -124,6 +124,25 @@ def file_size(most):
     assert "lost" not in feel.names
 
 
+@edge("Keys in a data file")
+def keys(most):
+    # Every part opens a new table, which is what costs the parser most.
+    tables = [f"k{n}" + ".a" * 19 for n in range(most // 20)]
+    headers = "".join(f"[{table}]\n" for table in tables)
+    feel, path = Feel(), Path("keys.toml")
+    path.write_text(headers)
+    with error("unknown key k0"):
+        feel.load(path)
+    for text in (
+        headers + "one_more = 1",
+        "".join(f"{table} = []\n" for table in tables) + "[[one_more]]",
+        "one_more = {" + ", ".join(f"{table} = []" for table in tables) + "}",
+    ):
+        path.write_text(text)
+        with error("keys.toml", f"{most:,} keys"):
+            feel.load(path)
+
+
 @edge("Nesting in a data file")
 def nesting(most):
     def nested(depth):

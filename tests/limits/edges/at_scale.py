@@ -47,7 +47,8 @@ def long_names():
 
 @edge("long_comment")
 def long_comment():
-    assert Feel().check(data_file('# ."' + "a" * 4_000_000)) == []
+    for comment in ('."' + "a" * 4_000_000, ',"' + ',\\"' * 1_000_000, "," + " " * 4_000_000):
+        assert Feel().check(data_file(f"# {comment}")) == []
 
 
 @edge("many_of_everything")
