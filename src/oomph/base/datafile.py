@@ -6,6 +6,7 @@
 
 import os
 import re
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ MAX_KEYS = 200_000
 # tomllib takes quadratic time over a dotted key, and about 1 kB for each table that a key opens.
 # So keys are measured before it starts.
 _NAME = r"""[ \t]*(?:[\w-]+|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*')[ \t]*"""
-_KEY = rf"{_NAME}(?:\.{_NAME})*"
+_KEY = rf"{_NAME}(?:\.{_NAME}){{0,{MAX_DEPTH}}}"
 _HEADER_OR_KEY = rf"(?m)^[ \t]*\[\[?{_KEY}\]|(?:^|[{{,]){_KEY}="
 _ENDLESS_KEY = rf"(?:\.{_NAME}){{{MAX_DEPTH}}}"
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
@@ -71,10 +72,11 @@ def _read_text(path: Path) -> str:
 def _parse(text: str) -> dict[str, Any]:
     import tomllib
 
+    parts = (key[0].count(".") + 1 for key in re.finditer(_HEADER_OR_KEY, text))
+    if any(so_far > MAX_KEYS for so_far in accumulate(parts)):
+        raise OomphError(f"has more than the limit of {MAX_KEYS:,} keys; split it into several")
     if re.search(_ENDLESS_KEY, text):
         raise OomphError(_TOO_DEEP)
-    if sum(key[0].count(".") + 1 for key in re.finditer(_HEADER_OR_KEY, text)) > MAX_KEYS:
-        raise OomphError(f"has more than the limit of {MAX_KEYS:,} keys; split it into several")
     try:
         return tomllib.loads(text)
     except RecursionError:
