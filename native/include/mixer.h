@@ -119,7 +119,8 @@ OOMPH_API void oomph_render(OomphMixer *mixer, float *output, uint32_t frames);
 OOMPH_API void oomph_render_timed(OomphMixer *mixer, float *output, uint32_t frames);
 
 /* A ring of decoded frames between one writer and one voice. Its first frame is `start`. A voice
- * never waits for it: it runs on in silence, and the writer catches up. */
+ * never waits for it: it runs on in silence, and the writer catches up. Frames that the voice has
+ * passed are silence too, so a jump back needs a new stream. */
 OOMPH_API OomphStream *oomph_stream_create(uint32_t channels, uint32_t capacity, uint64_t start);
 OOMPH_API void oomph_stream_destroy(OomphStream *stream);
 OOMPH_API uint32_t oomph_stream_room(OomphStream *stream);

@@ -61,7 +61,7 @@ bool playhead_ready(const Playhead *head, uint64_t step, uint32_t frames) {
 
 static Stretch stream_stretch(OomphStream *stream, uint64_t frame, uint32_t channels) {
     const uint64_t written = atomic_load(&stream->written);
-    const uint64_t oldest = greater(stream->start, atomic_load(&stream->needed));
+    const uint64_t oldest = atomic_load(&stream->needed);
     if (frame < oldest) return (Stretch){.frames = oldest - frame};
     if (frame >= written) return (Stretch){.frames = NEVER};
     const uint32_t at = (uint32_t)(frame % stream->capacity);

@@ -10,7 +10,6 @@ struct OomphStream {
     _Atomic uint64_t written; /* one past the newest frame */
     _Atomic uint64_t needed;  /* the oldest frame that the voice may still read */
     _Atomic uint64_t end;     /* NEVER until the writer finishes */
-    uint64_t start;
     uint32_t channels, capacity;
     float samples[]; /* one channel after the other */
 };
@@ -20,7 +19,8 @@ static inline bool stream_has(OomphStream *stream, uint64_t limit) {
     return atomic_load(&stream->end) != NEVER || atomic_load(&stream->written) >= limit;
 }
 
+/* `needed` only grows, even if the voice jumps back: the writer may already be at work behind it. */
 static inline void stream_pass(OomphStream *stream, uint64_t travel) {
-    if (travel > OOMPH_MAX_TAPS)
+    if (travel > atomic_load_explicit(&stream->needed, memory_order_relaxed) + OOMPH_MAX_TAPS)
         atomic_store_explicit(&stream->needed, travel - OOMPH_MAX_TAPS, memory_order_release);
 }

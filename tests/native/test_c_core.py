@@ -77,6 +77,10 @@ def test_with_nothing_playing_the_mixer_skips_its_effects(built):
     assert output_of(*built("idle", "memory")) == "idle\n"
 
 
+def test_a_voice_never_takes_back_the_frames_it_gave_to_its_streams_writer(built):
+    assert output_of(*built("rewind", "memory")) == "rewound\n"
+
+
 def test_this_processors_vector_paths_match_the_scalar_twin(built):
     assert " limiter " in output_of(*built("twins", "memory"))
 
