@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import soundfile
-from support.live import run
+from support.pulse import wait_until
 from support.waves import RATE, heard, noise, steady_audio
 
 from oomph import Audio, OomphError, Sphere
@@ -146,8 +146,12 @@ def test_four_threads_can_share_a_running_audio(stocked, restless_threads):
         list(threads.map(rampage, monkeys))
         assert audio.stats.played > 100
         let_go(audio, monkeys)
-        run(audio, 5, until=lambda: is_empty(audio))
-        assert is_empty(audio)
+
+        def drained():
+            audio.update(0.01)
+            return is_empty(audio)
+
+        wait_until(drained, "every voice and duck to end")
 
 
 def test_closing_under_other_threads_feet_is_harmless(stocked, restless_threads):

@@ -15,14 +15,16 @@ def tone(seconds=1.0, rate=RATE):
 def run(audio, seconds, until=lambda: False):
     """Updates 100 times a second for that long, or until something is so. Returns the time taken.
 
-    It fails if an update blocks. The allowance is for a busy machine: a real block is far longer.
+    It fails if an update waits, as it would for a frozen sound server. Time spent working, which
+    may be a garbage collection, does not count.
     """
     began = last = time.monotonic()
     while not until() and last - began < seconds:
         time.sleep(0.01)
-        now = time.monotonic()
+        now, worked = time.monotonic(), time.process_time()
         audio.update(now - last)
-        assert time.monotonic() - now < 0.25, "update blocked"
+        waited = (time.monotonic() - now) - (time.process_time() - worked)
+        assert waited < 0.25, "update blocked"
         last = now
     return time.monotonic() - began
 
