@@ -151,7 +151,7 @@ def test_four_threads_can_share_a_running_audio(stocked, restless_threads):
             audio.update(0.01)
             return is_empty(audio)
 
-        wait_until(drained, "every voice and duck to end")
+        wait_until(drained, "every voice and duck to end", timeout=5)
 
 
 def test_closing_under_other_threads_feet_is_harmless(stocked, restless_threads):
