@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 import oomph
-from oomph.responses.definition import fields_of
-from oomph.responses.schema import descriptions
+from oomph.base.definition import fields_of
+from oomph.responses.files.schema import descriptions
 
 FAMILIES = ("sound", "camera", "time", "screen", "target", "motion", "particles", "gameplay")
 OPENING = """\

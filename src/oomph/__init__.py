@@ -6,17 +6,17 @@ import typing as _typing
 # A name is imported when it is first used, so a program loads only the parts that it needs.
 _NAMES_BY_MODULE = {
     "audio.audio": "Audio",
-    "audio.dialogue": "Line",
-    "audio.ducks": "Duck",
-    "audio.events": "Beat Cue SoundEnded Subtitle SubtitleEnded",
-    "audio.handle": "Handle",
-    "audio.hearing": "Alert Hearer Noise",
-    "audio.layers": "Layers",
-    "audio.occlusion": "Panda3DOcclusion PathOcclusion PymunkOcclusion RayOcclusion TileGrid",
-    "audio.preload": "Preload",
-    "audio.reverb_presets": "Reverb",
-    "audio.soundscape": "Soundscape",
-    "audio.zones": "Box Sphere Zone",
+    "audio.soundtrack.dialogue": "Line",
+    "audio.mixing.ducks": "Duck",
+    "audio.playback.events": "Beat Cue SoundEnded Subtitle SubtitleEnded",
+    "audio.playback.handle": "Handle",
+    "audio.spatial.hearing": "Alert Hearer Noise",
+    "audio.soundtrack.layers": "Layers",
+    "audio.spatial.occlusion": "Panda3DOcclusion PathOcclusion PymunkOcclusion RayOcclusion TileGrid",
+    "audio.sounds.preload": "Preload",
+    "audio.mixing.reverb_presets": "Reverb",
+    "audio.soundtrack.soundscape": "Soundscape",
+    "audio.spatial.zones": "Box Sphere Zone",
     "base.errors": "OomphError OomphWarning",
     "base.events": "Event",
     "base.listener": "Listener",
@@ -31,13 +31,13 @@ _NAMES_BY_MODULE = {
         "SpawnRequest"
     ),
     "responses.handler": "Handler Need",
-    "responses.insight": "Explanation",
+    "responses.runtime.explain": "Explanation",
     "responses.options": "Color",
-    "responses.plan": "intensity_at",
+    "responses.runtime.plan": "intensity_at",
     "responses.profile": "Profile",
     "responses.response": "Response",
-    "responses.run": "Run",
-    "responses.session": "Session",
+    "responses.runtime.run": "Run",
+    "responses.runtime.session": "Session",
     "stage.frame": "Frame",
     "stage.look": "Look",
     "stage.spring": "spring_step",
@@ -49,29 +49,29 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph import net as net
     from oomph import testing as testing
     from oomph.audio.audio import Audio as Audio
-    from oomph.audio.dialogue import Line as Line
-    from oomph.audio.ducks import Duck as Duck
-    from oomph.audio.events import Beat as Beat
-    from oomph.audio.events import Cue as Cue
-    from oomph.audio.events import SoundEnded as SoundEnded
-    from oomph.audio.events import Subtitle as Subtitle
-    from oomph.audio.events import SubtitleEnded as SubtitleEnded
-    from oomph.audio.handle import Handle as Handle
-    from oomph.audio.hearing import Alert as Alert
-    from oomph.audio.hearing import Hearer as Hearer
-    from oomph.audio.hearing import Noise as Noise
-    from oomph.audio.layers import Layers as Layers
-    from oomph.audio.occlusion import Panda3DOcclusion as Panda3DOcclusion
-    from oomph.audio.occlusion import PathOcclusion as PathOcclusion
-    from oomph.audio.occlusion import PymunkOcclusion as PymunkOcclusion
-    from oomph.audio.occlusion import RayOcclusion as RayOcclusion
-    from oomph.audio.occlusion import TileGrid as TileGrid
-    from oomph.audio.preload import Preload as Preload
-    from oomph.audio.reverb_presets import Reverb as Reverb
-    from oomph.audio.soundscape import Soundscape as Soundscape
-    from oomph.audio.zones import Box as Box
-    from oomph.audio.zones import Sphere as Sphere
-    from oomph.audio.zones import Zone as Zone
+    from oomph.audio.mixing.ducks import Duck as Duck
+    from oomph.audio.mixing.reverb_presets import Reverb as Reverb
+    from oomph.audio.playback.events import Beat as Beat
+    from oomph.audio.playback.events import Cue as Cue
+    from oomph.audio.playback.events import SoundEnded as SoundEnded
+    from oomph.audio.playback.events import Subtitle as Subtitle
+    from oomph.audio.playback.events import SubtitleEnded as SubtitleEnded
+    from oomph.audio.playback.handle import Handle as Handle
+    from oomph.audio.sounds.preload import Preload as Preload
+    from oomph.audio.soundtrack.dialogue import Line as Line
+    from oomph.audio.soundtrack.layers import Layers as Layers
+    from oomph.audio.soundtrack.soundscape import Soundscape as Soundscape
+    from oomph.audio.spatial.hearing import Alert as Alert
+    from oomph.audio.spatial.hearing import Hearer as Hearer
+    from oomph.audio.spatial.hearing import Noise as Noise
+    from oomph.audio.spatial.occlusion import Panda3DOcclusion as Panda3DOcclusion
+    from oomph.audio.spatial.occlusion import PathOcclusion as PathOcclusion
+    from oomph.audio.spatial.occlusion import PymunkOcclusion as PymunkOcclusion
+    from oomph.audio.spatial.occlusion import RayOcclusion as RayOcclusion
+    from oomph.audio.spatial.occlusion import TileGrid as TileGrid
+    from oomph.audio.spatial.zones import Box as Box
+    from oomph.audio.spatial.zones import Sphere as Sphere
+    from oomph.audio.spatial.zones import Zone as Zone
     from oomph.base.errors import OomphError as OomphError
     from oomph.base.errors import OomphWarning as OomphWarning
     from oomph.base.events import Event as Event
@@ -93,13 +93,13 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.responses.events import SpawnRequest as SpawnRequest
     from oomph.responses.handler import Handler as Handler
     from oomph.responses.handler import Need as Need
-    from oomph.responses.insight import Explanation as Explanation
     from oomph.responses.options import Color as Color
-    from oomph.responses.plan import intensity_at as intensity_at
     from oomph.responses.profile import Profile as Profile
     from oomph.responses.response import Response as Response
-    from oomph.responses.run import Run as Run
-    from oomph.responses.session import Session as Session
+    from oomph.responses.runtime.explain import Explanation as Explanation
+    from oomph.responses.runtime.plan import intensity_at as intensity_at
+    from oomph.responses.runtime.run import Run as Run
+    from oomph.responses.runtime.session import Session as Session
     from oomph.stage.frame import Frame as Frame
     from oomph.stage.look import Look as Look
     from oomph.stage.spring import spring_step as spring_step

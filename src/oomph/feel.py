@@ -13,17 +13,17 @@ from oomph.base.space import Position, Space
 from oomph.player.bindings import Bindings, audio_setters, comfort_setters
 from oomph.presets.built_ins import Presets
 from oomph.presets.pulse import pulse_response
-from oomph.responses import insight
 from oomph.responses.context import Context, ContextKeywords, resolved
-from oomph.responses.controls import Controls
-from oomph.responses.director import Director
-from oomph.responses.files import Files
+from oomph.responses.files.watch import Files
 from oomph.responses.handler import Handler
-from oomph.responses.library import Library
-from oomph.responses.plan import Request
-from oomph.responses.requests import Key, Replica, Send, crowd, replica_of, request_for
 from oomph.responses.response import Response
-from oomph.responses.session import Session
+from oomph.responses.runtime.controls import Controls
+from oomph.responses.runtime.director import Director
+from oomph.responses.runtime.explain import Explanation, FeelSnapshot, explain, snapshot
+from oomph.responses.runtime.library import Library
+from oomph.responses.runtime.plan import Request
+from oomph.responses.runtime.request import Key, Replica, Send, crowd, replica_of, request_for
+from oomph.responses.runtime.session import Session
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
 from oomph.stage.particles import Particles
@@ -234,7 +234,7 @@ class Feel(Controls):
 
     def schema(self) -> dict[str, Any]:
         """The JSON Schema of a data file, for an editor. It includes the game's own handlers."""
-        from oomph.responses.schema import json_schema
+        from oomph.responses.files.schema import json_schema
 
         return json_schema(self._library.handler_types)
 
@@ -263,14 +263,14 @@ class Feel(Controls):
         *,
         seed: int | None = None,
         **fields: Unpack[ContextKeywords],
-    ) -> insight.Explanation:
+    ) -> Explanation:
         """What the same call to `play` would do now, and why. It plays nothing."""
         director = self._director
-        return insight.explain(director, request_for(director, response, context, fields, seed))
+        return explain(director, request_for(director, response, context, fields, seed))
 
-    def snapshot(self) -> insight.FeelSnapshot:
+    def snapshot(self) -> FeelSnapshot:
         """Live sessions, drama, the last refusals and the audio's state, for an overlay."""
-        return insight.snapshot(self._director)
+        return snapshot(self._director)
 
     def close(self) -> None:
         """Stops everything, and releases every duck and hold. An `Audio` that it was given stays

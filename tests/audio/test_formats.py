@@ -248,7 +248,7 @@ def test_a_file_too_long_for_memory_is_refused_from_its_header():
 
 
 def test_a_file_that_hides_its_length_is_stopped_at_the_limit(monkeypatch):
-    monkeypatch.setattr("oomph.audio.decode.samples.MAX_DECODED_BYTES", 2**20)
+    monkeypatch.setattr("oomph.audio.sounds.decode.samples.MAX_DECODED_BYTES", 2**20)
     with pytest.raises(OomphError, match="too long"):
         heard(encoded(np.zeros((RATE * 4, 2)), "MP3", "MPEG_LAYER_III"), 1, stream=False)
 

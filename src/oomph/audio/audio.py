@@ -8,24 +8,24 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from oomph.audio.bank import Bank
-from oomph.audio.bank_controls import BankControls
-from oomph.audio.budget import MAX_VOICES
-from oomph.audio.buses import Buses, bus_names
-from oomph.audio.dialogue import Dialogue
-from oomph.audio.foreign import PygameSound
-from oomph.audio.handle import Handle
-from oomph.audio.hearing import Alert
-from oomph.audio.link import Link
-from oomph.audio.mix_controls import MixControls
-from oomph.audio.music import Music
-from oomph.audio.scene import Scene
-from oomph.audio.score_controls import ScoreControls
-from oomph.audio.snapshot import AudioSnapshot, Stats, snapshot_of, stats_of
-from oomph.audio.starter import Starter
-from oomph.audio.voice import Occluder
-from oomph.audio.voices import Voices
-from oomph.audio.zones import Zones
+from oomph.audio.controls.mix import MixControls
+from oomph.audio.controls.sounds import BankControls
+from oomph.audio.controls.soundtrack import ScoreControls
+from oomph.audio.diagnostics import AudioSnapshot, Stats, snapshot_of, stats_of
+from oomph.audio.mixing.buses import Buses, bus_names
+from oomph.audio.mixing.connection import Link
+from oomph.audio.playback.budget import MAX_VOICES
+from oomph.audio.playback.handle import Handle
+from oomph.audio.playback.pool import Voices
+from oomph.audio.playback.voice import Occluder
+from oomph.audio.sounds.bank import Bank
+from oomph.audio.sounds.engine_sounds import PygameSound
+from oomph.audio.soundtrack.dialogue import Dialogue
+from oomph.audio.soundtrack.music import Music
+from oomph.audio.spatial.emitters import Scene
+from oomph.audio.spatial.hearing import Alert
+from oomph.audio.spatial.zones import Zones
+from oomph.audio.voice_factory import Starter
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.events import Events, EventSource
@@ -36,7 +36,7 @@ from oomph.player.bindings import Bindings, audio_setters
 from oomph.player.settings import DEFAULT_BUSES
 
 if TYPE_CHECKING:
-    from oomph.audio.output import Output
+    from oomph.audio.device.output import Output
 
 _LONGEST_RENDER = 2**28  # frames: 2 GiB of samples
 
@@ -61,7 +61,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
         space: Space = Space.Y_UP,
         seed: int | None = None,
     ) -> None:
-        from oomph.audio.output import Output
+        from oomph.audio.device.output import Output
 
         if max_voices is None:
             max_voices = voice_budget(device_quality())
@@ -314,7 +314,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
     @staticmethod
     def devices() -> list[str]:
         """The names of this machine's outputs."""
-        from oomph.audio.output import device_names
+        from oomph.audio.device.output import device_names
 
         return device_names()
 

@@ -10,7 +10,7 @@ from oomph.base.space import Point, cross, dot, normalised
 from oomph.handlers.envelopes import punch
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Direction, Fraction, Hertz, Kind, Length, Seconds
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 from oomph.stage.camera import KICK_LENGTH
 from oomph.stage.noise import uniform
 

@@ -12,7 +12,7 @@ from oomph.handlers.text import filled
 from oomph.responses import events
 from oomph.responses.handler import Handler, Need, Playing
 from oomph.responses.options import Direction, Kind, Length, Seconds
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 
 _Name: TypeAlias = Annotated[str, Meta(min_length=1)]
 _Signed: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]

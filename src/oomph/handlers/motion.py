@@ -11,7 +11,7 @@ from oomph.handlers.envelopes import plateau
 from oomph.handlers.target import OnTarget
 from oomph.responses.handler import Playing
 from oomph.responses.options import Degrees, Direction, Fraction, Hertz, Length, Seconds
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 
 
 class Bounce(OnTarget, frozen=True, kw_only=True):

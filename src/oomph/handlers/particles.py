@@ -10,7 +10,7 @@ from oomph.handlers.envelopes import plateau
 from oomph.handlers.text import filled
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Color, Colors, Direction, Kind, Length, Range, Seconds
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 from oomph.stage.frame import WHITE
 
 _MOST_PUFFS = 8  # places along the path of a trail, in one frame

@@ -10,7 +10,7 @@ from oomph.base.errors import OomphError
 from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Amount, Color, Fraction, Kind, Length, Seconds
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 from oomph.stage.frame import BLACK, WHITE
 
 _Change: TypeAlias = Annotated[float, Meta(ge=-1, le=4)]

@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
-from oomph.audio.ducks import Duck as Token
+from oomph.audio.mixing.ducks import Duck as Token
 from oomph.handlers.envelopes import dip, plateau
 from oomph.responses.handler import Handler, Need, Playing
 from oomph.responses.options import Amount, Fraction, Kind, Range, Seconds, SomeNames
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 
 _POLL = 0.1  # seconds between looks at whether a voice has ended
 _LOUDEST = 4.0

@@ -10,7 +10,7 @@ from oomph.base.space import Point
 from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Amount, Color, Fraction, Hertz, Length, Seconds
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 from oomph.stage.frame import WHITE
 from oomph.stage.noise import noise
 

@@ -2,7 +2,7 @@
 
 import re
 
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 
 
 def filled(text: str, run: Run) -> str:

@@ -7,7 +7,7 @@ from oomph.base import curves
 from oomph.handlers.envelopes import dip
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Fraction, Kind, Seconds
-from oomph.responses.run import Run
+from oomph.responses.runtime.run import Run
 
 _STAIRS = 12  # a smooth change of speed is this many holds, which keeps game time exact
 _CRAWL = 0.1  # any slower, and a duration in game time could take the player hours

@@ -11,13 +11,13 @@ from typing import Any
 import msgspec
 
 from oomph.audio.audio import Audio
-from oomph.audio.handle import Handle
+from oomph.audio.playback.handle import Handle
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.feel import Feel
 from oomph.net import wire
 from oomph.net.predictions import Predictions
-from oomph.responses.requests import Replica, Send
+from oomph.responses.runtime.request import Replica, Send
 
 _MOST_HANDLES = 1024  # loops never end by themselves, so a server could pile them up
 _PARTING_FADE = 0.1

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 import msgspec
 
-from oomph.audio.hearing import Alert, noise_of
+from oomph.audio.spatial.hearing import Alert, noise_of
 from oomph.base import checks
 from oomph.base.convert import convert
 from oomph.base.errors import OomphError
@@ -14,7 +14,7 @@ from oomph.base.listener import Listener
 from oomph.base.space import Position, Space
 from oomph.feel import Feel
 from oomph.net import wire
-from oomph.responses.requests import Replica, Send
+from oomph.responses.runtime.request import Replica, Send
 
 _Send: TypeAlias = Callable[[bytes], object]
 

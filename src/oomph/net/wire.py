@@ -9,7 +9,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 from msgspec import Meta
 
-from oomph.audio.sound import Seconds, Speed, Volume
+from oomph.audio.sounds.sound import Seconds, Speed, Volume
 from oomph.responses.options import Amount
 
 VERSION = 1

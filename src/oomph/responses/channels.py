@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeAlias
 
 from oomph.base import checks
 from oomph.base.convert import MAX_DEPTH
-from oomph.responses.definition import Reader
+from oomph.base.definition import Reader
 from oomph.responses.options import NAMES, STRONGEST
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import msgspec
 
-from oomph.responses.definition import Definition
+from oomph.base.definition import Definition
 from oomph.responses.options import Fraction, Seconds
-from oomph.responses.targets import Target
+from oomph.responses.runtime.targets import Target
 from oomph.stage.clock import INSTANT
 
 

@@ -14,7 +14,7 @@ from oomph.base.space import to_point
 from oomph.responses.context import Context
 
 if TYPE_CHECKING:
-    from oomph.responses.session import Session
+    from oomph.responses.runtime.session import Session
 
 
 class SessionEnded(Event, frozen=True):

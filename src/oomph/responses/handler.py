@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, get_args
 
-from oomph.audio.tempo import Division
+from oomph.audio.playback.tempo import Division
+from oomph.base.definition import Definition
 from oomph.base.errors import OomphError, hint
-from oomph.responses.definition import Definition
 from oomph.responses.options import Amount, Curve, Fraction, Kind, Length, Names, Seconds
 
 if TYPE_CHECKING:
-    from oomph.responses.run import Run
+    from oomph.responses.runtime.run import Run
 
 Playing: TypeAlias = Iterator[float | None]
 """What a lasting handler's `play` returns."""

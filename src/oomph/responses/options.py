@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta
 
 from oomph.base import checks, curves
+from oomph.base.definition import Reader
 from oomph.base.errors import hint, listed
 from oomph.base.space import Point, normalised, to_point
-from oomph.responses.definition import Reader
 from oomph.stage import frame
 
 STRONGEST = 1000.0

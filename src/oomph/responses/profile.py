@@ -7,8 +7,8 @@ from msgspec import Meta
 
 from oomph.base import curves
 from oomph.base.convert import convert
+from oomph.base.definition import Definition, Reader
 from oomph.responses.channels import ChannelNames
-from oomph.responses.definition import Definition, Reader
 from oomph.responses.options import NAMES, Amount, Curve, Kind
 
 

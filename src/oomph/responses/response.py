@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeAlias
 
 from oomph.base import checks
+from oomph.base.definition import Definition, Reader
 from oomph.responses.channels import ChannelNames
 from oomph.responses.choreography import Choreography
-from oomph.responses.definition import Definition, Reader
 from oomph.responses.handler import Handler
 from oomph.responses.options import Amount, Length, Seconds
 

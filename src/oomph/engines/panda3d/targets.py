@@ -4,7 +4,7 @@ from typing import Any
 
 from panda3d import core
 
-from oomph.responses.targets import Target, Targets, nothing
+from oomph.responses.runtime.targets import Target, Targets, nothing
 
 
 class NodeTargets(Targets):

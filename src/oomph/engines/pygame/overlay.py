@@ -5,10 +5,10 @@ from collections import Counter
 
 import pygame
 
-from oomph.audio.snapshot import AudioSnapshot, BusState
+from oomph.audio.diagnostics import AudioSnapshot, BusState
 from oomph.base import checks
 from oomph.base.space import Position, to_point
-from oomph.responses.insight import FeelSnapshot
+from oomph.responses.runtime.explain import FeelSnapshot
 
 _Rgb = tuple[int, int, int]
 _TEXT, _DIM, _TRACK = (240, 240, 250), (156, 156, 184), (58, 58, 82)

@@ -16,7 +16,7 @@ from rich.progress import track
 from oomph.audio.audio import Audio
 from oomph.base.datafile import convert, read_table
 from oomph.player.settings import DEFAULT_BUSES
-from oomph.responses.loading import Sections
+from oomph.responses.files.read import Sections
 from oomph.tools import terminal
 from oomph.tools.check.report import Report
 from oomph.tools.check.responses import check_responses

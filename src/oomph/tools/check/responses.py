@@ -11,7 +11,7 @@ from oomph import handlers
 from oomph.audio.audio import Audio
 from oomph.base.convert import dotted
 from oomph.feel import Feel
-from oomph.responses.loading import PROBLEMS_LISTED, Reading, Sections
+from oomph.responses.files.read import PROBLEMS_LISTED, Reading, Sections
 from oomph.responses.response import Response
 from oomph.tools.check.report import Report
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oomph.audio import decode
-from oomph.audio.buses import Buses
-from oomph.audio.clip import Clip
-from oomph.audio.decode.samples import check_size
-from oomph.audio.sound import Sound, SoundEntry, SoundOptions
-from oomph.audio.take import Take
+from oomph.audio.mixing.buses import Buses
+from oomph.audio.sounds import decode
+from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode.samples import check_size
+from oomph.audio.sounds.sound import Sound, SoundEntry, SoundOptions
+from oomph.audio.sounds.variation import Take
 from oomph.base.convert import convert, dotted
 from oomph.base.errors import OomphError
 from oomph.base.filenames import Listing, as_written, spelled_as_on_disk

@@ -5,7 +5,7 @@ from typing import Any
 import pygame
 
 from oomph.engines.pygame import Overlay
-from oomph.responses.plan import Step
+from oomph.responses.runtime.plan import Step
 from oomph.tools.drawing import DIM, FLOOR, GOLD, INK, PANEL, RAISED, WHITE, Pen, plate
 from oomph.tools.preview.workbench import Knob, Workbench
 from oomph.tools.tuning import color_of, release_of

@@ -10,8 +10,8 @@ from typing import Any
 import pygame
 
 from oomph.audio.audio import Audio
-from oomph.audio.budget import MAX_VOICES
-from oomph.audio.clip import Clip
+from oomph.audio.playback.budget import MAX_VOICES
+from oomph.audio.sounds.clip import Clip
 from oomph.base import checks
 from oomph.base.datafile import find_file
 from oomph.base.errors import OomphError

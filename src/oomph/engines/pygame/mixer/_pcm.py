@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oomph.audio.clip import Clip
+from oomph.audio.sounds.clip import Clip
 
 _TYPES = {8: "u1", -8: "i1", 16: "u2", -16: "i2", 32: "f4"}
 _PADDING = 4_096  # frames of silence, so that a sound's end does not wrap round to its start

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import pygame
 
 from oomph.audio.audio import Audio
-from oomph.audio.sound import FASTEST, SLOWEST, Sound
-from oomph.audio.voice import Voice
+from oomph.audio.playback.voice import Voice
+from oomph.audio.sounds.sound import FASTEST, SLOWEST, Sound
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
 from oomph.native import codes

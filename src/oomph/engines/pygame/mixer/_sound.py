@@ -10,9 +10,9 @@ import pygame
 from numpy.typing import NDArray
 
 from oomph.audio import sound as banked
-from oomph.audio.clip import Clip
-from oomph.audio.foreign import clip_of, is_pygame_sound
-from oomph.audio.link import LONGEST_TIME
+from oomph.audio.mixing.connection import LONGEST_TIME
+from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.engine_sounds import clip_of, is_pygame_sound
 from oomph.base import checks
 from oomph.engines.pygame.mixer._deck import Deck, as_pygame_error, host, open_clip
 from oomph.engines.pygame.mixer._player import Player, Track, quantised_volume

@@ -5,10 +5,10 @@ from typing import Any
 
 import pygame
 
-from oomph.audio.clip import Clip
-from oomph.audio.decode.formats import identify, opened
-from oomph.audio.link import LONGEST_TIME
-from oomph.audio.sound import SoundOptions
+from oomph.audio.mixing.connection import LONGEST_TIME
+from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode.formats import identify, opened
+from oomph.audio.sounds.sound import SoundOptions
 from oomph.base import checks
 from oomph.engines.pygame.mixer._deck import Deck, as_pygame_error, host, open_clip
 from oomph.engines.pygame.mixer._player import Track, quantised_volume

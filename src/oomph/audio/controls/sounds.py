@@ -1,0 +1,64 @@
+"""The part of `Audio` that knows sounds by name."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from oomph.audio.sounds.bank import Bank
+from oomph.audio.sounds.preload import Preload
+from oomph.base import checks
+
+
+class BankControls:
+    _bank: Bank
+
+    def register(
+        self, name: str, source: Any, *, sample_rate: int | None = None, **options: Any
+    ) -> None:
+        """Names a sound, replacing any of that name. Sounds that are playing go on.
+
+        `source` is a path, a file's bytes, an open file, an array of samples at `sample_rate`
+        (by default the mixer's), a pygame Sound, or a list of those to pick from. A file is
+        checked now, and decoded by `preload` or by its first play.
+
+        The options, with times in seconds and distances in the game's units:
+
+        - `bus` ("sfx"), `priority` (2, of 1 to 4), `max_instances`, `cooldown` (0)
+        - `volume` (1) and `speed` (1): a number, or a range to draw from for each play
+        - `loop` (False), `loop_start` and `loop_end` (the file's own loop, or all of it)
+        - `near` and `far` (10 and 100 base units), `rolloff` ("inverse_tapered"), `doppler` (0)
+        - `cues` (name to time), `bpm`, `beats_per_bar` (4), `subtitle`
+        - `duck` (bus to scale, held while it plays)
+        - `stream` (for files over 10 s), `resample` ("cubic", or "sinc" for music)
+        """
+        self._bank.register(name, source, sample_rate, options)
+
+    def unregister(self, name: str) -> None:
+        """Forgets a sound. Its memory is freed once it has stopped playing."""
+        del self._bank.sounds[self._bank.get(checks.instance("name", name, str)).name]
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Registers every sound in a TOML file or, if any has a mistake, none."""
+        self._bank.load(path)
+
+    def preload(self, names: Iterable[str] | None = None) -> Preload:
+        """Reads some sounds, or all, on a worker thread. After that no play opens a file."""
+        wanted = self.names if names is None else [names] if isinstance(names, str) else names
+        return Preload([self._bank.get(name) for name in wanted])
+
+    def assets(self) -> list[Path]:
+        """Every file that a registered sound uses."""
+        return self._bank.assets()
+
+    @property
+    def names(self) -> list[str]:
+        """The registered sounds. `name in audio` asks about one."""
+        return list(self._bank.sounds)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self._bank.sounds
+
+    def duration(self, name: str) -> float:
+        """A sound's length in seconds at speed 1, or its longest. It may read the whole file."""
+        return max(take.clip.duration(exact=True) for take in self._bank.get(name).takes)

@@ -1,0 +1,130 @@
+"""The part of `Audio` that runs the soundtrack: music, dialogue and ambience."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from oomph.audio.mixing.connection import Link
+from oomph.audio.playback.handle import Handle
+from oomph.audio.playback.tempo import Division, check_division
+from oomph.audio.sounds.bank import Bank
+from oomph.audio.soundtrack.dialogue import Dialogue, Line
+from oomph.audio.soundtrack.layers import Layers, play_layers
+from oomph.audio.soundtrack.music import Music
+from oomph.audio.soundtrack.soundscape import Soundscape
+from oomph.audio.voice_factory import Starter
+from oomph.base.space import Position
+
+
+class ScoreControls:
+    _link: Link
+    _bank: Bank
+    _starter: Starter
+    _music: Music
+    _dialogue: Dialogue
+    _soundscapes: list[Soundscape]
+
+    def play_music(
+        self,
+        name: str | os.PathLike[str],
+        *,
+        crossfade: float | None = None,
+        volume: float = 1.0,
+        quantize: Division | None = None,
+        cue: str | None = None,
+    ) -> Handle:
+        """Loops a sound or a file in place of the current track. The same track again does nothing.
+
+        The `crossfade` is 2 s, and by default the first track starts with none. The change can
+        wait for the next beat or bar (`quantize`), or for a `cue` of the current track.
+        """
+        return self._music.play(self._bank.named_or_file(name), crossfade, volume, quantize, cue)
+
+    def stop_music(
+        self, *, fade: float = 2.0, quantize: Division | None = None, cue: str | None = None
+    ) -> None:
+        self._music.stop(fade, quantize, cue)
+
+    @property
+    def music(self) -> Handle | None:
+        """The current track, or None."""
+        with self._link.lock:
+            return self._music.current()
+
+    def play_layers(
+        self,
+        layers: Mapping[str, str | os.PathLike[str]],
+        *,
+        start: str | Mapping[str, float] | None = None,
+        bus: str | None = None,
+        volume: float = 1.0,
+        fade_in: float = 0.0,
+        bpm: float | None = None,
+        load_timeout: float = 10.0,
+    ) -> Layers:
+        """Loops stems on one playhead. `layers` maps each layer's name to a sound or a file.
+
+        `start` is the layer to be heard first, or a weight for each; by default all are at 1.
+        They start together once all are ready, or after `load_timeout` seconds with a warning.
+        """
+        with self._link.lock:
+            return play_layers(
+                self._starter, self._bank, layers, start=start, bus=bus, volume=volume,
+                fade_in=fade_in, bpm=bpm, load_timeout=load_timeout,
+            )  # fmt: skip
+
+    def next_beat(self, division: Division = "beat") -> float | None:
+        """When the music next reaches a beat, a bar or a part of one, on the audio clock.
+
+        It is None while nothing with a `bpm` is playing. Pass it to `play` as `start`.
+        """
+        with self._link.lock:
+            frame = self._starter.voices.cues.next_beat(check_division(division))
+        return None if frame is None else frame / self._link.sample_rate
+
+    def speak(
+        self,
+        name: str,
+        *,
+        text: str | None = None,
+        duration: float | None = None,
+        volume: float = 1.0,
+        interrupt: bool = False,
+        at: Position | None = None,
+        follow: Any = None,
+    ) -> Line:
+        """Queues a line of dialogue, or with `interrupt` speaks it in place of the current one.
+
+        Music ducks to 0.35 and sfx to 0.6 under it. `text`, by default the sound's `subtitle`, is
+        sent as a `Subtitle` with `duration`, by default the clip's. An unknown name only warns.
+        """
+        return self._dialogue.speak(name, text, duration, volume, interrupt, at, follow)
+
+    def skip_line(self) -> None:
+        """Cuts off the line that is being spoken, and goes on to the next."""
+        self._dialogue.skip()
+
+    def stop_dialogue(self) -> None:
+        """Cuts off the line that is being spoken, and cancels all that are queued."""
+        self._dialogue.clear()
+
+    def soundscape(
+        self,
+        *,
+        bed: str | None = None,
+        chirps: Sequence[str] = (),
+        interval: float | tuple[float, float] = (4.0, 12.0),
+        radius: float | None = None,
+        volume: float = 1.0,
+        fade_in: float = 0.0,
+    ) -> Soundscape:
+        """Loops a bed, and plays one of the chirps every `interval` seconds.
+
+        Chirps have the lowest priority, and fall within `radius` of the listener: by default 30
+        base units.
+        """
+        with self._link.lock:
+            return Soundscape(
+                self._starter, self._bank, self._soundscapes, bed=bed, chirps=chirps,
+                interval=interval, radius=radius, volume=volume, fade_in=fade_in,
+            )  # fmt: skip

@@ -1,0 +1,203 @@
+"""Keeps a mixer playing while devices come and go.
+
+A watcher thread connects the mixer to the best line that is flowing: the chosen device, else the
+system's default, else a silent one that only keeps time. Until it has the best, it keeps trying.
+"""
+
+import atexit
+import contextlib
+import os
+import threading
+import time
+import weakref
+
+from oomph.audio.device.attempt import Line
+from oomph.base import checks
+from oomph.base.errors import unknown, warn
+from oomph.native.device import LATENCY, SILENT, Backend, DeviceError, Playable, backends
+
+_TICK = 0.05
+_RETRY_EVERY = 0.4
+_PATIENCE = 1.0  # the longest that opening, choosing or closing waits for a sound system
+
+
+def device_names() -> list[str]:
+    """The outputs of the first sound system that has any."""
+    names: list[str] = []
+
+    def ask(candidates: tuple[str, ...]) -> None:
+        for name in candidates:
+            if name != SILENT and not names:
+                with contextlib.suppress(DeviceError), Backend(name) as backend:
+                    names.extend(dict.fromkeys(output.name for output in backend.outputs()))
+
+    asker = threading.Thread(target=ask, args=(backends(),), name="oomph devices", daemon=True)
+    asker.start()
+    asker.join(3 * _PATIENCE)
+    return names.copy()
+
+
+class Output:
+    def __init__(self, mixer: Playable, sample_rate: int, device: str | None) -> None:
+        self._watcher = watcher = _Watcher(mixer, sample_rate, _listed(device))
+        self._outages_reported = 0
+        # The collector can run on any thread at any point, so all that it may do is set a flag.
+        weakref.finalize(self, setattr, watcher, "abandoned", True)
+        watcher.start()
+        self.poll()
+
+    @property
+    def name(self) -> str | None:
+        """The device that is playing, or None in silence."""
+        line = self._watcher.connected
+        return line.name if line and line.audible else None
+
+    @property
+    def latency(self) -> float:
+        """Seconds of sound that the device was asked to buffer."""
+        return LATENCY if self.name else 0.0
+
+    def poll(self) -> None:
+        """Raises the watcher's warning on the game's thread."""
+        if self._outages_reported != self._watcher.outages:
+            self._outages_reported = self._watcher.outages
+            warn("there is no sound device; running in silence until one appears")
+
+    def choose(self, device: str | None) -> None:
+        self._watcher.choose(_listed(device))
+
+    def close(self) -> bool:
+        """True once no device can call the mixer any more."""
+        return self._watcher.close()
+
+
+def _listed(device: str | None) -> str | None:
+    if device is None:
+        return None
+    wanted, names = checks.instance("device", device, str).casefold(), device_names()
+    for name in names:
+        if name.casefold() == wanted:
+            return device if device in names else name
+    raise unknown("sound device", device, names)
+
+
+class _Watcher:
+    def __init__(self, mixer: Playable, sample_rate: int, device: str | None) -> None:
+        self.connected: Line | None = None
+        self.outages = 0
+        self.abandoned = False
+        self._mixer, self._sample_rate, self._device = mixer, sample_rate, device
+        self._backends = backends()
+        self._lines: list[Line] = []
+        self._silence: Line | None = None
+        self._in_outage = False
+        self._next_try = 0.0
+        self._closed = False
+        self._lock = threading.RLock()
+        self._pid = os.getpid()
+
+    def start(self) -> None:
+        # Or a device would call into memory that the interpreter has freed on its way out.
+        atexit.register(self.close)
+        self.choose(self._device)
+        threading.Thread(target=self._watch, name="oomph output", daemon=True).start()
+
+    def choose(self, device: str | None) -> None:
+        """Returns once that device is playing, or plainly will not be soon."""
+        if self._forked():
+            return
+        with self._lock:
+            self._device, self._next_try = device, 0.0
+            deadline = time.monotonic() + _PATIENCE
+            while not self._closed and time.monotonic() < deadline:
+                self._tick(0.002, patient=True)
+                if self.connected and (self._in_outage or self._is_best(self.connected)):
+                    return
+                time.sleep(0.002)
+
+    def close(self) -> bool:
+        if self._forked():
+            return True
+        with self._lock:
+            self._closed = True
+            if not self._connect(None):
+                return False
+            lines = [*self._lines, self._silence] if self._silence else self._lines
+            self._lines, self._silence = [], None
+        atexit.unregister(self.close)
+        for line in lines:
+            line.release()
+        deadline = time.monotonic() + _PATIENCE
+        for line in lines:
+            line.thread.join(max(0.0, deadline - time.monotonic()))
+        return True
+
+    def _forked(self) -> bool:
+        """A child has none of the threads, and must leave its parent's devices alone."""
+        return os.getpid() != self._pid
+
+    def _watch(self) -> None:
+        while not (self._closed or self.abandoned):
+            time.sleep(_TICK)
+            # Starting a thread raises RuntimeError while the interpreter is shutting down.
+            with self._lock, contextlib.suppress(RuntimeError):
+                if not self._closed:
+                    self._tick(_TICK)  # not a clock's reading: a suspended process lost no device
+        self.close()
+
+    def _tick(self, elapsed: float, *, patient: bool = False) -> None:
+        for line in self._lines:
+            line.listen(elapsed)
+        flowing = [line for line in self._lines if line.flowing]
+        best = max(flowing, key=self._is_best, default=None)
+        if best:
+            self._in_outage = False
+            # Were a sound server to restart, ALSA would take its sound card from under it.
+            self._backends = (best.backend or SILENT,)
+        elif not self._in_outage and any(line.dead for line in self._lines):
+            self._in_outage = True
+            self.outages += 1
+        if not self._connect(best or self._keep_time(patient)):
+            return
+        settled = best is not None and self._is_best(best)
+        for line in [line for line in self._lines if line is not best]:
+            if not line.opening and (line.dead or line.flowing or settled):
+                line.release()
+                self._lines.remove(line)
+        if best and self._silence:
+            self._silence.release()
+            self._silence = None
+        if not settled:
+            self._try_again(or_default=best is None)
+
+    def _is_best(self, line: Line) -> bool:
+        return line is not self._silence and line.device == self._device
+
+    def _keep_time(self, patient: bool) -> Line | None:
+        """The silent line. A device that is still waking is first given its chance."""
+        if not self._silence:
+            if patient and not self._in_outage:
+                return None
+            self._silence = Line(self._mixer, self._sample_rate, [SILENT], [None])
+        return self._silence
+
+    def _try_again(self, *, or_default: bool) -> None:
+        # One at a time, or a sound system that hangs would collect a thread for each try.
+        if time.monotonic() >= self._next_try and not any(line.opening for line in self._lines):
+            self._next_try = time.monotonic() + _RETRY_EVERY
+            tries = [self._device, None] if self._device and or_default else [self._device]
+            self._lines.append(Line(self._mixer, self._sample_rate, self._backends, tries))
+
+    def _connect(self, line: Line | None) -> bool:
+        """Hands the mixer over. False if the last line would not leave it in time."""
+        deadline = time.monotonic() + _PATIENCE
+        while (
+            self.connected and self.connected is not line and not self.connected.gate.disconnect()
+        ):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.001)
+        self.connected = line
+        if line:
+            line.gate.connect()
+        return True

@@ -1,0 +1,106 @@
+"""What the audio engine is doing, as plain values that an overlay or a log can show."""
+
+import msgspec
+
+from oomph.audio.mixing.buses import Buses
+from oomph.audio.playback.pool import Voices
+
+
+class Stats(msgspec.Struct, frozen=True, kw_only=True):
+    """Counts since the `Audio` was made."""
+
+    played: int
+    rejected: int
+    evicted: int
+    overflows: int
+    """Commands and ducks that the mixer had no room for."""
+    dropouts: int
+    """Times that the mixer missed the device's deadline, or a stream was not decoded in time."""
+
+
+class VoiceState(msgspec.Struct, frozen=True, kw_only=True):
+    sound: str
+    bus: str
+    priority: int
+    virtual: bool
+
+
+class BusState(msgspec.Struct, frozen=True, kw_only=True):
+    name: str
+    volume: float
+    level: float
+    """Its recent peak, where 1 is full scale."""
+    duck: float
+    """What its deepest duck leaves of it. 1 is no duck."""
+    paused: bool
+
+
+class Refusal(msgspec.Struct, frozen=True, kw_only=True):
+    time: float
+    name: str
+    reason: str
+
+
+class AudioSnapshot(msgspec.Struct, frozen=True, kw_only=True):
+    voices: list[VoiceState]
+    active_count: int
+    max_voices: int
+    buses: list[BusState]
+    """The master is first."""
+    ducks: int
+    """How many ducks and muffles are held or fading."""
+    stats: Stats
+    load: float
+    """The share of its deadline that the mixer takes, lately. It is 0 offline."""
+    worst_load: float
+    refusals: list[Refusal]
+    """The last 16, oldest first, with their times on the audio clock."""
+    vector_path: str
+    """The inner loops in use: "avx2", "sse2", "neon" or "scalar"."""
+
+
+def stats_of(voices: Voices) -> Stats:
+    health = voices.link.mixer.health()
+    return Stats(
+        played=voices.played,
+        rejected=voices.rejected,
+        evicted=voices.evicted,
+        overflows=health.overflows + voices.ducks.turned_away + voices.dropped_seeks,
+        dropouts=health.starved + health.late_callbacks,
+    )
+
+
+def snapshot_of(voices: Voices, buses: Buses) -> AudioSnapshot:
+    mixer = voices.link.mixer
+    voices.collect()
+    health = mixer.health()
+    return AudioSnapshot(
+        voices=[
+            VoiceState(
+                sound=each.sound.name,
+                bus=buses.names[each.bus],
+                priority=each.priority,
+                virtual=each.virtual,
+            )
+            for each in voices.playing.values()
+            if each.active
+        ],
+        active_count=voices.budget.count,
+        max_voices=voices.budget.limit,
+        buses=[
+            BusState(
+                name=name,
+                volume=buses.volumes[index],
+                level=mixer.bus_level(index),
+                duck=mixer.bus_duck(index),
+                paused=buses.paused[index],
+            )
+            for index, name in enumerate(buses.names)
+        ],
+        ducks=len(voices.ducks.live),
+        stats=stats_of(voices),
+        load=health.load,
+        worst_load=health.worst_load,
+        refusals=[Refusal(time=at, name=name, reason=why) for at, name, why in voices.refusals],
+        vector_path=mixer.path,
+    )

@@ -1,0 +1,4 @@
+"""The mixing desk: buses, ducks and the reverb.
+
+Start at `connection`, through which everything reaches the C mixer.
+"""

@@ -1,0 +1,199 @@
+"""Long files, decoded a few seconds ahead of the voice that plays them.
+
+With a device each stream has a thread, so a slow disk or a far seek delays no other. Offline
+there are no threads: `render` decodes what it is about to need.
+"""
+
+import threading
+from collections import deque
+
+import numpy as np
+
+from oomph.audio.sounds import decode
+from oomph.audio.sounds.decode import Reader, Samples
+from oomph.audio.sounds.variation import Take
+from oomph.base.errors import OomphError, warn
+from oomph.native.codes import MAX_TAPS
+
+MAX_STREAMS = 64
+FASTEST = 32  # the highest speed times the highest Doppler shift
+
+_AHEAD_SECONDS = 8.0
+_LOW_SECONDS = 1.5
+_FIRST_SECONDS = 1.0  # games often start their music and then stall to load a level
+_STALL_SECONDS = 0.1
+_SHORT_LOOP_SECONDS = 2.0
+_RING_FRAMES = 2**16, 2**19
+_DISCARD_FRAMES = 2**17
+
+
+class Stream:
+    def __init__(self, take: Take, travel: int, *, loops: bool, troubles: deque[str]) -> None:
+        from oomph.native.mixer import Ring
+
+        self._take, self._loops, self._troubles = take, loops, troubles
+        self.rate = take.clip.sample_rate
+        self.capacity = min(max(int(_AHEAD_SECONDS * self.rate), _RING_FRAMES[0]), _RING_FRAMES[1])
+        self._travel = max(travel - MAX_TAPS, 0)  # the resampler reads a little way back
+        self.ring = Ring(take.clip.channels, self.capacity, self._travel)
+        self.ready = threading.Event()
+        """Set once there is something to play, or never will be."""
+        self._closing = threading.Event()
+        self._decoding = threading.RLock()
+        self._reader: Reader | None = None
+        self._short_loop: Samples | None = None
+        self._finished = False
+        self._ends_in_a_row = 0
+        self._thread: threading.Thread | None = None
+
+    def open(self) -> None:
+        """Decodes the first moments, unless they are far to seek. Raises if the file is bad."""
+        try:
+            for _ in range(2):
+                if not self.ready.is_set():
+                    self._decode(int(_FIRST_SECONDS * self.rate))
+        except OomphError:
+            self._finish()
+            raise
+
+    def run_in_background(self) -> None:
+        self._thread = threading.Thread(target=self._run, name="oomph stream", daemon=True)
+        self._thread.start()
+
+    def ahead(self) -> int:
+        return self.capacity - self.ring.room()
+
+    def fill(self, frames: int) -> None:
+        """Decodes on this thread until that many frames are waiting."""
+        while not self._finished and (missing := frames - self.ahead()) > 0:
+            self._step(max(missing, self.rate // 4))
+
+    def help_if_low(self, *, stalled: bool) -> None:
+        """A game that hogs the GIL starves the thread, but it has the GIL to do the work itself."""
+        low = min(_LOW_SECONDS * self.rate, self.capacity / 2)
+        if self._finished or (ahead := self.ahead()) >= low:
+            return
+        # With nothing ahead it may be catching up after a seek or a slow disk, which could take
+        # long. But if it was playing and the game has just stalled, the game is the cause.
+        to_blame = stalled and self.ready.is_set()
+        if (ahead or to_blame) and self._decoding.acquire(timeout=0.1 if to_blame else 0.01):
+            try:
+                self._step(2 * self.rate)
+            finally:
+                self._decoding.release()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread is None:
+            self._finish()
+
+    def _run(self) -> None:
+        # Few large reads, because each has to win the GIL back.
+        frames = int(_FIRST_SECONDS * self.rate)
+        while not self._finished and not self._closing.is_set():
+            if (room := self.ring.room()) < self.capacity // 8:
+                self._closing.wait(0.1)
+            else:
+                self._step(min(frames, room))
+                frames = min(4 * frames, self.capacity // 4)
+        with self._decoding:
+            self._finish()
+
+    def _step(self, frames: int) -> None:
+        with self._decoding:
+            try:
+                if not self._finished:
+                    self._decode(min(frames, self.ring.room()))
+            except OomphError as error:
+                self._troubles.append(f"a stream ended early: {error}")
+                self._finish()
+
+    def _decode(self, frames: int) -> None:
+        take, clip = self._take, self._take.clip
+        if self._reader is None:
+            self._reader = decode.open_reader(clip.file, clip.label)
+            if (self._reader.channels, self._reader.sample_rate) != (clip.channels, self.rate):
+                raise OomphError(f"{clip.label} has changed since it was registered")
+        reader = self._reader
+        start, end = take.loop() if self._loops else (0, np.inf)
+        frame = int(take.fold(self._travel)) if self._loops else self._travel
+        if self._short_loop is not None:
+            repeated = np.arange(frame - start, frame - start + frames) % len(self._short_loop)
+            self._write(self._short_loop[repeated])
+            return
+
+        reader.seek_toward(frame)
+        if reader.position < frame:
+            self._read(reader, min(frame - reader.position, _DISCARD_FRAMES))
+        elif frame == start and end - start <= _SHORT_LOOP_SECONDS * self.rate:
+            # Going back to its start could cost more than playing it.
+            if len(whole := self._read(reader, int(end - start))) == end - start:
+                self._short_loop = whole
+        else:
+            block = self._read(reader, int(min(frames, end - frame)))
+            self._write(block)
+        if self._ends_in_a_row > 2 or (self._ends_in_a_row and not self._loops):
+            self._finish()
+
+    def _read(self, reader: Reader, frames: int) -> Samples:
+        block = reader.read(frames)
+        if len(block) < frames:
+            self._take.clip.frames = reader.position or None
+            self._ends_in_a_row += 1
+        return block
+
+    def _write(self, block: Samples) -> None:
+        if len(block):
+            self._travel += self.ring.write(block)
+            self._ends_in_a_row = 0
+            self.ready.set()
+
+    def _finish(self) -> None:
+        self._finished = True
+        self.ring.finish()
+        self.ready.set()
+        if self._reader is not None:
+            self._reader.close()
+
+
+class Streams:
+    """Every open stream of one `Audio`."""
+
+    def __init__(self, *, offline: bool) -> None:
+        self._offline = offline
+        self._updated_at = 0.0
+        self.open: list[Stream] = []
+        self.troubles: deque[str] = deque()
+        """Warnings from other threads, which wait for the game's."""
+
+    def start(self, take: Take, travel: int, *, loops: bool, wait: bool = True) -> Stream:
+        stream = Stream(take, travel, loops=loops, troubles=self.troubles)
+        if wait or self._offline:
+            stream.open()
+        if not self._offline:
+            stream.run_in_background()
+        self.open.append(stream)
+        return stream
+
+    def close(self, stream: Stream) -> None:
+        stream.close()
+        self.open.remove(stream)
+
+    def update(self, now: float) -> None:
+        """`now` is the audio clock, because a game may clamp its own `dt`."""
+        stalled, self._updated_at = now - self._updated_at > _STALL_SECONDS, now
+        if not self._offline:
+            for stream in self.open:
+                stream.help_if_low(stalled=stalled)
+
+    def warn(self) -> None:
+        while self.troubles:
+            warn(self.troubles.popleft())
+
+    def prepare(self, frames: int, sample_rate: int) -> int:
+        """Decodes for the next `frames` at any speed, or for fewer, and returns how many."""
+        for stream in self.open:
+            frames = min(frames, stream.capacity * sample_rate // (2 * FASTEST * stream.rate))
+        for stream in self.open:
+            stream.fill(frames * FASTEST * stream.rate // sample_rate + 2**13)
+        return frames

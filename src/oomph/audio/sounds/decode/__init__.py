@@ -1,0 +1,20 @@
+"""Turns sound files and arrays into clean samples: float32, mono or stereo, always finite.
+
+`probe` reads a file's headers, `open_reader` reads it a block at a time, and `decode` reads all of
+it. A source is a path or a file's bytes, and `label` is what an error calls it.
+"""
+
+from oomph.audio.sounds.decode.files import FileInfo, decode, open_reader, probe
+from oomph.audio.sounds.decode.reader import Reader
+from oomph.audio.sounds.decode.samples import MAX_DECODED_BYTES, Samples, conform
+
+__all__ = [
+    "MAX_DECODED_BYTES",
+    "FileInfo",
+    "Reader",
+    "Samples",
+    "conform",
+    "decode",
+    "open_reader",
+    "probe",
+]

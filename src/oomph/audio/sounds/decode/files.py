@@ -1,0 +1,106 @@
+"""Chooses the decoder for a file, and reads its headers or the whole of it."""
+
+from contextlib import closing
+from typing import BinaryIO
+
+import msgspec
+import numpy as np
+
+from oomph.audio.sounds.decode import tags
+from oomph.audio.sounds.decode.formats import Format, Source, identify, opened
+from oomph.audio.sounds.decode.reader import Reader
+from oomph.audio.sounds.decode.samples import MAX_CHANNELS, Samples, check_size, downmix
+from oomph.base.errors import OomphError
+
+_BLOCK_FRAMES = 2**17
+
+
+class FileInfo(msgspec.Struct, frozen=True, kw_only=True):
+    sample_rate: int
+    channels: int
+    """1 or 2: more are mixed down."""
+    frames: int | None
+    """From `probe`, only a claim or an estimate. From `decode`, the true length."""
+    loop: tuple[int, int] | None
+    """The first frame and the one after the last. From `probe`, it may lie past the true end."""
+
+
+def probe(source: Source, label: str) -> FileInfo:
+    """Reads only headers and tags. Raises `OomphError` if the file cannot play."""
+    with opened(source, label) as file:
+        kind = identify(file, label)
+        with closing(_open(source, label, file, kind)) as reader:
+            return _describe(reader, file, kind)
+
+
+def open_reader(source: Source, label: str) -> Reader:
+    with opened(source, label) as file:
+        return _open(source, label, file, identify(file, label))
+
+
+def decode(source: Source, label: str) -> tuple[Samples, FileInfo]:
+    """The whole sound, up to `MAX_DECODED_BYTES`."""
+    with opened(source, label) as file:
+        kind = identify(file, label)
+        with closing(_open(source, label, file, kind)) as reader:
+            info = _describe(reader, file, kind)
+            check_size(reader.claimed_frames or 0, reader.channels, label)
+            samples = _read_all(reader, label)
+    loop = _within(info.loop, len(samples))
+    return samples, msgspec.structs.replace(info, frames=len(samples), loop=loop)
+
+
+def _open(source: Source, label: str, file: BinaryIO, kind: Format) -> Reader:
+    if kind == "MP3":
+        from oomph.audio.sounds.decode.mp3 import Mp3Decoder
+
+        return Reader(Mp3Decoder(source, label), label)
+    from oomph.audio.sounds.decode.sndfile import SndfileDecoder
+
+    decoder = SndfileDecoder(source, label)
+    if decoder.frames == 0 or decoder.channels > MAX_CHANNELS:
+        decoder.close()
+        if decoder.frames == 0:
+            raise _no_samples(label)
+        raise OomphError(f"{label} has {decoder.channels} channels; the limit is {MAX_CHANNELS}")
+    if decoder.channels <= 2:
+        return Reader(decoder, label)
+    mask = tags.wav_speaker_mask(file) if kind == "WAV" else 0
+    return Reader(decoder, label, downmix(decoder.channels, ogg=kind == "Ogg", wav_mask=mask))
+
+
+def _describe(reader: Reader, file: BinaryIO, kind: Format) -> FileInfo:
+    frames, loop = reader.claimed_frames, None
+    if kind == "WAV":
+        loop = tags.wav_loop(file)
+    elif kind != "AIFF":
+        frames, loop = tags.read_tags(file, kind, reader.sample_rate, frames)
+    return FileInfo(
+        sample_rate=reader.sample_rate,
+        channels=reader.channels,
+        frames=frames,
+        loop=_within(loop, reader.claimed_frames),
+    )
+
+
+def _read_all(reader: Reader, label: str) -> Samples:
+    """Headers lie, so only a short block marks the end."""
+    # A bytearray grows in place, where joining blocks would need twice the memory.
+    data = bytearray()
+    while len(block := reader.read(_BLOCK_FRAMES)):
+        check_size(reader.position, reader.channels, label)
+        data += block.data
+    if not data:
+        raise _no_samples(label)
+    return np.frombuffer(data, np.float32).reshape(-1, reader.channels)
+
+
+def _within(loop: tuple[int, int] | None, frames: int | None) -> tuple[int, int] | None:
+    if loop is None:
+        return None
+    start, end = loop[0], loop[1] if frames is None else min(loop[1], frames)
+    return (start, end) if 0 <= start < end else None
+
+
+def _no_samples(label: str) -> OomphError:
+    return OomphError(f"{label} has no samples")

@@ -1,0 +1,49 @@
+"""Reads sounds on a worker thread, so that no first play has to."""
+
+import threading
+
+from oomph.audio.sounds.sound import Sound
+from oomph.base import checks
+from oomph.base.errors import OomphError
+
+
+class Preload:
+    """The progress of `Audio.preload`. Poll it from a loading screen, or `wait` for it."""
+
+    def __init__(self, sounds: list[Sound]) -> None:
+        self._total, self._finished = sum(len(sound.takes) for sound in sounds), 0
+        self._errors: list[OomphError] = []
+        self._done = threading.Event()
+        threading.Thread(target=self._run, args=[sounds], name="oomph preload", daemon=True).start()
+
+    @property
+    def progress(self) -> float:
+        """The share of the files dealt with so far, from 0 to 1."""
+        return self._finished / self._total if self._total else 1.0
+
+    @property
+    def done(self) -> bool:
+        return self._done.is_set()
+
+    @property
+    def errors(self) -> list[OomphError]:
+        """Every failure so far. Each names its sound and its file."""
+        return list(self._errors)
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Blocks until it is done, or for `timeout` seconds. Returns whether it is done."""
+        if timeout is not None:
+            timeout = min(checks.seconds("timeout", timeout), threading.TIMEOUT_MAX)
+        return self._done.wait(timeout)
+
+    def _run(self, sounds: list[Sound]) -> None:
+        try:
+            for sound in sounds:
+                for take in sound.takes:
+                    try:
+                        take.clip.load_undecoded() if take.streams else take.clip.load()
+                    except OomphError as error:
+                        self._errors.append(OomphError(f"sound {sound.name!r}: {error}"))
+                    self._finished += 1
+        finally:
+            self._done.set()

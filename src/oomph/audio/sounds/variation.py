@@ -1,0 +1,80 @@
+"""One of a sound's files, with the sound's way of playing it: its loop, and streamed or not.
+
+A voice's *travel* counts the frames that it has played, with its loops unrolled.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode import Samples
+from oomph.audio.sounds.sinc import sinc_table
+from oomph.base.errors import OomphError
+
+if TYPE_CHECKING:
+    from oomph.native.mixer import Ring, Source
+
+
+class Take:
+    def __init__(
+        self, clip: Clip, *, stream: bool | None, loop_start: float | None, loop_end: float | None
+    ) -> None:
+        self.clip = clip
+        if stream and not clip.file:
+            raise OomphError("stream is for files; an array is already in memory")
+        self.may_stream = bool(clip.file) and stream is not False
+        self.streams = self.may_stream and bool(stream or clip.is_long)
+        tagged_start, tagged_end = clip.loop or (0, math.inf)
+        rate = clip.sample_rate
+        self._loop_start = tagged_start if loop_start is None else round(loop_start * rate)
+        self._loop_end = tagged_end if loop_end is None else round(loop_end * rate)
+        if self._loop_end <= self._loop_start:
+            # A point that the author gave outranks the other end of the file's own loop.
+            if loop_start is None:
+                self._loop_start = 0
+            elif loop_end is None:
+                self._loop_end = math.inf
+        if self._loop_end <= self._loop_start:
+            raise OomphError(f"loop_end ({loop_end:g}) must be after loop_start")
+        if loop_start and loop_start >= (duration := clip.duration(exact=False)):
+            raise OomphError(
+                f"loop_start ({loop_start:g}) is past the end of {clip.label} ({duration:g} s)"
+            )
+        self.cubic_source: Source | None = None
+        """What nearly every play reads, kept from the first one."""
+
+    def loop(self) -> tuple[int, float]:
+        """Its first frame and the one after its last, which is infinite until that is known."""
+        end = min(self._loop_end, self.clip.frames or math.inf)
+        return self._loop_start if self._loop_start < end else 0, end
+
+    def fold(self, travel: float) -> float:
+        """The frame that a looping voice is at."""
+        start, end = self.loop()
+        return travel if travel < end else start + (travel - end) % (end - start)
+
+    def passes(self, travel: float, *, loops: bool) -> Iterator[tuple[float, float, float]]:
+        """From `travel` on: the frames where each pass begins and ends, and its travel at 0."""
+        if not loops:
+            yield travel, self.clip.frames or math.inf, 0.0
+            return
+        start, end = self.loop()
+        begin = self.fold(travel)
+        origin = round(travel - begin)
+        yield begin, end, origin
+        while end < math.inf:
+            origin += int(end - start)
+            yield start, end, origin
+
+    def source(self, samples: "Samples | Ring", sinc_step: float | None = None) -> "Source":
+        from oomph.native.mixer import Source
+
+        start, end = self.loop()
+        return Source(
+            samples,
+            channels=self.clip.channels,
+            sample_rate=self.clip.sample_rate,
+            loop=(start, int(end)) if end < 2**32 else (0, 0),
+            sinc=None if sinc_step is None else sinc_table(sinc_step),
+        )

@@ -1,0 +1,154 @@
+"""Spoken lines, one at a time, with their subtitles and one unbroken duck under them all."""
+
+from collections import deque
+from typing import Any
+
+from oomph.audio.mixing.ducks import Duck
+from oomph.audio.playback.events import Subtitle, SubtitleEnded
+from oomph.audio.playback.voice import Voice
+from oomph.audio.sounds.bank import Bank
+from oomph.audio.voice_factory import Starter
+from oomph.base import checks
+from oomph.base.errors import OomphError, warn
+from oomph.base.events import Events
+from oomph.base.space import Position
+
+MAX_QUEUED = 256
+_DUCKS = {"music": 0.35, "sfx": 0.6}
+_DUCK_ATTACK, _DUCK_RELEASE = 0.1, 0.3
+_CUT_FADE = 0.05
+
+
+class Line:
+    """One line that `Audio.speak` queued. It is falsy, with a `reason`, if it cannot be spoken."""
+
+    def __init__(
+        self, dialogue: "Dialogue", voice: Voice | None, text: str | None, duration: float | None
+    ) -> None:
+        self._dialogue, self._voice, self._text, self._duration = dialogue, voice, text, duration
+        self.reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.reason is None
+
+    @property
+    def done(self) -> bool:
+        """True once it has been spoken, cancelled or skipped."""
+        return self is not self._dialogue.speaking and self not in self._dialogue.queue
+
+    def cancel(self) -> None:
+        """Takes it out of the queue, or cuts it off if it is being spoken."""
+        self._dialogue.cancel(self)
+
+
+class Dialogue:
+    def __init__(self, starter: Starter, bank: Bank, events: Events) -> None:
+        self._starter, self._voices, self._link = starter, starter.voices, starter.link
+        self._bank, self._events = bank, events
+        self.queue: deque[Line] = deque()
+        self.speaking: Line | None = None
+        self._ducks: list[Duck] = []
+
+    def speak(
+        self,
+        name: str,
+        text: str | None,
+        duration: float | None,
+        volume: float,
+        interrupt: bool,
+        at: Position,
+        follow: Any,
+    ) -> Line:
+        if text is not None:
+            checks.instance("text", text, str)
+        if duration is not None:
+            duration = checks.seconds("duration", duration)
+        checks.instance("a sound's name", name, str)
+        try:
+            sound = self._bank.get(name)
+        except OomphError as error:
+            return self._skip(Line(self, None, None, None), error)
+        with self._link.together():
+            voice = self._starter.protected_voice(sound, volume, "voice")
+            voice.loops, voice.owner = False, self
+            if at is not None or follow is not None:
+                self._starter.place(voice, at, follow)
+            line = Line(self, voice, sound.options.subtitle if text is None else text, duration)
+            if interrupt:
+                self.queue.appendleft(line)
+                self.skip()
+            elif len(self.queue) < MAX_QUEUED:
+                self.queue.append(line)
+                self.update()
+            else:
+                line.reason = self._voices.refuse(voice, f"{MAX_QUEUED} lines are already queued")
+            return line
+
+    def update(self) -> None:
+        if self.speaking is None or not (self.speaking._voice and self.speaking._voice.active):
+            self.skip()
+        else:
+            self._hold_ducks()
+
+    def skip(self, fade: int | None = None) -> None:
+        """Ends the current line, if there is one, and begins the next that can be spoken."""
+        with self._link.together():
+            line, self.speaking = self.speaking, None
+            if line is not None and line._voice:
+                self._voices.stop(line._voice, fade or self._link.fade(_CUT_FADE))
+                if line._text:
+                    self._events.send(SubtitleEnded(line._text, line._voice.sound.name))
+            try:
+                while self.queue and self.speaking is None:
+                    self._begin(self.queue.popleft())
+            finally:
+                self._hold_ducks()
+
+    def cancel(self, line: Line) -> None:
+        with self._link.lock:
+            if line is self.speaking:
+                self.skip()
+            elif line in self.queue:
+                self.queue.remove(line)
+
+    def clear(self, fade: int | None = None) -> None:
+        with self._link.lock:
+            self.queue.clear()
+            self.skip(fade)
+
+    def _begin(self, line: Line) -> None:
+        voice = line._voice
+        assert voice is not None
+        if voice.point is not None:  # the listener may have moved while it waited
+            self._starter.scene.aim(voice)
+        try:
+            line.reason = self._starter.start(voice).reason
+        except OomphError as error:
+            self._skip(line, error)
+        if line:
+            self.speaking = line
+            if line._text:
+                duration = line._duration
+                if duration is None:
+                    duration = voice.take.clip.duration(exact=False) / voice.speed
+                self._events.send(Subtitle(line._text, duration, voice.sound.name))
+
+    def _skip(self, line: Line, error: OomphError) -> Line:
+        line.reason = str(error)
+        warn(f"a line of dialogue is skipped: {error}")
+        return line
+
+    def _hold_ducks(self) -> None:
+        voice = self.speaking._voice if self.speaking is not None else None
+        if voice is None or self._starter.buses.paused[voice.bus]:
+            while self._ducks:
+                self._ducks.pop().release()
+        elif not self._ducks:
+            buses = self._starter.buses.indices
+            self._ducks = [
+                self._voices.ducks.take(
+                    buses[bus], scale, fade=_DUCK_ATTACK, release=_DUCK_RELEASE, owner=self
+                )
+                for bus, scale in _DUCKS.items()
+                if bus in buses
+            ]

@@ -1,0 +1,104 @@
+"""One looped track at a time, with an equal-power crossfade from each to the next."""
+
+from oomph.audio.playback.budget import PROTECTED
+from oomph.audio.playback.handle import Handle
+from oomph.audio.playback.tempo import check_division
+from oomph.audio.playback.voice import Voice
+from oomph.audio.sounds.sound import Sound
+from oomph.audio.voice_factory import Starter
+from oomph.base.errors import OomphError, unknown
+from oomph.native import codes
+
+_CROSSFADE = 2.0
+
+
+def music_voice(starter: Starter, sound: Sound, volume: float) -> Voice:
+    voice = starter.protected_voice(sound, volume, "music")
+    voice.loops = True
+    voice.flags |= codes.EQUAL_POWER
+    return voice
+
+
+class Music:
+    def __init__(self, starter: Starter) -> None:
+        self._starter, self._voices, self._link = starter, starter.voices, starter.link
+        self._tracks: list[Handle] = []
+        """The current track is last. Those before it are fading out, or waiting to."""
+
+    def current(self) -> Handle | None:
+        self._tracks = [track for track in self._tracks if track.active]
+        return next((track for track in self._tracks if track._voice.is_steerable()), None)
+
+    def play(
+        self,
+        sound: Sound,
+        crossfade: float | None,
+        volume: float,
+        quantize: str | None,
+        cue: str | None,
+    ) -> Handle:
+        with self._link.together():
+            voice = music_voice(self._starter, sound, volume)
+            fade = self._link.fade(_CROSSFADE if crossfade is None else crossfade, "crossfade")
+            current = self.current()
+            if current is not None and current.name == sound.name:
+                return current
+            voice.start = self._moment(quantize, cue)
+            leaving = self._waiting_to_leave()
+            if leaving is not None and leaving.name == sound.name and self._spare(leaving._voice):
+                if current is not None:
+                    current.stop()
+                return leaving
+            # With nothing to cross from, a track keeps its opening unless a fade was asked for.
+            if crossfade or (crossfade is None and self._tracks):
+                voice.fade_in = fade
+            if handle := self._starter.start(voice):
+                if leaving is not None:  # its moment is now this one, which may be later
+                    self._spare(leaving._voice)
+                self._fade_out(fade, voice.start)
+                self._tracks.append(handle)
+            return handle
+
+    def stop(self, fade: float, quantize: str | None, cue: str | None) -> None:
+        with self._link.together():
+            self._fade_out(self._link.fade(fade), self._moment(quantize, cue))
+
+    def _waiting_to_leave(self) -> Handle | None:
+        """The track that is heard until a change or a stop that has not come yet."""
+        now = self._link.mixer.clock()
+        return next((track for track in self._tracks if (track._voice.stop_from or 0) > now), None)
+
+    def _spare(self, voice: Voice) -> bool:
+        """Calls off a voice's stop. False if it is too late."""
+        link, budget = self._link, self._voices.budget
+        if not (voice.active and link.mixer.set(codes.VOICE_SPARED, voice.id, 1, link.declick)):
+            return False
+        voice.stop_from = None
+        budget.remove(voice)
+        budget.add(voice, PROTECTED)
+        return True
+
+    def _fade_out(self, fade: int, start: int) -> None:
+        now = self._link.mixer.clock()
+        for track in self._tracks:
+            if track._voice.start > now:  # replaced before its turn came
+                track.stop()
+            else:
+                self._voices.stop(track._voice, fade, start)
+
+    def _moment(self, quantize: str | None, cue: str | None) -> int:
+        """The frame to change at. With nothing to wait for it is 0, which is at once."""
+        if quantize is not None and cue is not None:
+            raise OomphError("give quantize= or cue=, not both")
+        if quantize is not None:
+            return self._voices.cues.next_beat(check_division(quantize)) or 0
+        now = self._link.mixer.clock()
+        heard = [
+            track._voice for track in self._tracks if track.active and track._voice.start <= now
+        ]
+        if cue is None or not heard:
+            return 0
+        cues = heard[-1].sound.options.cues
+        if not isinstance(cue, str) or cue not in cues:
+            raise unknown(f"cue of {heard[-1].sound.name!r}:", cue, cues)
+        return self._voices.cues.next_cue(heard[-1], cue) or 0

@@ -1,0 +1,158 @@
+"""Keeps each placed voice's gains, Doppler shift and occlusion true as things move."""
+
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from oomph.audio.playback.pool import Voices
+from oomph.audio.playback.voice import Occluder, Voice
+from oomph.audio.spatial.panning import balance, hear
+from oomph.base import checks
+from oomph.base.errors import OomphError, warn
+from oomph.base.listener import Listener
+from oomph.base.space import Point
+from oomph.native import codes
+
+_OCCLUSION_INTERVAL, _OCCLUSION_FADE = 0.25, 0.2
+_GOLDEN_FRACTION = 0.6180339887  # spreads any number of checks evenly over the interval
+_ORPHAN_FADE = 0.25
+_SPEED_OF_SOUND = 343.0  # base units a second
+_DOPPLER_SMOOTHING = 0.05  # seconds: frame times jitter, and pitch would show it
+
+
+class Scene:
+    def __init__(self, voices: Voices, listener: Listener) -> None:
+        self.voices, self._link, self.listener = voices, voices.link, listener
+        self.occlusion: Occluder | None = None
+        self._pose: object = None
+        self._stagger = 0.0
+
+    def follow(self, voice: Voice, thing: Any) -> None:
+        try:
+            voice.followed = weakref.ref(thing)
+        except TypeError:  # it is held until its sound ends, or the game forgets it
+            voice.followed = lambda: thing
+
+    def occlude(self, voice: Voice, occluder: Any) -> None:
+        """Readies a new voice for occlusion, and asks for its first amount."""
+        if voice.point is None:
+            raise OomphError("occlusion needs a position: pass at= or follow=")
+        if occluder is True and self.occlusion is None:
+            raise OomphError("occlusion=True needs a provider: set audio.occlusion first")
+        if occluder is not True and not callable(occluder):
+            raise checks.wrong("occlusion", "True, or a provider", occluder)
+        voice.occluder = occluder
+        voice.flags |= codes.FILTERED
+        self._stagger = (self._stagger + _GOLDEN_FRACTION) % 1
+        voice.occlusion_due = _OCCLUSION_INTERVAL * (1 - self._stagger)
+        if voice.left > 0 or voice.right > 0:
+            voice.occlusion = self._occlusion_at(voice, voice.point)
+
+    def aim(self, voice: Voice) -> None:
+        """Works out the gains of a voice that has not started."""
+        assert voice.point is not None
+        voice.left, voice.right, _ = hear(self.listener, voice.point, voice.sound.rolloff)
+
+    def move(self, voice: Voice, point: Point) -> None:
+        voice.point, voice.followed = point, None
+        if voice.active:
+            self.voices.placed[voice] = None
+            self._send(voice, *hear(self.listener, point, voice.sound.rolloff)[:2])
+
+    def set_undirected(self, voice: Voice, pan: float, distance: float | None) -> None:
+        """For a voice with no position: a pan and a distance that the game gives."""
+        if voice.point is not None:
+            raise OomphError(
+                f"{voice.sound.name!r} has a position, which sets its pan and distance"
+            )
+        voice.pan, voice.distance = pan, distance
+        voice.left, voice.right = balance(pan, voice.sound.rolloff(distance or 0.0))
+        if voice.id and voice.active:
+            self._send(voice, voice.left, voice.right)
+
+    def forget(self, thing: object) -> None:
+        for voice in list(self.voices.placed):
+            if voice.followed is not None and voice.followed() is thing:
+                self._orphan(voice)
+
+    def catch_up(self) -> None:
+        """So that an offline render hears a listener that has moved, even with no update."""
+        if self.voices.placed and self._pose != _pose_of(self.listener):
+            self.update(0.0)
+        if self.voices.virtual:
+            self.voices.revive()
+
+    def update(self, dt: float) -> None:
+        listener, locate, send = self.listener, self.listener.locate, self._send
+        pose = _pose_of(listener)
+        turned, self._pose = pose != self._pose, pose
+        due = []
+        for voice in list(self.voices.placed):
+            point, shifts = voice.point, dt and voice.sound.options.doppler
+            if voice.followed is not None:
+                point = self._whereabouts(voice, voice.followed, locate) or point
+            assert point is not None
+            if turned or shifts or point != voice.point:
+                voice.point = point
+                left, right, distance = hear(listener, point, voice.sound.rolloff)
+                if shifts:
+                    self._shift(voice, distance, dt)
+                send(voice, left, right)
+            if voice.occluder:
+                voice.occlusion_due -= dt
+                if voice.occlusion_due <= 0 and (voice.left > 0 or voice.right > 0):
+                    due.append((voice, point))
+        # Last, because a provider is the game's code, and may raise.
+        for voice, point in due:
+            voice.occlusion_due %= _OCCLUSION_INTERVAL
+            amount = self._occlusion_at(voice, point)
+            fade = self._link.fade(0.0 if voice.virtual else _OCCLUSION_FADE)
+            if amount != voice.occlusion and self._link.mixer.set(
+                codes.VOICE_OCCLUSION, voice.id, amount, fade
+            ):
+                voice.occlusion = amount
+
+    def _send(self, voice: Voice, left: float, right: float) -> None:
+        voice.left, voice.right = left, right
+        self._link.mixer.place(voice.id, left, right, voice.doppler)
+        if left <= 0 and right <= 0 and voice.tier is not None and not voice.protected:
+            self.voices.go_virtual(voice, self._link.fade(0.02))
+
+    def _whereabouts(
+        self, voice: Voice, followed: Callable[[], Any], locate: Callable[[Any, str], Point]
+    ) -> Point | None:
+        try:
+            if (thing := followed()) is not None:
+                return locate(thing, "follow")
+        except Exception as error:  # engines raise all sorts for an object that was removed
+            self._orphan(voice)
+            warn(f"{voice.sound.name!r} lost the object that it follows: {error}")
+        else:
+            self._orphan(voice)
+        return None
+
+    def _orphan(self, voice: Voice) -> None:
+        voice.followed = None
+        if voice.loops:
+            self.voices.stop(voice, self._link.fade(_ORPHAN_FADE))
+
+    def _shift(self, voice: Voice, distance: float, dt: float) -> None:
+        before, voice.distance = voice.distance, distance
+        if before is None:
+            return
+        receding = (distance - before) / dt / (_SPEED_OF_SOUND * self.listener.space.unit)
+        if abs(receding) < 1:  # anything faster than sound was put there, and did not travel
+            shift = 1 / min(max(1 + receding * voice.sound.options.doppler, 0.5), 2.0)
+            voice.doppler += (shift - voice.doppler) * min(dt / _DOPPLER_SMOOTHING, 1.0)
+
+    def _occlusion_at(self, voice: Voice, point: Point) -> float:
+        provider = voice.occluder if callable(voice.occluder) else self.occlusion
+        if provider is None:
+            return 0.0
+        amount = provider(self.listener.position, point[: self.listener.space.dimensions])
+        amount = checks.number("the occlusion provider's result", amount * 1 if amount else 0)
+        return min(max(amount, 0.0), 1.0)
+
+
+def _pose_of(listener: Listener) -> object:
+    return listener.position, listener.right, listener.view_width

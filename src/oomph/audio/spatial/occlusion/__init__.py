@@ -1,0 +1,18 @@
+"""Providers say how much of the world lies between the listener and a sound.
+
+A provider is any `callable(listener, source)` that takes two positions, as tuples of the space's
+dimensions, and gives 0 for a clear way and 1 for a solid wall.
+"""
+
+from oomph.audio.spatial.occlusion.physics import Panda3DOcclusion, PymunkOcclusion
+from oomph.audio.spatial.occlusion.providers import PathOcclusion, Provider, RayOcclusion
+from oomph.audio.spatial.occlusion.tiles import TileGrid
+
+__all__ = [
+    "Panda3DOcclusion",
+    "PathOcclusion",
+    "Provider",
+    "PymunkOcclusion",
+    "RayOcclusion",
+    "TileGrid",
+]

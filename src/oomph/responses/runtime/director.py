@@ -1,0 +1,170 @@
+"""The spine: carries out each play's plan, and moves every session on by one frame."""
+
+import contextlib
+import random
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+
+import msgspec
+
+from oomph.audio.audio import Audio
+from oomph.audio.diagnostics import Refusal
+from oomph.base.listener import Listener
+from oomph.responses.channels import Channels
+from oomph.responses.choreography import Group
+from oomph.responses.events import FeelEvents
+from oomph.responses.profile import Profile
+from oomph.responses.runtime.library import Library
+from oomph.responses.runtime.plan import Request, make_plan
+from oomph.responses.runtime.scheduler import Runner
+from oomph.responses.runtime.session import Session
+from oomph.responses.runtime.targets import Targets
+from oomph.stage.clock import INSTANT
+from oomph.stage.stage import Stage
+
+_REFUSALS_KEPT = 16
+
+
+class FeelStats(msgspec.Struct):
+    """Counts since the `Feel` was made."""
+
+    played: int = 0
+    refused: int = 0
+    errors: int = 0
+    """Handlers that raised."""
+
+
+class Director:
+    def __init__(
+        self, listener: Listener, audio: Audio | None, library: Library, seed: int | None
+    ) -> None:
+        self.listener, self.audio, self.library = listener, audio, library
+        self._random = random.Random(seed)
+        self.next_seed = self._random.getrandbits(32)
+        """Drawn ahead, so that `explain` knows the luck of the next play."""
+        self.stage = Stage(listener.space, self._random.getrandbits(32))
+        self.runner, self.targets, self.events = Runner(), Targets(), FeelEvents(audio)
+        self.channels, self.profile, self.stats = Channels(), Profile(), FeelStats()
+        self.intensity = self.time_scale = self.quality = self.post_quality = 1.0
+        self.paused = self.closed = False
+        self.tags_of: Callable[[Any], Iterable[str] | None] | None = None
+        self.sessions: dict[Session, None] = {}
+        self.groups: dict[str, Group] = {}
+        self.last_picks: dict[Hashable, int] = {}
+        self.refusals: deque[Refusal] = deque(maxlen=_REFUSALS_KEPT)
+        self.live_handlers, self.max_handlers = 0, 0
+        self.elapsed = 0.0
+        self.idle = True
+        """Whether a frame has nothing to do but count its time."""
+        self._cooldowns: dict[Hashable, tuple[float, object]] = {}
+        self._prune_at = 0
+        self.chained = 0
+        """How many handlers the chains of this frame have asked for, played or not."""
+
+    def play(self, request: Request, late: float = 0.0) -> Session:
+        if request.depth:
+            self.chained += len(request.response.handlers)
+        plan = make_plan(self, request)
+        session = Session(self, plan)
+        if plan.reason:
+            self.stats.refused += 1
+            self.refusals.append(
+                Refusal(time=self.elapsed, name=plan.name or "", reason=plan.reason)
+            )
+            return session
+        self.stats.played += 1
+        self.idle, self.next_seed = False, self._random.getrandbits(32)
+        response, context, now = request.response, request.context, self.runner.real.now
+        if response.cooldown:
+            if len(self._cooldowns) >= self._prune_at:
+                self._cooldowns = {k: v for k, v in self._cooldowns.items() if v[0] > now}
+                self._prune_at = 2 * len(self._cooldowns)
+            # A response with no name is kept, so that no other can take its address.
+            self._cooldowns[request.name or id(response)] = now + response.cooldown, response
+        target = group = None
+        if context.target is not None:
+            target = self.targets.find(context.target) or self.targets.add(context.target)
+            if added := context.magnitude * response.drama / self.profile.drama_capacity:
+                target.add_drama(added, now, self.profile.drama_half_life)
+        if rules := response.choreography:
+            group = self.groups.setdefault(rules.group.casefold(), Group())
+            group.enter(plan.role, rules, target, now)
+        session._begin(context, target, group)
+        with self.together():
+            self.runner.start(session, self.audio, late)
+        return session
+
+    def cooling(self, request: Request) -> bool:
+        entry = self._cooldowns.get(request.name or id(request.response))
+        return entry is not None and self.runner.real.now < entry[0] - INSTANT
+
+    def update(self, dt: float) -> float:
+        """Builds the next frame, and returns how much game time it holds."""
+        self.elapsed += dt
+        if self.paused:
+            dt = 0.0  # handlers still draw, so that a change of comfort shows behind the menu
+        runner, stage, real = self.runner, self.stage, self.runner.real
+        if self.idle and not stage.particles._count:  # the game may emit its own
+            game_dt = dt * self.time_scale
+            runner.counted = real.now = real.now + dt
+            runner.game.now += game_dt
+            return game_dt
+        self.chained = 0
+        self._end_runs_of_gone_targets()
+        drawing, runner.drawing = runner.drawing, []
+        real.advance(dt)
+        stage.begin(dt)
+        with self.together():
+            # First, so that a hit stop whose delay ended within this frame counts from then.
+            runner.wake(real, self.audio)
+            game_dt = dt * stage.time_scale(real.before, real.now) * self.time_scale
+            runner.counted = real.now
+            runner.game.advance(game_dt)
+            runner.wake(runner.game, self.audio)
+            runner.step(drawing)
+        stage.finish(self.elapsed, post=self.quality >= self.post_quality, paused=self.paused)
+        self._tidy()
+        return game_dt
+
+    def together(self) -> contextlib.AbstractContextManager[object]:
+        return contextlib.nullcontext() if self.audio is None else self.audio.together()
+
+    def stop_all(self) -> None:
+        for session in list(self.sessions):
+            session.stop()
+        self.groups.clear()
+        for target in self.targets.resting:
+            target.locked_until = 0.0
+        self.stage.clear(self.elapsed)
+        self.runner.drawing = [run for run in self.runner.drawing if not run.session.done]
+        self._tidy()
+
+    def close(self) -> None:
+        self.closed = True
+        for target in list(self.targets.known.values()):
+            target.reset_drama()
+        self.stop_all()
+        self.events.leave_audio()
+
+    def _end_runs_of_gone_targets(self) -> None:
+        # The rest of the session goes on: a death's sound and sparks outlive the one who died.
+        while self.targets.gone:
+            for session in list(self.targets.gone.pop().sessions):
+                for run in list(session._runs):
+                    if run._endless or run._step.handler.needs_target:
+                        self.runner.stop(run)
+
+    def _tidy(self) -> None:
+        runner, targets = self.runner, self.targets
+        while runner.emptied:
+            emptied, runner.emptied = runner.emptied, []
+            for session in emptied:
+                session._end(stopped=False)
+        runner.sweep()
+        if self.groups:
+            now = runner.real.now
+            self.groups = {name: group for name, group in self.groups.items() if group.in_use(now)}
+        if targets.resting:
+            targets.prune(runner.real.now, self.stage.looks)
+        self.idle = not (self.sessions or targets.resting) and self.stage.settled
