@@ -12,7 +12,9 @@ _NAMES_BY_MODULE = {
     "audio.playback.handle": "Handle",
     "audio.spatial.hearing": "Alert Hearer Noise",
     "audio.soundtrack.layers": "Layers",
-    "audio.spatial.occlusion": "Panda3DOcclusion PathOcclusion PymunkOcclusion RayOcclusion TileGrid",
+    "audio.spatial.occlusion": (
+        "Panda3DOcclusion PathOcclusion PymunkOcclusion RayOcclusion TileGrid"
+    ),
     "audio.sounds.preload": "Preload",
     "audio.mixing.reverb_presets": "Reverb",
     "audio.soundtrack.soundscape": "Soundscape",

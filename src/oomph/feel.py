@@ -17,7 +17,7 @@ from oomph.responses.context import Context, ContextKeywords, resolved
 from oomph.responses.files.watch import Files
 from oomph.responses.handler import Handler
 from oomph.responses.response import Response
-from oomph.responses.runtime.controls import Controls
+from oomph.responses.runtime.controls import FeelControls
 from oomph.responses.runtime.director import Director
 from oomph.responses.runtime.explain import Explanation, FeelSnapshot, explain, snapshot
 from oomph.responses.runtime.library import Library
@@ -29,7 +29,7 @@ from oomph.stage.look import Look
 from oomph.stage.particles import Particles
 
 
-class Feel(Controls):
+class Feel(FeelControls):
     """Plays responses, and tells the game what to draw and how much time has passed.
 
     With an `audio` it shares that one's listener and space, and updates it. With none, it plays
@@ -176,7 +176,7 @@ class Feel(Controls):
             if director.audio is not None and not director.closed:
                 director.audio.update(dt)
         finally:
-            if self._events.waiting or director.runner.errors:
+            if self._events.waiting or director.scheduler.errors:
                 self._report()
         return game_dt
 

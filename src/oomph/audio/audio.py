@@ -13,19 +13,19 @@ from oomph.audio.controls.sounds import BankControls
 from oomph.audio.controls.soundtrack import ScoreControls
 from oomph.audio.diagnostics import AudioSnapshot, Stats, snapshot_of, stats_of
 from oomph.audio.mixing.buses import Buses, bus_names
-from oomph.audio.mixing.connection import Link
+from oomph.audio.mixing.connection import Connection
 from oomph.audio.playback.budget import MAX_VOICES
 from oomph.audio.playback.handle import Handle
-from oomph.audio.playback.pool import Voices
+from oomph.audio.playback.pool import VoicePool
 from oomph.audio.playback.voice import Occluder
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.sounds.engine_sounds import PygameSound
 from oomph.audio.soundtrack.dialogue import Dialogue
-from oomph.audio.soundtrack.music import Music
-from oomph.audio.spatial.emitters import Scene
+from oomph.audio.soundtrack.music import MusicPlayer
+from oomph.audio.spatial.emitters import Emitters
 from oomph.audio.spatial.hearing import Alert
 from oomph.audio.spatial.zones import Zones
-from oomph.audio.voice_factory import Starter
+from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.events import Events, EventSource
@@ -66,7 +66,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
         if max_voices is None:
             max_voices = voice_budget(device_quality())
         self._assemble(sample_rate, max_voices, buses, space, seed, offline=False)
-        self._output = Output(self._link.mixer, self.sample_rate, device)
+        self._output = Output(self._connection.mixer, self.sample_rate, device)
 
     @classmethod
     def offline(
@@ -100,15 +100,15 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
         self._output = None
         self._elapsed = 0.0
         self._events, self._bindings = Events(), Bindings()
-        self._link = Link(rate, len(names), offline=offline)
-        self._buses = Buses(self._link, names)
+        self._connection = Connection(rate, len(names), offline=offline)
+        self._buses = Buses(self._connection, names)
         self._bank = Bank(self._buses, space.unit, rate)
-        self._voices = Voices(self._link, self._buses, self._events, max_voices)
-        self._scene = Scene(self._voices, self._listener)
-        self._starter = Starter(self._scene, self._buses, self._events, chance)
+        self._voices = VoicePool(self._connection, self._buses, self._events, max_voices)
+        self._emitters = Emitters(self._voices, self._listener)
+        self._factory = VoiceFactory(self._emitters, self._buses, self._events, chance)
         self._zones = Zones(self._voices, self._listener)
-        self._music = Music(self._starter)
-        self._dialogue = Dialogue(self._starter, self._bank, self._events)
+        self._music = MusicPlayer(self._factory)
+        self._dialogue = Dialogue(self._factory, self._bank, self._events)
         self._soundscapes = []
 
     def play(
@@ -145,44 +145,44 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
         - `alert` also sends a `Noise` event for the game's NPCs.
         - `exempt` is an owner whose ducks it ignores. `seed` fixes what is left to chance.
         """
-        starter = self._starter
-        with self._link.lock:
-            voice = starter.voice(self._bank.get(name), volume, speed, seed)
+        factory = self._factory
+        with self._connection.lock:
+            voice = factory.voice(self._bank.get(name), volume, speed, seed)
             if at is not None or follow is not None:
-                starter.place(voice, at, follow)
+                factory.place(voice, at, follow)
             if pan is not None or distance is not None:
-                starter.set_pan(voice, pan, distance)
+                factory.set_pan(voice, pan, distance)
             plain = type(offset) is type(fade_in) is float and offset == fade_in == 0.0
             if start is not None or not plain:
-                starter.set_timing(voice, start, offset, fade_in)
+                factory.set_timing(voice, start, offset, fade_in)
             if bus is not None or priority is not None or loop is not None:
-                starter.set_routing(voice, bus, priority, loop)
+                factory.set_routing(voice, bus, priority, loop)
             if exempt is not None:
                 voice.owner = exempt
             if occlusion is not False:
-                self._scene.occlude(voice, occlusion)
-            return starter.start(voice, alert)
+                self._emitters.occlude(voice, occlusion)
+            return factory.start(voice, alert)
 
     def refusal(
         self, name: str, *, at: Position | None = None, priority: int | None = None
     ) -> str | None:
         """Why a play would be refused or not heard if it came now, or None. It changes nothing."""
-        with self._link.lock:
-            return self._starter.refusal(self._bank.get(name), at, priority)
+        with self._connection.lock:
+            return self._factory.refusal(self._bank.get(name), at, priority)
 
     def together(self) -> AbstractContextManager[None]:
         """Everything done inside this `with` block lands on the same sample."""
-        return self._link.together()
+        return self._connection.together()
 
     def forget(self, thing: object) -> None:
         """Stops following an object: its one-shots finish in place, and its loops fade out."""
-        with self._link.lock:
-            self._scene.forget(thing)
+        with self._connection.lock:
+            self._emitters.forget(thing)
 
     def stop_all(self, *, fade: float = 0.0) -> None:
         """Stops every sound, with music, layers, dialogue and soundscapes, over `fade` seconds."""
-        frames = self._link.fade(fade)
-        with self._link.together():
+        frames = self._connection.fade(fade)
+        with self._connection.together():
             self._soundscapes.clear()
             self._dialogue.clear(frames)
             self._voices.stop_all(frames)
@@ -224,29 +224,29 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
 
     def render(self, frames: int) -> NDArray[np.float32]:
         """Mixes the next frames of an offline `Audio`: float32, with the shape (frames, 2)."""
-        link, streams = self._link, self._voices.streams
+        connection, streams = self._connection, self._voices.streams
         output = np.empty((checks.whole("frames", frames, 0, _LONGEST_RENDER), 2), np.float32)
-        if not link.offline:
+        if not connection.offline:
             raise OomphError("render is for Audio.offline(); this Audio's device does its own")
-        with link.lock:
-            if link.closed:
+        with connection.lock:
+            if connection.closed:
                 raise OomphError("this Audio is closed")
-            self._scene.catch_up()
+            self._emitters.catch_up()
             rest = output
-            while streams.open and (piece := streams.prepare(len(rest), link.sample_rate)):
-                link.mixer.render(rest[:piece])
+            while streams.open and (piece := streams.prepare(len(rest), connection.sample_rate)):
+                connection.mixer.render(rest[:piece])
                 rest = rest[piece:]
-            link.mixer.render(rest)
+            connection.mixer.render(rest)
         return output
 
     def close(self) -> None:
         """Stops everything and lets go of the device. Closing twice is harmless."""
-        with self._link.lock:
-            if self._link.closed:
+        with self._connection.lock:
+            if self._connection.closed:
                 return
             self._bindings.close()
             self.stop_all()
-            self._link.closed = True
+            self._connection.closed = True
         if self._output is None or self._output.close():
             self._voices.abandon()
 
@@ -263,13 +263,13 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
     @property
     def occlusion(self) -> Occluder | None:
         """A function of the listener's and a source's positions: 0 is clear and 1 is blocked."""
-        return self._scene.occlusion
+        return self._emitters.occlusion
 
     @occlusion.setter
     def occlusion(self, provider: Occluder | None) -> None:
         if provider is not None and not callable(provider):
             raise checks.wrong("occlusion", "a function of two positions, or None", provider)
-        self._scene.occlusion = provider
+        self._emitters.occlusion = provider
 
     @property
     def max_voices(self) -> int:
@@ -279,7 +279,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
     @max_voices.setter
     def max_voices(self, count: int) -> None:
         count = checks.whole("max_voices", count, 1, MAX_VOICES)
-        with self._link.lock:
+        with self._connection.lock:
             self._voices.set_limit(count)
 
     @property
@@ -294,17 +294,17 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
 
     def snapshot(self) -> AudioSnapshot:
         """Voices, meters, ducks, load and the last refusals, for an overlay or a log."""
-        with self._link.lock:
+        with self._connection.lock:
             return snapshot_of(self._voices, self._buses)
 
     @property
     def sample_rate(self) -> int:
-        return self._link.sample_rate
+        return self._connection.sample_rate
 
     @property
     def time(self) -> float:
         """The audio clock: the seconds of sound mixed so far."""
-        return self._link.mixer.clock() / self._link.sample_rate
+        return self._connection.mixer.clock() / self._connection.sample_rate
 
     @property
     def elapsed(self) -> float:
@@ -336,7 +336,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
 
     def _advance(self, dt: float) -> None:
         voices = self._voices
-        with self._link.lock:
+        with self._connection.lock:
             voices.collect()
             voices.cues.update()
             voices.streams.update(self.time)
@@ -345,7 +345,7 @@ class Audio(BankControls, MixControls, ScoreControls, EventSource):
             for soundscape in self._soundscapes:
                 soundscape._update(dt)
             if voices.placed:
-                self._scene.update(dt)
+                self._emitters.update(dt)
             if voices.virtual:
                 voices.revive()
             if self._zones.ranked:

@@ -3,7 +3,7 @@
 import msgspec
 
 from oomph.audio.mixing.buses import Buses
-from oomph.audio.playback.pool import Voices
+from oomph.audio.playback.pool import VoicePool
 
 
 class Stats(msgspec.Struct, frozen=True, kw_only=True):
@@ -59,8 +59,8 @@ class AudioSnapshot(msgspec.Struct, frozen=True, kw_only=True):
     """The inner loops in use: "avx2", "sse2", "neon" or "scalar"."""
 
 
-def stats_of(voices: Voices) -> Stats:
-    health = voices.link.mixer.health()
+def stats_of(voices: VoicePool) -> Stats:
+    health = voices.connection.mixer.health()
     return Stats(
         played=voices.played,
         rejected=voices.rejected,
@@ -70,8 +70,8 @@ def stats_of(voices: Voices) -> Stats:
     )
 
 
-def snapshot_of(voices: Voices, buses: Buses) -> AudioSnapshot:
-    mixer = voices.link.mixer
+def snapshot_of(voices: VoicePool, buses: Buses) -> AudioSnapshot:
+    mixer = voices.connection.mixer
     voices.collect()
     health = mixer.health()
     return AudioSnapshot(

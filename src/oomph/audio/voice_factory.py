@@ -8,7 +8,7 @@ from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.playback.handle import Handle
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import FASTEST, LOUDEST, SLOWEST, Sound
-from oomph.audio.spatial.emitters import Scene
+from oomph.audio.spatial.emitters import Emitters
 from oomph.audio.spatial.hearing import Alert, noise_of
 from oomph.audio.spatial.panning import hear
 from oomph.base import checks
@@ -18,21 +18,29 @@ from oomph.base.space import Position
 from oomph.native import codes
 
 
-class Starter:
-    def __init__(self, scene: Scene, buses: Buses, events: Events, chance: random.Random) -> None:
-        self.scene, self.voices, self.link = scene, scene.voices, scene.voices.link
+class VoiceFactory:
+    def __init__(
+        self, emitters: Emitters, buses: Buses, events: Events, chance: random.Random
+    ) -> None:
+        self.emitters, self.voices, self.connection = (
+            emitters,
+            emitters.voices,
+            emitters.voices.connection,
+        )
         self.buses, self._events, self.chance = buses, events, chance
-        self._listener = scene.listener
+        self._listener = emitters.listener
 
     def voice(self, sound: Sound, volume: float, speed: float, seed: int | None = None) -> Voice:
         """A voice that has not started yet."""
         if seed is None:
-            take, own_volume, own_speed = sound.fixed or sound.draw(self.chance)
+            variation, own_volume, own_speed = sound.fixed or sound.draw(self.chance)
         else:
             chance = random.Random(checks.whole("seed", seed))
-            take, own_volume, own_speed = sound.draw(chance, may_repeat=True)
+            variation, own_volume, own_speed = sound.draw(chance, may_repeat=True)
         options = sound.options
-        voice = Voice(sound, take, own_volume, own_speed, sound.bus, options.priority, options.loop)
+        voice = Voice(
+            sound, variation, own_volume, own_speed, sound.bus, options.priority, options.loop
+        )
         if type(volume) is not float or volume != 1.0:
             voice.volume *= checks.number("volume", volume, 0.0, LOUDEST)
         if type(speed) is not float or speed != 1.0:
@@ -55,7 +63,7 @@ class Starter:
             point = self._listener.locate(at, "at")
         elif at is None:
             point = self._listener.locate(follow, "follow")
-            self.scene.follow(voice, follow)
+            self.emitters.follow(voice, follow)
         else:
             raise OomphError("give at= or follow=, not both")
         voice.point = point
@@ -63,7 +71,7 @@ class Starter:
         voice.left, voice.right, _ = hear(self._listener, point, voice.sound.rolloff)
 
     def set_pan(self, voice: Voice, pan: float | None, distance: float | None) -> None:
-        self.scene.set_undirected(
+        self.emitters.set_undirected(
             voice,
             0.0 if pan is None else checks.number("pan", pan, -1.0, 1.0),
             None if distance is None else checks.number("distance", distance, 0.0),
@@ -71,11 +79,11 @@ class Starter:
 
     def set_timing(self, voice: Voice, start: float | None, offset: float, fade_in: float) -> None:
         if start is not None:
-            voice.start = self.link.frames("start", start)
-        if self.link.frames("fade_in", fade_in):
-            voice.fade_in = self.link.fade(fade_in)
+            voice.start = self.connection.frames("start", start)
+        if self.connection.frames("fade_in", fade_in):
+            voice.fade_in = self.connection.fade(fade_in)
         offset = checks.number("offset", offset, 0.0, LONGEST_TIME)
-        voice.travel = round(offset * voice.take.clip.sample_rate)
+        voice.travel = round(offset * voice.variation.clip.sample_rate)
 
     def set_routing(
         self, voice: Voice, bus: str | None, priority: int | None, loop: bool | None
@@ -106,9 +114,9 @@ class Starter:
             checks.instance("alert", alert, Alert)
             if voice.point is None:
                 raise OomphError("alert needs a position: pass at= or follow=")
-        voice.handle = handle = Handle(voice, self.scene)
+        voice.handle = handle = Handle(voice, self.emitters)
         if voice.sound.has_rules:
-            with self.link.together():  # its ducks land with it
+            with self.connection.together():  # its ducks land with it
                 handle._reason = self.voices.start(voice)
         else:
             handle._reason = self.voices.start(voice)

@@ -16,7 +16,7 @@ from oomph.base.convert import convert, dotted, located
 from oomph.base.errors import OomphError, hint, listed
 
 
-class Reader(msgspec.Struct, eq=False):
+class Parser(msgspec.Struct, eq=False):
     """In `Annotated`, checks a field that has more forms than a plain type can describe."""
 
     read: Callable[[str, Any], Any]
@@ -27,7 +27,7 @@ class Reader(msgspec.Struct, eq=False):
 class Field(NamedTuple):
     annotation: Any
     default: Any
-    reader: Reader | None
+    parser: Parser | None
     plain: tuple[float, float] | None
     """The floats that need no closer look. A pulse builds its handlers anew each time."""
 
@@ -64,7 +64,7 @@ class Definition(msgspec.Struct, metaclass=_Checked, frozen=True, repr_omit_defa
         for name, field in fields_of(type(self)).items():
             value = getattr(self, name)
             # A default is taken as it is, unless it is a short form, such as "red" for a colour.
-            if value is not field.default or (field.reader and type(value) is str):
+            if value is not field.default or (field.parser and type(value) is str):
                 msgspec.structs.force_setattr(self, name, _read(field, name, value))
 
     def replace(self, **changes: Any) -> Self:
@@ -78,7 +78,7 @@ def fields_of(cls: Any) -> dict[str, Field]:
     for field in msgspec.structs.fields(cls):
         made = field.default_factory is not msgspec.NODEFAULT
         default = field.default_factory() if made else field.default
-        fields[field.name] = Field(field.type, default, _reader_in(field.type), _bounds(field.type))
+        fields[field.name] = Field(field.type, default, _parser_in(field.type), _bounds(field.type))
     return fields
 
 
@@ -114,20 +114,20 @@ def _option_hint(cls: Any, name: str) -> str:
 def _read(field: Field, name: str, value: Any) -> Any:
     if field.plain and type(value) is float and field.plain[0] < value < field.plain[1]:
         return value
-    if field.reader is not None:
+    if field.parser is not None:
         unset = value is None and field.default is None
-        return None if unset else field.reader.read(name, value)
+        return None if unset else field.parser.read(name, value)
     try:
         return convert(value, field.annotation, key=name)
     except TypeError:  # msgspec cannot describe the type, which only Python code can then supply
         return value
 
 
-def _reader_in(annotation: Any) -> Reader | None:
-    if isinstance(annotation, Reader):
+def _parser_in(annotation: Any) -> Parser | None:
+    if isinstance(annotation, Parser):
         return annotation
     members = typing.get_args(annotation)
-    return next(filter(None, map(_reader_in, members)), None)
+    return next(filter(None, map(_parser_in, members)), None)
 
 
 def _bounds(annotation: Any) -> tuple[float, float] | None:

@@ -36,7 +36,7 @@ class _Anchor(msgspec.Struct, gc=False):
     pointer: Any
 
 
-class Ring:
+class StreamBuffer:
     """Decoded frames on their way from one writer to one voice."""
 
     def __init__(self, channels: int, capacity: int, start: int) -> None:
@@ -56,7 +56,7 @@ class Source:
 
     def __init__(
         self,
-        samples: NDArray[np.float32] | Ring,
+        samples: NDArray[np.float32] | StreamBuffer,
         *,
         channels: int,
         sample_rate: int,
@@ -68,7 +68,7 @@ class Source:
         self.pointer = source = ffi.new("OomphSource *")
         source.channels, source.sample_rate = channels, sample_rate
         source.loop_start, source.loop_end = loop
-        if isinstance(samples, Ring):
+        if isinstance(samples, StreamBuffer):
             source.stream = samples.pointer
         else:
             source.samples, source.frames = ffi.from_buffer("float[]", samples), samples.shape[1]
@@ -106,8 +106,10 @@ class Mixer:
         self.bus_level: Callable[[int], float] = partial(lib.oomph_bus_level, mixer)
         self.bus_duck: Callable[[int], float] = partial(lib.oomph_bus_duck, mixer)
 
-    def jump(self, voice: int, travel: int, ring: Ring | None) -> bool:
-        return bool(lib.oomph_jump(self.pointer, voice, travel, ring.pointer if ring else ffi.NULL))
+    def jump(self, voice: int, travel: int, buffer: StreamBuffer | None) -> bool:
+        return bool(
+            lib.oomph_jump(self.pointer, voice, travel, buffer.pointer if buffer else ffi.NULL)
+        )
 
     def duck(self, **fields: float) -> bool:
         return bool(lib.oomph_duck(self.pointer, ffi.new("OomphDuck *", fields)))

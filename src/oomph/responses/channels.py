@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeAlias
 
 from oomph.base import checks
 from oomph.base.convert import MAX_DEPTH
-from oomph.base.definition import Reader
+from oomph.base.definition import Parser
 from oomph.responses.options import NAMES, STRONGEST
 
 
@@ -21,7 +21,7 @@ def _read_channels(name: str, value: Any) -> tuple[str, ...]:
     return tuple(_clean(channel, name) for channel in NAMES.read(name, value))
 
 
-ChannelNames: TypeAlias = Annotated[Sequence[str], Reader(_read_channels, NAMES.schema)]
+ChannelNames: TypeAlias = Annotated[Sequence[str], Parser(_read_channels, NAMES.schema)]
 
 
 class Channels:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta
 
 from oomph.base import checks, curves
-from oomph.base.definition import Reader
+from oomph.base.definition import Parser
 from oomph.base.errors import hint, listed
 from oomph.base.space import Point, normalised, to_point
 from oomph.stage import frame
@@ -100,30 +100,30 @@ def _list_of(item: dict[str, Any], least: int = 0, most: int | None = None) -> d
     )
 
 
-def _reader(read: Any, title: str, *forms: dict[str, Any]) -> Reader:
-    return Reader(read, {"title": title, "anyOf": list(forms)})
+def _parser(read: Any, title: str, *forms: dict[str, Any]) -> Parser:
+    return Parser(read, {"title": title, "anyOf": list(forms)})
 
 
 _NUMBER, _POSITIVE, _TEXT = {"type": "number"}, {"type": "number", "minimum": 0}, {"type": "string"}
 _PAIR, _EASING = _list_of(_POSITIVE, 2, 2), {"enum": list(curves.EASINGS)}
-_COLOR = _reader(_read_color, "a colour", _TEXT, _list_of(_POSITIVE | {"maximum": 255}, 3, 4))
-NAMES = _reader(_read_names, "a name, or a list", _TEXT, _list_of(_TEXT))
+_COLOR = _parser(_read_color, "a colour", _TEXT, _list_of(_POSITIVE | {"maximum": 255}, 3, 4))
+NAMES = _parser(_read_names, "a name, or a list", _TEXT, _list_of(_TEXT))
 
 # Each of these can be written in several forms, and is then held in the fullest.
 Color: TypeAlias = Annotated[Any, _COLOR]
 """Text such as "#ff8800" or "red", or red, green and blue from 0 to 1 or to 255."""
 Colors: TypeAlias = Annotated[
-    Any, _reader(_read_colors, "a colour, or a list", _COLOR.schema, _list_of(_COLOR.schema, 1))
+    Any, _parser(_read_colors, "a colour, or a list", _COLOR.schema, _list_of(_COLOR.schema, 1))
 ]
 Names: TypeAlias = Annotated[Sequence[str], NAMES]
 SomeNames: TypeAlias = Annotated[
-    Sequence[str], _reader(_read_some_names, "a name, or a list", _TEXT, _list_of(_TEXT, 1))
+    Sequence[str], _parser(_read_some_names, "a name, or a list", _TEXT, _list_of(_TEXT, 1))
 ]
-Range: TypeAlias = Annotated[Any, _reader(_read_range, "a range", _POSITIVE, _PAIR)]
+Range: TypeAlias = Annotated[Any, _parser(_read_range, "a range", _POSITIVE, _PAIR)]
 """A number, or the two ends of a range to draw from."""
 Direction: TypeAlias = Annotated[
-    Any, _reader(_read_direction, "2 or 3 numbers", _list_of(_NUMBER, 2, 3))
+    Any, _parser(_read_direction, "2 or 3 numbers", _list_of(_NUMBER, 2, 3))
 ]
 Curve: TypeAlias = Annotated[
-    curves.Curve, _reader(curves.read_curve, "a curve", _EASING, _list_of(_PAIR, 1))
+    curves.Curve, _parser(curves.read_curve, "a curve", _EASING, _list_of(_PAIR, 1))
 ]

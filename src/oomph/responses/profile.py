@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from oomph.base import curves
 from oomph.base.convert import convert
-from oomph.base.definition import Definition, Reader
+from oomph.base.definition import Definition, Parser
 from oomph.responses.channels import ChannelNames
 from oomph.responses.options import NAMES, Amount, Curve, Kind
 
@@ -17,7 +17,7 @@ def _read_kinds(name: str, value: Any) -> Any:
 
 
 _KIND = {"enum": list(get_args(Kind))}
-_KINDS = Reader(_read_kinds, {"anyOf": [_KIND, {"type": "array", "items": _KIND}]})
+_KINDS = Parser(_read_kinds, {"anyOf": [_KIND, {"type": "array", "items": _KIND}]})
 
 
 class Profile(Definition, frozen=True, kw_only=True):

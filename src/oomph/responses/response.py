@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeAlias
 
 from oomph.base import checks
-from oomph.base.definition import Definition, Reader
+from oomph.base.definition import Definition, Parser
 from oomph.responses.channels import ChannelNames
 from oomph.responses.choreography import Choreography
 from oomph.responses.handler import Handler
@@ -35,7 +35,7 @@ class _Options(Definition, frozen=True, kw_only=True):
     """Dotted tags, such as "combat.melee", by which the game can mute it or turn it down."""
     drama: Amount = 0.0
     """What a play of magnitude 1 adds to its target's drama."""
-    choreography: Annotated[Choreography, Reader(_read_choreography, {})] | None = None
+    choreography: Annotated[Choreography, Parser(_read_choreography, {})] | None = None
     """The group in which it competes for attention."""
     cooldown: Seconds = 0.0
     """Seconds after a play during which it is refused."""
@@ -48,5 +48,5 @@ class _Options(Definition, frozen=True, kw_only=True):
 class Response(_Options, frozen=True):
     """Handlers that start together."""
 
-    handlers: Annotated[Sequence[Handler], Reader(_read_handlers, {})]
+    handlers: Annotated[Sequence[Handler], Parser(_read_handlers, {})]
     """The effects that make it up."""

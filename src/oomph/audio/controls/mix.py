@@ -3,14 +3,14 @@
 from oomph.audio.mixing.buses import Buses, openness
 from oomph.audio.mixing.ducks import Duck
 from oomph.audio.mixing.reverb_presets import Reverb
-from oomph.audio.playback.pool import Voices
+from oomph.audio.playback.pool import VoicePool
 from oomph.audio.spatial.zones import Region, Zone, Zones
 from oomph.base import checks
 
 
 class MixControls:
     _buses: Buses
-    _voices: Voices
+    _voices: VoicePool
     _zones: Zones
 
     @property
@@ -50,7 +50,7 @@ class MixControls:
 
     def bus_level(self, bus: str) -> float:
         """A meter: the recent peak of a bus after its volume and ducks, where 1 is full scale."""
-        return self._voices.link.mixer.bus_level(self._buses.index(bus))
+        return self._voices.connection.mixer.bus_level(self._buses.index(bus))
 
     @property
     def mono(self) -> bool:

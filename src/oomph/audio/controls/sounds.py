@@ -61,4 +61,6 @@ class BankControls:
 
     def duration(self, name: str) -> float:
         """A sound's length in seconds at speed 1, or its longest. It may read the whole file."""
-        return max(take.clip.duration(exact=True) for take in self._bank.get(name).takes)
+        return max(
+            variation.clip.duration(exact=True) for variation in self._bank.get(name).variations
+        )

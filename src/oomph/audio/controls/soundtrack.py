@@ -4,23 +4,23 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from oomph.audio.mixing.connection import Link
+from oomph.audio.mixing.connection import Connection
 from oomph.audio.playback.handle import Handle
 from oomph.audio.playback.tempo import Division, check_division
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.soundtrack.dialogue import Dialogue, Line
 from oomph.audio.soundtrack.layers import Layers, play_layers
-from oomph.audio.soundtrack.music import Music
+from oomph.audio.soundtrack.music import MusicPlayer
 from oomph.audio.soundtrack.soundscape import Soundscape
-from oomph.audio.voice_factory import Starter
+from oomph.audio.voice_factory import VoiceFactory
 from oomph.base.space import Position
 
 
 class ScoreControls:
-    _link: Link
+    _connection: Connection
     _bank: Bank
-    _starter: Starter
-    _music: Music
+    _factory: VoiceFactory
+    _music: MusicPlayer
     _dialogue: Dialogue
     _soundscapes: list[Soundscape]
 
@@ -48,7 +48,7 @@ class ScoreControls:
     @property
     def music(self) -> Handle | None:
         """The current track, or None."""
-        with self._link.lock:
+        with self._connection.lock:
             return self._music.current()
 
     def play_layers(
@@ -67,9 +67,9 @@ class ScoreControls:
         `start` is the layer to be heard first, or a weight for each; by default all are at 1.
         They start together once all are ready, or after `load_timeout` seconds with a warning.
         """
-        with self._link.lock:
+        with self._connection.lock:
             return play_layers(
-                self._starter, self._bank, layers, start=start, bus=bus, volume=volume,
+                self._factory, self._bank, layers, start=start, bus=bus, volume=volume,
                 fade_in=fade_in, bpm=bpm, load_timeout=load_timeout,
             )  # fmt: skip
 
@@ -78,9 +78,9 @@ class ScoreControls:
 
         It is None while nothing with a `bpm` is playing. Pass it to `play` as `start`.
         """
-        with self._link.lock:
-            frame = self._starter.voices.cues.next_beat(check_division(division))
-        return None if frame is None else frame / self._link.sample_rate
+        with self._connection.lock:
+            frame = self._factory.voices.cues.next_beat(check_division(division))
+        return None if frame is None else frame / self._connection.sample_rate
 
     def speak(
         self,
@@ -123,8 +123,8 @@ class ScoreControls:
         Chirps have the lowest priority, and fall within `radius` of the listener: by default 30
         base units.
         """
-        with self._link.lock:
+        with self._connection.lock:
             return Soundscape(
-                self._starter, self._bank, self._soundscapes, bed=bed, chirps=chirps,
+                self._factory, self._bank, self._soundscapes, bed=bed, chirps=chirps,
                 interval=interval, radius=radius, volume=volume, fade_in=fade_in,
             )  # fmt: skip

@@ -1,7 +1,7 @@
 """One attempt to play through a device, from opening it to closing it.
 
-Each line has a thread of its own, so a sound system that hangs holds up nothing else. A device's
-own word is not trusted: a line is flowing only while the device really asks for samples.
+Each attempt has a thread of its own, so a sound system that hangs holds up nothing else. A device's
+own word is not trusted: an attempt is flowing only while the device really asks for samples.
 """
 
 import contextlib
@@ -14,7 +14,7 @@ _STALLED_AFTER = 0.25
 _DEAD_AFTER = 3.0  # wireless headphones can take seconds to wake
 
 
-class Line:
+class Attempt:
     def __init__(
         self, mixer: Playable, sample_rate: int, backends: Sequence[str], tries: list[str | None]
     ) -> None:

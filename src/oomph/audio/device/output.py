@@ -1,6 +1,6 @@
 """Keeps a mixer playing while devices come and go.
 
-A watcher thread connects the mixer to the best line that is flowing: the chosen device, else the
+A watcher thread connects the mixer to the best attempt that is flowing: the chosen device, else the
 system's default, else a silent one that only keeps time. Until it has the best, it keeps trying.
 """
 
@@ -11,7 +11,7 @@ import threading
 import time
 import weakref
 
-from oomph.audio.device.attempt import Line
+from oomph.audio.device.attempt import Attempt
 from oomph.base import checks
 from oomph.base.errors import unknown, warn
 from oomph.native.device import LATENCY, SILENT, Backend, DeviceError, Playable, backends
@@ -49,8 +49,8 @@ class Output:
     @property
     def name(self) -> str | None:
         """The device that is playing, or None in silence."""
-        line = self._watcher.connected
-        return line.name if line and line.audible else None
+        attempt = self._watcher.connected
+        return attempt.name if attempt and attempt.audible else None
 
     @property
     def latency(self) -> float:
@@ -83,13 +83,13 @@ def _listed(device: str | None) -> str | None:
 
 class _Watcher:
     def __init__(self, mixer: Playable, sample_rate: int, device: str | None) -> None:
-        self.connected: Line | None = None
+        self.connected: Attempt | None = None
         self.outages = 0
         self.abandoned = False
         self._mixer, self._sample_rate, self._device = mixer, sample_rate, device
         self._backends = backends()
-        self._lines: list[Line] = []
-        self._silence: Line | None = None
+        self._attempts: list[Attempt] = []
+        self._silence: Attempt | None = None
         self._in_outage = False
         self._next_try = 0.0
         self._closed = False
@@ -122,14 +122,14 @@ class _Watcher:
             self._closed = True
             if not self._connect(None):
                 return False
-            lines = [*self._lines, self._silence] if self._silence else self._lines
-            self._lines, self._silence = [], None
+            attempts = [*self._attempts, self._silence] if self._silence else self._attempts
+            self._attempts, self._silence = [], None
         atexit.unregister(self.close)
-        for line in lines:
-            line.release()
+        for attempt in attempts:
+            attempt.release()
         deadline = time.monotonic() + _PATIENCE
-        for line in lines:
-            line.thread.join(max(0.0, deadline - time.monotonic()))
+        for attempt in attempts:
+            attempt.thread.join(max(0.0, deadline - time.monotonic()))
         return True
 
     def _forked(self) -> bool:
@@ -146,58 +146,62 @@ class _Watcher:
         self.close()
 
     def _tick(self, elapsed: float, *, patient: bool = False) -> None:
-        for line in self._lines:
-            line.listen(elapsed)
-        flowing = [line for line in self._lines if line.flowing]
+        for attempt in self._attempts:
+            attempt.listen(elapsed)
+        flowing = [attempt for attempt in self._attempts if attempt.flowing]
         best = max(flowing, key=self._is_best, default=None)
         if best:
             self._in_outage = False
             # Were a sound server to restart, ALSA would take its sound card from under it.
             self._backends = (best.backend or SILENT,)
-        elif not self._in_outage and any(line.dead for line in self._lines):
+        elif not self._in_outage and any(attempt.dead for attempt in self._attempts):
             self._in_outage = True
             self.outages += 1
         if not self._connect(best or self._keep_time(patient)):
             return
         settled = best is not None and self._is_best(best)
-        for line in [line for line in self._lines if line is not best]:
-            if not line.opening and (line.dead or line.flowing or settled):
-                line.release()
-                self._lines.remove(line)
+        for attempt in [attempt for attempt in self._attempts if attempt is not best]:
+            if not attempt.opening and (attempt.dead or attempt.flowing or settled):
+                attempt.release()
+                self._attempts.remove(attempt)
         if best and self._silence:
             self._silence.release()
             self._silence = None
         if not settled:
             self._try_again(or_default=best is None)
 
-    def _is_best(self, line: Line) -> bool:
-        return line is not self._silence and line.device == self._device
+    def _is_best(self, attempt: Attempt) -> bool:
+        return attempt is not self._silence and attempt.device == self._device
 
-    def _keep_time(self, patient: bool) -> Line | None:
-        """The silent line. A device that is still waking is first given its chance."""
+    def _keep_time(self, patient: bool) -> Attempt | None:
+        """The silent attempt. A device that is still waking is first given its chance."""
         if not self._silence:
             if patient and not self._in_outage:
                 return None
-            self._silence = Line(self._mixer, self._sample_rate, [SILENT], [None])
+            self._silence = Attempt(self._mixer, self._sample_rate, [SILENT], [None])
         return self._silence
 
     def _try_again(self, *, or_default: bool) -> None:
         # One at a time, or a sound system that hangs would collect a thread for each try.
-        if time.monotonic() >= self._next_try and not any(line.opening for line in self._lines):
+        if time.monotonic() >= self._next_try and not any(
+            attempt.opening for attempt in self._attempts
+        ):
             self._next_try = time.monotonic() + _RETRY_EVERY
             tries = [self._device, None] if self._device and or_default else [self._device]
-            self._lines.append(Line(self._mixer, self._sample_rate, self._backends, tries))
+            self._attempts.append(Attempt(self._mixer, self._sample_rate, self._backends, tries))
 
-    def _connect(self, line: Line | None) -> bool:
-        """Hands the mixer over. False if the last line would not leave it in time."""
+    def _connect(self, attempt: Attempt | None) -> bool:
+        """Hands the mixer over. False if the last attempt would not leave it in time."""
         deadline = time.monotonic() + _PATIENCE
         while (
-            self.connected and self.connected is not line and not self.connected.gate.disconnect()
+            self.connected
+            and self.connected is not attempt
+            and not self.connected.gate.disconnect()
         ):
             if time.monotonic() > deadline:
                 return False
             time.sleep(0.001)
-        self.connected = line
-        if line:
-            line.gate.connect()
+        self.connected = attempt
+        if attempt:
+            attempt.gate.connect()
         return True

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from oomph.audio.mixing.connection import Link
+from oomph.audio.mixing.connection import Connection
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown
 from oomph.native import codes
@@ -35,8 +35,8 @@ def openness(cutoff: Any) -> float:
 
 
 class Buses:
-    def __init__(self, link: Link, names: tuple[str, ...]) -> None:
-        self._link, self.names = link, names
+    def __init__(self, connection: Connection, names: tuple[str, ...]) -> None:
+        self._connection, self.names = connection, names
         self.indices = {name: index for index, name in enumerate(names)}
         self.volumes = [1.0] * len(names)
         self.player_volumes = [1.0] * len(names)
@@ -72,7 +72,7 @@ class Buses:
 
     def set_paused(self, bus: str, paused: bool, fade: float) -> None:
         index = self.index(bus)
-        with self._link.together():
+        with self._connection.together():
             for each in range(len(self.names)) if index == MASTER else [index]:
                 self._set(codes.BUS_PAUSED, each, paused, fade)
                 self.paused[each] = paused
@@ -89,6 +89,6 @@ class Buses:
         levels[index] = volume
 
     def _set(self, setting: int, index: int, value: float, fade: float) -> None:
-        frames = self._link.fade(fade)
-        with self._link.lock:
-            self._link.mixer.set(setting, index, value, frames)
+        frames = self._connection.fade(fade)
+        with self._connection.lock:
+            self._connection.mixer.set(setting, index, value, frames)

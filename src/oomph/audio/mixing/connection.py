@@ -26,7 +26,7 @@ class Ids:
         self.free.append(renewed if renewed < 2**32 else renewed % _GENERATION + _GENERATION)
 
 
-class Link:
+class Connection:
     def __init__(self, sample_rate: int, buses: int, *, offline: bool) -> None:
         from oomph.native.mixer import Mixer, pack_play
 

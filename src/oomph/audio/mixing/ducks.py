@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Self
 
-from oomph.audio.mixing.connection import DUCK_SLOTS, Ids, Link, owner_id
+from oomph.audio.mixing.connection import DUCK_SLOTS, Connection, Ids, owner_id
 
 
 class Duck:
@@ -27,12 +27,12 @@ class Duck:
 
     def release(self, *, fade: float | None = None) -> None:
         """Lets the bus back up over `fade` seconds, by default its own. Twice is harmless."""
-        link = self._ducks.link
-        frames = self._fade if fade is None else link.fade(fade)
-        with link.lock:
+        connection = self._ducks.connection
+        frames = self._fade if fade is None else connection.fade(fade)
+        with connection.lock:
             if self._held:
                 self._held = False
-                link.mixer.release(self._id, frames)
+                connection.mixer.release(self._id, frames)
 
     def __bool__(self) -> bool:
         return self.reason is None
@@ -45,8 +45,8 @@ class Duck:
 
 
 class Ducks:
-    def __init__(self, link: Link, collect: Callable[[], None]) -> None:
-        self.link = link
+    def __init__(self, connection: Connection, collect: Callable[[], None]) -> None:
+        self.connection = connection
         self.collect = collect
         """Learns from the mixer what has ended."""
         self.live: dict[int, Duck] = {}
@@ -66,25 +66,25 @@ class Ducks:
         voice: int = 0,
         muffles: bool = False,
     ) -> Duck:
-        link = self.link
-        attack = link.fade(fade)
-        duck = Duck(self, attack if release is None else link.fade(release, "release"), owner)
+        connection = self.connection
+        attack = connection.fade(fade)
+        duck = Duck(self, attack if release is None else connection.fade(release, "release"), owner)
         timing = {
-            "start": 0 if start is None else link.frames("start", start),
-            "hold": 0 if hold is None else max(link.frames("hold", hold), 1),
+            "start": 0 if start is None else connection.frames("start", start),
+            "hold": 0 if hold is None else max(connection.frames("hold", hold), 1),
             "attack": attack,
             "release": duck._fade,
         }
-        with link.lock:
+        with connection.lock:
             free = self._ids.free
             if not free:
                 self.collect()
-            if link.closed:
+            if connection.closed:
                 duck.reason = "the audio is closed"
             elif not free:
                 duck.reason = f"{DUCK_SLOTS} ducks are already held"
                 self.turned_away += 1
-            elif link.mixer.duck(
+            elif connection.mixer.duck(
                 duck=free[-1],
                 bus=bus,
                 scale=scale,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice, takewhile
 
 from oomph.audio.mixing.buses import Buses
-from oomph.audio.mixing.connection import Link
+from oomph.audio.mixing.connection import Connection
 from oomph.audio.playback.events import Beat, Cue
 from oomph.audio.playback.tempo import beats_from, cues_from
 from oomph.audio.playback.voice import Voice
@@ -20,8 +20,8 @@ _DEVICE_LEAD = 0.03  # seconds for a command to be sure of reaching a device's m
 
 
 class Cues:
-    def __init__(self, link: Link, buses: Buses, events: Events) -> None:
-        self._link, self._buses, self._events = link, buses, events
+    def __init__(self, connection: Connection, buses: Buses, events: Events) -> None:
+        self._connection, self._buses, self._events = connection, buses, events
         self.watched: dict[Voice, None] = {}
 
     def watch(self, voice: Voice) -> None:
@@ -34,9 +34,9 @@ class Cues:
 
     def catch_up(self, voice: Voice) -> int:
         """Brings `voice.travel` up to date, and returns the clock at which it is true."""
-        progress = self._link.mixer.progress(voice.id, voice.jumps)
+        progress = self._connection.mixer.progress(voice.id, voice.jumps)
         if progress is None:
-            return max(self._link.mixer.clock(), voice.start)
+            return max(self._connection.mixer.clock(), voice.start)
         if len(voice.streams) > 1:
             voice.streams = voice.streams[-1:]
         if not progress[0]:  # it has not begun, and a pause may have put that off
@@ -46,13 +46,13 @@ class Cues:
 
     def finish(self, voice: Voice, travel: int) -> None:
         # It may have ended before the mixer made its last seek.
-        if not voice.jumps or self._link.mixer.progress(voice.id, voice.jumps):
+        if not voice.jumps or self._connection.mixer.progress(voice.id, voice.jumps):
             self._reach(voice, travel)
         self.watched.pop(voice, None)
 
     def conductor(self) -> Voice | None:
         """The newest voice with a tempo that has begun, or else the first that will."""
-        now = self._link.mixer.clock()
+        now = self._connection.mixer.clock()
         # One that has been stopped leads on only if its stop waits for a set time.
         first = None
         for voice in reversed(self.watched):
@@ -80,21 +80,21 @@ class Cues:
         """The clock at the next mark that there is still time to act on."""
         if voice.paused or self._buses.paused[voice.bus]:
             return None
-        link, clock = self._link, self.catch_up(voice)
-        per_second = voice.take.clip.sample_rate * voice.speed
-        lead = -0.5 if link.offline else _DEVICE_LEAD * per_second
-        ahead = voice.take.passes(max(voice.travel + lead, 0.0), loops=voice.loops)
+        connection, clock = self._connection, self.catch_up(voice)
+        per_second = voice.variation.clip.sample_rate * voice.speed
+        lead = -0.5 if connection.offline else _DEVICE_LEAD * per_second
+        ahead = voice.variation.passes(max(voice.travel + lead, 0.0), loops=voice.loops)
         for begin, end, origin in islice(ahead, 2):
             for frame, _ in marks(begin, end):
                 wait = (origin + frame - voice.travel) / per_second
-                return clock + max(round(wait * link.sample_rate), 0)
+                return clock + max(round(wait * connection.sample_rate), 0)
         return None
 
     def _reach(self, voice: Voice, travel: float) -> None:
         seen, voice.travel = voice.travel, max(travel, voice.travel)
         if travel > seen and voice in self.watched:
             most = min(max(_MOST_CUES // (len(voice.sound.cues) or 1), 2), _MOST_PASSES)
-            passes = islice(voice.take.passes(seen, loops=voice.loops), most)
+            passes = islice(voice.variation.passes(seen, loops=voice.loops), most)
             for begin, end, origin in takewhile(lambda each: each[0] + each[2] < travel, passes):
                 found = self._events_in(voice, begin, end, travel - origin)
                 for _, event in sorted(found, key=lambda each: each[0]):
@@ -103,7 +103,7 @@ class Cues:
     def _events_in(
         self, voice: Voice, begin: float, end: float, reached: float
     ) -> Iterator[tuple[int, Event]]:
-        sound, rate = voice.sound, voice.take.clip.sample_rate
+        sound, rate = voice.sound, voice.variation.clip.sample_rate
         for frame, name in cues_from(voice, begin, end):
             if frame >= reached or voice.handle is None:
                 break

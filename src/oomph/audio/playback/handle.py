@@ -3,7 +3,7 @@
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import FASTEST, LOUDEST, SLOWEST
-from oomph.audio.spatial.emitters import Scene
+from oomph.audio.spatial.emitters import Emitters
 from oomph.base import checks
 from oomph.base.space import Position
 from oomph.native import codes
@@ -16,10 +16,10 @@ class Handle:
     sound has ended, accepts every call and does nothing. Fades are in seconds, and 0 takes 5 ms.
     """
 
-    __slots__ = ("__weakref__", "_reason", "_scene", "_voice")
+    __slots__ = ("__weakref__", "_emitters", "_reason", "_voice")
 
-    def __init__(self, voice: Voice, scene: Scene) -> None:
-        self._voice, self._scene = voice, scene
+    def __init__(self, voice: Voice, emitters: Emitters) -> None:
+        self._voice, self._emitters = voice, emitters
         self._reason: str | None = None
 
     def __bool__(self) -> bool:
@@ -42,7 +42,7 @@ class Handle:
     def active(self) -> bool:
         """True until it has ended, been evicted or finished fading out. Paused counts as active."""
         if self._voice.active:
-            self._scene.voices.collect()
+            self._emitters.voices.collect()
         return self._voice.active
 
     @property
@@ -57,8 +57,8 @@ class Handle:
     @property
     def time(self) -> float:
         """Seconds into the sound."""
-        voices = self._scene.voices
-        with voices.link.lock:
+        voices = self._emitters.voices
+        with voices.connection.lock:
             if self.active:
                 voices.cues.catch_up(self._voice)
             return self._voice.seconds()
@@ -67,25 +67,25 @@ class Handle:
     def position(self) -> tuple[float, ...] | None:
         """Where it is, or None. Setting it also stops it following an object."""
         point = self._voice.point
-        return point and point[: self._scene.listener.space.dimensions]
+        return point and point[: self._emitters.listener.space.dimensions]
 
     @position.setter
     def position(self, position: Position) -> None:
-        point = self._scene.listener.locate(position)
-        with self._scene.voices.link.lock:
-            self._scene.move(self._voice, point)
+        point = self._emitters.listener.locate(position)
+        with self._emitters.voices.connection.lock:
+            self._emitters.move(self._voice, point)
 
     def set_pan(self, pan: float) -> None:
         """For a sound with no position: from −1, the left, to 1, the right."""
         pan = checks.number("pan", pan, -1.0, 1.0)
-        with self._scene.voices.link.lock:
-            self._scene.set_undirected(self._voice, pan, self._voice.distance)
+        with self._emitters.voices.connection.lock:
+            self._emitters.set_undirected(self._voice, pan, self._voice.distance)
 
     def set_distance(self, distance: float) -> None:
         """For a sound with no position: how far away it is, in the game's units."""
         distance = checks.number("distance", distance, 0.0)
-        with self._scene.voices.link.lock:
-            self._scene.set_undirected(self._voice, self._voice.pan, distance)
+        with self._emitters.voices.connection.lock:
+            self._emitters.set_undirected(self._voice, self._voice.pan, distance)
 
     def set_volume(self, volume: float, *, fade: float = 0.0) -> None:
         """Replaces the play's volume, 0 to 16, which multiplies the sound's own."""
@@ -103,11 +103,11 @@ class Handle:
 
     def seek(self, time: float) -> None:
         """Jumps to `time` seconds into the sound, without firing the cues in between."""
-        voice, voices = self._voice, self._scene.voices
+        voice, voices = self._voice, self._emitters.voices
         time = checks.number("time", time, 0.0, LONGEST_TIME)
-        with voices.link.lock:
+        with voices.connection.lock:
             if self.active:
-                voices.seek(voice, round(time * voice.take.clip.sample_rate))
+                voices.seek(voice, round(time * voice.variation.clip.sample_rate))
 
     def pause(self, *, fade: float = 0.0) -> None:
         """Fades out and then holds its place."""
@@ -118,20 +118,20 @@ class Handle:
 
     def stop(self, *, fade: float = 0.0) -> None:
         """Fades out and ends. This is final, though another call can make it quicker."""
-        voices = self._scene.voices
-        frames = voices.link.fade(fade)
-        with voices.link.lock:
+        voices = self._emitters.voices
+        frames = voices.connection.fade(fade)
+        with voices.connection.lock:
             voices.stop(self._voice, frames)
 
     def _set(self, setting: int, value: float, fade: float, *, glides: bool = True) -> bool:
-        voice, link = self._voice, self._scene.voices.link
-        frames = link.fade(fade) * glides
-        with link.lock:
-            return voice.is_steerable() and link.mixer.set(setting, voice.id, value, frames)
+        voice, connection = self._voice, self._emitters.voices.connection
+        frames = connection.fade(fade) * glides
+        with connection.lock:
+            return voice.is_steerable() and connection.mixer.set(setting, voice.id, value, frames)
 
     def _set_paused(self, paused: bool, fade: float) -> None:
-        voices = self._scene.voices
-        frames = voices.link.fade(fade)
-        with voices.link.lock:
+        voices = self._emitters.voices
+        frames = voices.connection.fade(fade)
+        with voices.connection.lock:
             if self._voice.is_steerable():
                 voices.set_paused(self._voice, paused, frames)

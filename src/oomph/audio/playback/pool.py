@@ -8,7 +8,7 @@ import weakref
 from collections import deque
 
 from oomph.audio.mixing.buses import Buses
-from oomph.audio.mixing.connection import VOICE_SLOTS, Ids, Link, owner_id
+from oomph.audio.mixing.connection import VOICE_SLOTS, Connection, Ids, owner_id
 from oomph.audio.mixing.ducks import Ducks
 from oomph.audio.playback.budget import PROTECTED, Budget
 from oomph.audio.playback.cues import Cues
@@ -24,18 +24,20 @@ _MOST_WAITING_SEEKS = 32  # of one stream: each holds a buffer until the mixer h
 _DUCK_ATTACK, _DUCK_RELEASE = 0.05, 0.25
 
 
-class Voices:
-    def __init__(self, link: Link, buses: Buses, events: Events, max_voices: int) -> None:
-        self.link, self._mixer, self._events = link, link.mixer, events
+class VoicePool:
+    def __init__(
+        self, connection: Connection, buses: Buses, events: Events, max_voices: int
+    ) -> None:
+        self.connection, self._mixer, self._events = connection, connection.mixer, events
         self._buses = buses
         self._music_bus = buses.indices.get("music")
         self.budget = Budget(max_voices)
-        self.streams = Streams(offline=link.offline)
-        self.ducks = Ducks(link, self.collect)
-        self.cues = Cues(link, buses, events)
+        self.streams = Streams(offline=connection.offline)
+        self.ducks = Ducks(connection, self.collect)
+        self.cues = Cues(connection, buses, events)
         self.playing: dict[int, Voice] = {}
         """Every voice that the mixer has not given back, and so every buffer that it may read."""
-        link.mixer.borrowed = self.playing
+        connection.mixer.borrowed = self.playing
         self.placed: dict[Voice, None] = {}
         self.virtual: dict[Voice, None] = {}
         self.waiting: weakref.WeakSet[Voice] = weakref.WeakSet()
@@ -43,12 +45,12 @@ class Voices:
         self.played = self.rejected = self.evicted = self.dropped_seeks = 0
         self.refusals: deque[tuple[float, str, str]] = deque(maxlen=16)
         self._ids = Ids(VOICE_SLOTS)
-        self._eviction_fade = link.fade(_EVICTION_FADE)
+        self._eviction_fade = connection.fade(_EVICTION_FADE)
 
     def obstacle(self, sound: Sound, rank: int, *, audible: bool) -> str | None:
         """Why a play cannot start now, if it cannot."""
         budget = self.budget
-        if self.link.closed:
+        if self.connection.closed:
             return "the audio is closed"
         if sound.ready_at and sound.ready_at > self._mixer.clock():
             return "it is on cooldown"
@@ -69,7 +71,7 @@ class Voices:
             audible = False
         if reason := self.obstacle(sound, rank, audible=audible):
             return self.refuse(voice, reason)
-        source = voice.take.cubic_source
+        source = voice.variation.cubic_source
         if source is None or voice.protected or voice.bus == self._music_bus:
             if not self.open(voice):
                 return self.refuse(voice, f"{MAX_STREAMS} sounds are already streaming")
@@ -79,7 +81,7 @@ class Voices:
         self.playing[voice_id] = voice
         flags = voice.flags | voice.loops * codes.LOOP | (not audible) * codes.MUTED
         owner = 0 if voice.owner is None else owner_id(voice.owner)
-        play = self.link.pack_play(
+        play = self.connection.pack_play(
             voice.start, int(voice.travel), voice.end,
             voice_id, voice.bus, flags, owner, voice.fade_in,
             voice.volume, voice.speed, voice.left, voice.right, voice.occlusion,
@@ -104,27 +106,29 @@ class Voices:
         """Gives a voice its samples. False if it would be one stream too many."""
         if voice.source is not None:
             return True
-        take, resample = voice.take, voice.sound.options.resample
-        step = take.clip.sample_rate / self.link.sample_rate
+        variation, resample = voice.variation, voice.sound.options.resample
+        step = variation.clip.sample_rate / self.connection.sample_rate
         is_music = voice.bus == self._music_bus or bool(voice.flags & codes.EQUAL_POWER)
         sinc = resample == "sinc" or (resample is None and is_music and step != 1)
         sinc_step = step * voice.speed if sinc else None
         # Music that was not preloaded is streamed whatever its length, so it never stalls a frame.
-        if take.streams or (is_music and take.may_stream and take.clip.samples is None):
+        if variation.streams or (
+            is_music and variation.may_stream and variation.clip.samples is None
+        ):
             if len(self.streams.open) >= MAX_STREAMS:
                 return False
-            stream = self.streams.start(take, int(voice.travel), loops=voice.loops, wait=wait)
-            voice.streams, voice.source = [stream], take.source(stream.ring, sinc_step)
+            stream = self.streams.start(variation, int(voice.travel), loops=voice.loops, wait=wait)
+            voice.streams, voice.source = [stream], variation.source(stream.buffer, sinc_step)
         else:
-            voice.source = take.source(take.clip.load(), sinc_step)
+            voice.source = variation.source(variation.clip.load(), sinc_step)
             if not sinc:
-                take.cubic_source = voice.source
+                variation.cubic_source = voice.source
         return True
 
     def refuse(self, voice: Voice, reason: str) -> str:
         self.rejected += 1
         self.refusals.append(
-            (self._mixer.clock() / self.link.sample_rate, voice.sound.name, reason)
+            (self._mixer.clock() / self.connection.sample_rate, voice.sound.name, reason)
         )
         self.discard(voice)
         return reason
@@ -133,7 +137,7 @@ class Voices:
         """Fades a voice out, from a frame or from now. A later call can only end it sooner."""
         if voice.cut or voice.id not in self.playing:
             return
-        voice.cut = fade <= self.link.declick and not start
+        voice.cut = fade <= self.connection.declick and not start
         # The queue keeps room for a voice's first stop, and for the one that cuts it off.
         self._mixer.stop(voice.id, start, fade, voice.cut or voice.stop_from is None)
         voice.stop_from = start if voice.stop_from is None else min(start, voice.stop_from)
@@ -150,7 +154,7 @@ class Voices:
 
     def abandon(self) -> None:
         """Lets go of every voice and duck, once the mixer will never render again."""
-        with self.link.lock:
+        with self.connection.lock:
             self.collect()
             while self.playing:
                 self.discard(self.playing.popitem()[1])
@@ -164,7 +168,7 @@ class Voices:
             self._hold_ducks(voice)
 
     def set_bus_paused(self, bus: str, paused: bool, fade: float) -> None:
-        with self.link.together():
+        with self.connection.together():
             was_paused = self._buses.paused.copy()
             self._buses.set_paused(bus, paused, fade)
             for voice in list(self.playing.values()):
@@ -177,9 +181,11 @@ class Voices:
             self.dropped_seeks += 1
             return
         stream = (
-            self.streams.start(voice.take, travel, loops=voice.loops) if voice.streams else None
+            self.streams.start(voice.variation, travel, loops=voice.loops)
+            if voice.streams
+            else None
         )
-        if not self._mixer.jump(voice.id, travel, stream.ring if stream else None):
+        if not self._mixer.jump(voice.id, travel, stream.buffer if stream else None):
             if stream:
                 self.streams.close(stream)
             return
@@ -196,7 +202,7 @@ class Voices:
             self.virtual[voice] = None
             self._hold_ducks(voice)
         else:
-            self.stop(voice, self.link.declick)
+            self.stop(voice, self.connection.declick)
 
     def revive(self) -> None:
         """Brings back the virtual voices that can be heard, if there is room or they outrank."""
@@ -224,7 +230,7 @@ class Voices:
 
     def collect(self) -> None:
         """Takes back the voices and ducks that the mixer has finished with."""
-        with self.link.lock:
+        with self.connection.lock:
             for ended, is_duck, travel in self._mixer.poll():
                 if is_duck:
                     self.ducks.ended(ended)
@@ -263,7 +269,7 @@ class Voices:
 
     def _evict(self, victim: Voice, *, may_return: bool = True) -> None:
         slowly = self.budget.reserve(self._mixer.clock(), self._eviction_fade)
-        fade = self._eviction_fade if slowly else self.link.declick
+        fade = self._eviction_fade if slowly else self.connection.declick
         if victim.stop_from is None:
             self.evicted += 1
             if victim.loops and may_return:
@@ -275,7 +281,7 @@ class Voices:
     def _follow_rules(self, voice: Voice) -> None:
         sound = voice.sound
         if cooldown := sound.options.cooldown:
-            sound.ready_at = self._mixer.clock() + self.link.frames("cooldown", cooldown)
+            sound.ready_at = self._mixer.clock() + self.connection.frames("cooldown", cooldown)
         if sound.options.max_instances:
             if _at_its_limit(sound):
                 self._evict(next(iter(sound.instances)), may_return=False)
@@ -288,7 +294,7 @@ class Voices:
         """A sound holds its ducks while it can be heard. The mixer lets go of them when it ends."""
         for duck in voice.ducks:
             duck.release()
-        start = voice.start / self.link.sample_rate
+        start = voice.start / self.connection.sample_rate
         voice.ducks = [
             self.ducks.take(
                 bus,

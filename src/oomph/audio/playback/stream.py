@@ -11,7 +11,7 @@ import numpy as np
 
 from oomph.audio.sounds import decode
 from oomph.audio.sounds.decode import Reader, Samples
-from oomph.audio.sounds.variation import Take
+from oomph.audio.sounds.variation import Variation
 from oomph.base.errors import OomphError, warn
 from oomph.native.codes import MAX_TAPS
 
@@ -23,19 +23,23 @@ _LOW_SECONDS = 1.5
 _FIRST_SECONDS = 1.0  # games often start their music and then stall to load a level
 _STALL_SECONDS = 0.1
 _SHORT_LOOP_SECONDS = 2.0
-_RING_FRAMES = 2**16, 2**19
+_BUFFER_FRAMES = 2**16, 2**19
 _DISCARD_FRAMES = 2**17
 
 
 class Stream:
-    def __init__(self, take: Take, travel: int, *, loops: bool, troubles: deque[str]) -> None:
-        from oomph.native.mixer import Ring
+    def __init__(
+        self, variation: Variation, travel: int, *, loops: bool, troubles: deque[str]
+    ) -> None:
+        from oomph.native.mixer import StreamBuffer
 
-        self._take, self._loops, self._troubles = take, loops, troubles
-        self.rate = take.clip.sample_rate
-        self.capacity = min(max(int(_AHEAD_SECONDS * self.rate), _RING_FRAMES[0]), _RING_FRAMES[1])
+        self._variation, self._loops, self._troubles = variation, loops, troubles
+        self.rate = variation.clip.sample_rate
+        self.capacity = min(
+            max(int(_AHEAD_SECONDS * self.rate), _BUFFER_FRAMES[0]), _BUFFER_FRAMES[1]
+        )
         self._travel = max(travel - MAX_TAPS, 0)  # the resampler reads a little way back
-        self.ring = Ring(take.clip.channels, self.capacity, self._travel)
+        self.buffer = StreamBuffer(variation.clip.channels, self.capacity, self._travel)
         self.ready = threading.Event()
         """Set once there is something to play, or never will be."""
         self._closing = threading.Event()
@@ -61,7 +65,7 @@ class Stream:
         self._thread.start()
 
     def ahead(self) -> int:
-        return self.capacity - self.ring.room()
+        return self.capacity - self.buffer.room()
 
     def fill(self, frames: int) -> None:
         """Decodes on this thread until that many frames are waiting."""
@@ -91,7 +95,7 @@ class Stream:
         # Few large reads, because each has to win the GIL back.
         frames = int(_FIRST_SECONDS * self.rate)
         while not self._finished and not self._closing.is_set():
-            if (room := self.ring.room()) < self.capacity // 8:
+            if (room := self.buffer.room()) < self.capacity // 8:
                 self._closing.wait(0.1)
             else:
                 self._step(min(frames, room))
@@ -103,20 +107,20 @@ class Stream:
         with self._decoding:
             try:
                 if not self._finished:
-                    self._decode(min(frames, self.ring.room()))
+                    self._decode(min(frames, self.buffer.room()))
             except OomphError as error:
                 self._troubles.append(f"a stream ended early: {error}")
                 self._finish()
 
     def _decode(self, frames: int) -> None:
-        take, clip = self._take, self._take.clip
+        variation, clip = self._variation, self._variation.clip
         if self._reader is None:
             self._reader = decode.open_reader(clip.file, clip.label)
             if (self._reader.channels, self._reader.sample_rate) != (clip.channels, self.rate):
                 raise OomphError(f"{clip.label} has changed since it was registered")
         reader = self._reader
-        start, end = take.loop() if self._loops else (0, np.inf)
-        frame = int(take.fold(self._travel)) if self._loops else self._travel
+        start, end = variation.loop() if self._loops else (0, np.inf)
+        frame = int(variation.fold(self._travel)) if self._loops else self._travel
         if self._short_loop is not None:
             repeated = np.arange(frame - start, frame - start + frames) % len(self._short_loop)
             self._write(self._short_loop[repeated])
@@ -138,19 +142,19 @@ class Stream:
     def _read(self, reader: Reader, frames: int) -> Samples:
         block = reader.read(frames)
         if len(block) < frames:
-            self._take.clip.frames = reader.position or None
+            self._variation.clip.frames = reader.position or None
             self._ends_in_a_row += 1
         return block
 
     def _write(self, block: Samples) -> None:
         if len(block):
-            self._travel += self.ring.write(block)
+            self._travel += self.buffer.write(block)
             self._ends_in_a_row = 0
             self.ready.set()
 
     def _finish(self) -> None:
         self._finished = True
-        self.ring.finish()
+        self.buffer.finish()
         self.ready.set()
         if self._reader is not None:
             self._reader.close()
@@ -166,8 +170,8 @@ class Streams:
         self.troubles: deque[str] = deque()
         """Warnings from other threads, which wait for the game's."""
 
-    def start(self, take: Take, travel: int, *, loops: bool, wait: bool = True) -> Stream:
-        stream = Stream(take, travel, loops=loops, troubles=self.troubles)
+    def start(self, variation: Variation, travel: int, *, loops: bool, wait: bool = True) -> Stream:
+        stream = Stream(variation, travel, loops=loops, troubles=self.troubles)
         if wait or self._offline:
             stream.open()
         if not self._offline:

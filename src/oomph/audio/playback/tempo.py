@@ -26,7 +26,7 @@ def beats_from(voice: Voice, division: str, begin: float, end: float) -> Iterato
     """The frame and the count of each beat from `begin` on, in a pass that ends at `end`."""
     if voice.bpm is None:
         return
-    rate = voice.take.clip.sample_rate
+    rate = voice.variation.clip.sample_rate
     spacing = _BEATS.get(division, voice.sound.options.beats_per_bar) * 60 / voice.bpm * rate
     count = math.floor(begin / spacing)
     while (frame := round(count * spacing)) < end - _SEAM_SECONDS * rate:
@@ -37,7 +37,7 @@ def beats_from(voice: Voice, division: str, begin: float, end: float) -> Iterato
 
 def cues_from(voice: Voice, begin: float, end: float) -> Iterator[tuple[int, str]]:
     """The frame and the name of each cue from `begin` on, in a pass that ends at `end`."""
-    cues, rate = voice.sound.cues, voice.take.clip.sample_rate
+    cues, rate = voice.sound.cues, voice.variation.clip.sample_rate
     for index in range(bisect.bisect_left(cues, ((begin - 1) / rate,)), len(cues)):
         time, name = cues[index]
         frame = round(time * rate)

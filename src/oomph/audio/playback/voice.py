@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from oomph.audio.playback.handle import Handle
     from oomph.audio.playback.stream import Stream
     from oomph.audio.sounds.sound import Sound
-    from oomph.audio.sounds.variation import Take
+    from oomph.audio.sounds.variation import Variation
     from oomph.native.mixer import Source
 
 Occluder = Callable[[tuple[float, ...], tuple[float, ...]], float]
@@ -62,14 +62,14 @@ class Voice:
     def __init__(
         self,
         sound: "Sound",
-        take: "Take",
+        variation: "Variation",
         volume: float,
         speed: float,
         bus: int,
         priority: int,
         loops: bool,
     ) -> None:
-        self.sound, self.take = sound, take
+        self.sound, self.variation = sound, variation
         self.own_volume, self.own_speed = volume, speed
         """The sound's own, which those of a play or a handle multiply."""
         self.volume, self.speed = volume, speed
@@ -77,11 +77,13 @@ class Voice:
 
     def seconds(self) -> float:
         """How far into the sound it was when last seen."""
-        frames = self.take.clip.frames
+        frames = self.variation.clip.frames
         frame = (
-            self.take.fold(self.travel) if self.loops else min(self.travel, frames or self.travel)
+            self.variation.fold(self.travel)
+            if self.loops
+            else min(self.travel, frames or self.travel)
         )
-        return frame / self.take.clip.sample_rate
+        return frame / self.variation.clip.sample_rate
 
     def is_steerable(self) -> bool:
         """Stopping is final: after it, nothing but another stop changes a voice."""

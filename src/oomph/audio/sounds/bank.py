@@ -89,7 +89,7 @@ class Bank:
         return lambda: self.sounds.update(sounds)
 
     def assets(self) -> list[Path]:
-        clips = (take.clip for sound in self.sounds.values() for take in sound.takes)
+        clips = (variation.clip for sound in self.sounds.values() for variation in sound.variations)
         return list(dict.fromkeys(clip.path for clip in clips if clip.path))
 
     def _sound(self, name: str, clips: list[Clip], options: SoundOptions) -> Sound:
@@ -99,7 +99,7 @@ class Bank:
         """A nameless sound, at the volume that the game has set on it."""
         sound, volume = self._pygame_sounds.get(source), source.get_volume()
         if sound is None or sound.options.volume != volume:
-            clip = sound.takes[0].clip if sound else clip_of(source)
+            clip = sound.variations[0].clip if sound else clip_of(source)
             sound = self._sound("pygame Sound", [clip], SoundOptions(volume=volume, stream=False))
             self._pygame_sounds[source] = sound
         return sound

@@ -11,7 +11,7 @@ class Preload:
     """The progress of `Audio.preload`. Poll it from a loading screen, or `wait` for it."""
 
     def __init__(self, sounds: list[Sound]) -> None:
-        self._total, self._finished = sum(len(sound.takes) for sound in sounds), 0
+        self._total, self._finished = sum(len(sound.variations) for sound in sounds), 0
         self._errors: list[OomphError] = []
         self._done = threading.Event()
         threading.Thread(target=self._run, args=[sounds], name="oomph preload", daemon=True).start()
@@ -39,9 +39,10 @@ class Preload:
     def _run(self, sounds: list[Sound]) -> None:
         try:
             for sound in sounds:
-                for take in sound.takes:
+                for variation in sound.variations:
+                    clip = variation.clip
                     try:
-                        take.clip.load_undecoded() if take.streams else take.clip.load()
+                        clip.load_undecoded() if variation.streams else clip.load()
                     except OomphError as error:
                         self._errors.append(OomphError(f"sound {sound.name!r}: {error}"))
                     self._finished += 1

@@ -10,7 +10,7 @@ from msgspec import Meta
 from oomph.audio.mixing.buses import Buses
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.sounds.clip import Clip
-from oomph.audio.sounds.variation import Take
+from oomph.audio.sounds.variation import Variation
 from oomph.audio.spatial.panning import RolloffName, rolloff
 from oomph.base.errors import OomphError
 
@@ -65,8 +65,8 @@ class Sound:
         self, name: str, clips: list[Clip], options: SoundOptions, buses: Buses, unit: float
     ) -> None:
         self.name, self.options = name, options
-        self.takes = [
-            Take(
+        self.variations = [
+            Variation(
                 clip,
                 stream=options.stream,
                 loop_start=options.loop_start,
@@ -82,10 +82,10 @@ class Sound:
             _range("volume", options.volume),
             _range("speed", options.speed),
         )
-        self.fixed: tuple[Take, float, float] | None = None
+        self.fixed: tuple[Variation, float, float] | None = None
         """What `draw` would return, if chance plays no part."""
         if len(clips) == 1 and len(set(self._volumes)) == len(set(self._speeds)) == 1:
-            self.fixed = self.takes[0], self._volumes[0], self._speeds[0]
+            self.fixed = self.variations[0], self._volumes[0], self._speeds[0]
         self.has_rules = bool(
             options.max_instances or options.cooldown or self.ducks or self.cues or options.bpm
         )
@@ -95,15 +95,17 @@ class Sound:
         """The frame at which its cooldown ends."""
         self._last_pick: int | None = None
 
-    def draw(self, chance: random.Random, *, may_repeat: bool = False) -> tuple[Take, float, float]:
-        """The take, the volume and the speed of one play."""
-        last, count = None if may_repeat else self._last_pick, len(self.takes)
+    def draw(
+        self, chance: random.Random, *, may_repeat: bool = False
+    ) -> tuple[Variation, float, float]:
+        """The variation, the volume and the speed of one play."""
+        last, count = None if may_repeat else self._last_pick, len(self.variations)
         if last is None or count == 1:
             pick = chance.randrange(count)
         else:
             pick = (last + chance.randrange(1, count)) % count
         self._last_pick = pick
-        return self.takes[pick], chance.uniform(*self._volumes), chance.uniform(*self._speeds)
+        return self.variations[pick], chance.uniform(*self._volumes), chance.uniform(*self._speeds)
 
 
 def _range(name: str, value: float | tuple[float, ...]) -> tuple[float, float]:

@@ -13,10 +13,10 @@ from oomph.audio.sounds.sinc import sinc_table
 from oomph.base.errors import OomphError
 
 if TYPE_CHECKING:
-    from oomph.native.mixer import Ring, Source
+    from oomph.native.mixer import Source, StreamBuffer
 
 
-class Take:
+class Variation:
     def __init__(
         self, clip: Clip, *, stream: bool | None, loop_start: float | None, loop_end: float | None
     ) -> None:
@@ -67,7 +67,7 @@ class Take:
             origin += int(end - start)
             yield start, end, origin
 
-    def source(self, samples: "Samples | Ring", sinc_step: float | None = None) -> "Source":
+    def source(self, samples: "Samples | StreamBuffer", sinc_step: float | None = None) -> "Source":
         from oomph.native.mixer import Source
 
         start, end = self.loop()

@@ -7,7 +7,7 @@ from oomph.audio.mixing.ducks import Duck
 from oomph.audio.playback.events import Subtitle, SubtitleEnded
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
-from oomph.audio.voice_factory import Starter
+from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
 from oomph.base.events import Events
@@ -42,8 +42,8 @@ class Line:
 
 
 class Dialogue:
-    def __init__(self, starter: Starter, bank: Bank, events: Events) -> None:
-        self._starter, self._voices, self._link = starter, starter.voices, starter.link
+    def __init__(self, factory: VoiceFactory, bank: Bank, events: Events) -> None:
+        self._factory, self._voices, self._connection = factory, factory.voices, factory.connection
         self._bank, self._events = bank, events
         self.queue: deque[Line] = deque()
         self.speaking: Line | None = None
@@ -68,11 +68,11 @@ class Dialogue:
             sound = self._bank.get(name)
         except OomphError as error:
             return self._skip(Line(self, None, None, None), error)
-        with self._link.together():
-            voice = self._starter.protected_voice(sound, volume, "voice")
+        with self._connection.together():
+            voice = self._factory.protected_voice(sound, volume, "voice")
             voice.loops, voice.owner = False, self
             if at is not None or follow is not None:
-                self._starter.place(voice, at, follow)
+                self._factory.place(voice, at, follow)
             line = Line(self, voice, sound.options.subtitle if text is None else text, duration)
             if interrupt:
                 self.queue.appendleft(line)
@@ -92,10 +92,10 @@ class Dialogue:
 
     def skip(self, fade: int | None = None) -> None:
         """Ends the current line, if there is one, and begins the next that can be spoken."""
-        with self._link.together():
+        with self._connection.together():
             line, self.speaking = self.speaking, None
             if line is not None and line._voice:
-                self._voices.stop(line._voice, fade or self._link.fade(_CUT_FADE))
+                self._voices.stop(line._voice, fade or self._connection.fade(_CUT_FADE))
                 if line._text:
                     self._events.send(SubtitleEnded(line._text, line._voice.sound.name))
             try:
@@ -105,14 +105,14 @@ class Dialogue:
                 self._hold_ducks()
 
     def cancel(self, line: Line) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             if line is self.speaking:
                 self.skip()
             elif line in self.queue:
                 self.queue.remove(line)
 
     def clear(self, fade: int | None = None) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             self.queue.clear()
             self.skip(fade)
 
@@ -120,9 +120,9 @@ class Dialogue:
         voice = line._voice
         assert voice is not None
         if voice.point is not None:  # the listener may have moved while it waited
-            self._starter.scene.aim(voice)
+            self._factory.emitters.aim(voice)
         try:
-            line.reason = self._starter.start(voice).reason
+            line.reason = self._factory.start(voice).reason
         except OomphError as error:
             self._skip(line, error)
         if line:
@@ -130,7 +130,7 @@ class Dialogue:
             if line._text:
                 duration = line._duration
                 if duration is None:
-                    duration = voice.take.clip.duration(exact=False) / voice.speed
+                    duration = voice.variation.clip.duration(exact=False) / voice.speed
                 self._events.send(Subtitle(line._text, duration, voice.sound.name))
 
     def _skip(self, line: Line, error: OomphError) -> Line:
@@ -140,11 +140,11 @@ class Dialogue:
 
     def _hold_ducks(self) -> None:
         voice = self.speaking._voice if self.speaking is not None else None
-        if voice is None or self._starter.buses.paused[voice.bus]:
+        if voice is None or self._factory.buses.paused[voice.bus]:
             while self._ducks:
                 self._ducks.pop().release()
         elif not self._ducks:
-            buses = self._starter.buses.indices
+            buses = self._factory.buses.indices
             self._ducks = [
                 self._voices.ducks.take(
                     buses[bus], scale, fade=_DUCK_ATTACK, release=_DUCK_RELEASE, owner=self

@@ -13,7 +13,7 @@ from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.soundtrack.music import music_voice
-from oomph.audio.voice_factory import Starter
+from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown
 from oomph.native import codes
@@ -22,8 +22,8 @@ from oomph.native import codes
 class Layers:
     """The stems that `Audio.play_layers` started. Fades are in seconds."""
 
-    def __init__(self, starter: Starter, stems: dict[str, Voice], start: Any) -> None:
-        self._starter, self._voices, self._link = starter, starter.voices, starter.link
+    def __init__(self, factory: VoiceFactory, stems: dict[str, Voice], start: Any) -> None:
+        self._factory, self._voices, self._connection = factory, factory.voices, factory.connection
         self._stems = stems
         self._volumes = {name: voice.volume for name, voice in stems.items()}
         self._weights = self._checked({start: 1.0} if isinstance(start, str) else start)
@@ -44,20 +44,20 @@ class Layers:
     def time(self) -> float:
         """Seconds on the shared playhead. It goes on rising when the stems wrap."""
         voice = next(iter(self._stems.values()))
-        with self._link.lock:
+        with self._connection.lock:
             if voice.id and voice.active:
                 self._voices.cues.catch_up(voice)
-            return voice.travel / voice.take.clip.sample_rate
+            return voice.travel / voice.variation.clip.sample_rate
 
     def set_weights(self, weights: Mapping[str, float], *, fade: float = 1.5) -> None:
         """Fades each layer to its weight, 0 to 1, and those left out to 0. Safe in every frame."""
-        checked, frames = self._checked(weights), self._link.fade(fade)
-        with self._link.together():
+        checked, frames = self._checked(weights), self._connection.fade(fade)
+        with self._connection.together():
             for name, weight in checked.items():
                 voice, volume = self._stems[name], weight * self._volumes[name]
                 if weight == self._weights[name] or not voice.is_steerable():
                     continue
-                if self._waiting or self._link.mixer.set(
+                if self._waiting or self._connection.mixer.set(
                     codes.VOICE_VOLUME, voice.id, volume, frames
                 ):
                     self._weights[name] = weight
@@ -65,9 +65,9 @@ class Layers:
     def seek(self, time: float) -> None:
         """Moves the playhead. Each stem wraps it at its own length."""
         time = checks.number("time", time, 0.0, LONGEST_TIME)
-        with self._link.together():
+        with self._connection.together():
             for voice in self._stems.values():
-                travel = round(time * voice.take.clip.sample_rate)
+                travel = round(time * voice.variation.clip.sample_rate)
                 if not self._waiting:
                     if voice.active:
                         self._voices.seek(voice, travel)
@@ -83,8 +83,8 @@ class Layers:
         self._set_paused(False, fade)
 
     def stop(self, *, fade: float = 1.0) -> None:
-        frames = self._link.fade(fade)
-        with self._link.together():
+        frames = self._connection.fade(fade)
+        with self._connection.together():
             for voice in self._stems.values():
                 self._voices.discard(voice) if self._waiting else self._voices.stop(voice, frames)
 
@@ -102,8 +102,8 @@ class Layers:
         }
 
     def _set_paused(self, paused: bool, fade: float) -> None:
-        frames = self._link.fade(fade)
-        with self._link.together():
+        frames = self._connection.fade(fade)
+        with self._connection.together():
             for voice in self._stems.values():
                 if self._waiting:
                     voice.paused = paused
@@ -124,14 +124,14 @@ class Layers:
         self._start()
 
     def _start(self) -> None:
-        with self._link.together():
+        with self._connection.together():
             self._waiting = False
             self._voices.waiting.difference_update(self._stems.values())
             for name, voice in self._stems.items():
                 if voice.active:
                     voice.volume = self._weights[name] * self._volumes[name]
                     paused, voice.paused = voice.paused, False
-                    if not (handle := self._starter.start(voice)):
+                    if not (handle := self._factory.start(voice)):
                         self._voices.streams.troubles.append(
                             f"layer {name!r} is not playing: {handle.reason}"
                         )
@@ -140,7 +140,7 @@ class Layers:
 
 
 def play_layers(
-    starter: Starter,
+    factory: VoiceFactory,
     bank: Bank,
     sounds: Mapping[str, Any],
     *,
@@ -155,7 +155,7 @@ def play_layers(
         raise checks.wrong("layers", "a dict from each layer's name to its sound or file", sounds)
     load_timeout = checks.seconds("load_timeout", load_timeout)
     stems = {
-        name: music_voice(starter, bank.named_or_file(sound), volume)
+        name: music_voice(factory, bank.named_or_file(sound), volume)
         for name, sound in sounds.items()
     }
     first = next(iter(stems.values()))
@@ -163,19 +163,19 @@ def play_layers(
         first.bpm = checks.number("bpm", bpm, 10.0, 1000.0)
     conductor = next((voice for voice in stems.values() if voice.bpm), None)
     for voice in stems.values():
-        starter.set_routing(voice, bus, None, None)
-        starter.set_timing(voice, None, 0.0, fade_in)
+        factory.set_routing(voice, bus, None, None)
+        factory.set_timing(voice, None, 0.0, fade_in)
         voice.speed = first.speed  # one playhead has one speed
         voice.bpm = voice.bpm if voice is conductor else None
-    layers = Layers(starter, stems, dict.fromkeys(stems, 1.0) if start is None else start)
+    layers = Layers(factory, stems, dict.fromkeys(stems, 1.0) if start is None else start)
     try:
         for voice in stems.values():
-            starter.voices.open(voice, wait=False)
+            factory.voices.open(voice, wait=False)
     except OomphError:
         layers.stop()
         raise
     if layers._unready():
-        starter.voices.waiting.update(stems.values())
+        factory.voices.waiting.update(stems.values())
         wait = layers._wait_and_start
         threading.Thread(target=wait, args=[load_timeout], name="oomph layers", daemon=True).start()
     else:

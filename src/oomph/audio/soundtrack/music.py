@@ -5,23 +5,23 @@ from oomph.audio.playback.handle import Handle
 from oomph.audio.playback.tempo import check_division
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import Sound
-from oomph.audio.voice_factory import Starter
+from oomph.audio.voice_factory import VoiceFactory
 from oomph.base.errors import OomphError, unknown
 from oomph.native import codes
 
 _CROSSFADE = 2.0
 
 
-def music_voice(starter: Starter, sound: Sound, volume: float) -> Voice:
-    voice = starter.protected_voice(sound, volume, "music")
+def music_voice(factory: VoiceFactory, sound: Sound, volume: float) -> Voice:
+    voice = factory.protected_voice(sound, volume, "music")
     voice.loops = True
     voice.flags |= codes.EQUAL_POWER
     return voice
 
 
-class Music:
-    def __init__(self, starter: Starter) -> None:
-        self._starter, self._voices, self._link = starter, starter.voices, starter.link
+class MusicPlayer:
+    def __init__(self, factory: VoiceFactory) -> None:
+        self._factory, self._voices, self._connection = factory, factory.voices, factory.connection
         self._tracks: list[Handle] = []
         """The current track is last. Those before it are fading out, or waiting to."""
 
@@ -37,9 +37,11 @@ class Music:
         quantize: str | None,
         cue: str | None,
     ) -> Handle:
-        with self._link.together():
-            voice = music_voice(self._starter, sound, volume)
-            fade = self._link.fade(_CROSSFADE if crossfade is None else crossfade, "crossfade")
+        with self._connection.together():
+            voice = music_voice(self._factory, sound, volume)
+            fade = self._connection.fade(
+                _CROSSFADE if crossfade is None else crossfade, "crossfade"
+            )
             current = self.current()
             if current is not None and current.name == sound.name:
                 return current
@@ -52,7 +54,7 @@ class Music:
             # With nothing to cross from, a track keeps its opening unless a fade was asked for.
             if crossfade or (crossfade is None and self._tracks):
                 voice.fade_in = fade
-            if handle := self._starter.start(voice):
+            if handle := self._factory.start(voice):
                 if leaving is not None:  # its moment is now this one, which may be later
                     self._spare(leaving._voice)
                 self._fade_out(fade, voice.start)
@@ -60,18 +62,21 @@ class Music:
             return handle
 
     def stop(self, fade: float, quantize: str | None, cue: str | None) -> None:
-        with self._link.together():
-            self._fade_out(self._link.fade(fade), self._moment(quantize, cue))
+        with self._connection.together():
+            self._fade_out(self._connection.fade(fade), self._moment(quantize, cue))
 
     def _waiting_to_leave(self) -> Handle | None:
         """The track that is heard until a change or a stop that has not come yet."""
-        now = self._link.mixer.clock()
+        now = self._connection.mixer.clock()
         return next((track for track in self._tracks if (track._voice.stop_from or 0) > now), None)
 
     def _spare(self, voice: Voice) -> bool:
         """Calls off a voice's stop. False if it is too late."""
-        link, budget = self._link, self._voices.budget
-        if not (voice.active and link.mixer.set(codes.VOICE_SPARED, voice.id, 1, link.declick)):
+        connection, budget = self._connection, self._voices.budget
+        if not (
+            voice.active
+            and connection.mixer.set(codes.VOICE_SPARED, voice.id, 1, connection.declick)
+        ):
             return False
         voice.stop_from = None
         budget.remove(voice)
@@ -79,7 +84,7 @@ class Music:
         return True
 
     def _fade_out(self, fade: int, start: int) -> None:
-        now = self._link.mixer.clock()
+        now = self._connection.mixer.clock()
         for track in self._tracks:
             if track._voice.start > now:  # replaced before its turn came
                 track.stop()
@@ -92,7 +97,7 @@ class Music:
             raise OomphError("give quantize= or cue=, not both")
         if quantize is not None:
             return self._voices.cues.next_beat(check_division(quantize)) or 0
-        now = self._link.mixer.clock()
+        now = self._connection.mixer.clock()
         heard = [
             track._voice for track in self._tracks if track.active and track._voice.start <= now
         ]

@@ -8,7 +8,7 @@ from oomph.audio.playback.handle import Handle
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.sounds.sound import LOUDEST, Sound
-from oomph.audio.voice_factory import Starter
+from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
 from oomph.base.errors import OomphError
 
@@ -20,7 +20,7 @@ class Soundscape:
 
     def __init__(
         self,
-        starter: Starter,
+        factory: VoiceFactory,
         bank: Bank,
         running: list["Soundscape"],
         *,
@@ -31,7 +31,7 @@ class Soundscape:
         volume: float,
         fade_in: float,
     ) -> None:
-        self._starter, self._running = starter, running
+        self._factory, self._running = factory, running
         if not isinstance(chirps, Sequence):
             raise checks.wrong("chirps", "a list of names", chirps)
         self._chirps = [
@@ -42,7 +42,7 @@ class Soundscape:
         pair = interval if isinstance(interval, Sequence) and len(interval) == 2 else [interval] * 2
         shortest = checks.seconds("interval", pair[0])
         self._interval = shortest, checks.number("the longest interval", pair[1], shortest)
-        unit = starter.scene.listener.space.unit
+        unit = factory.emitters.listener.space.unit
         self._radius = (
             _RADIUS * unit if radius is None else checks.number("radius", radius, 0.0, 1e12)
         )
@@ -52,9 +52,9 @@ class Soundscape:
         if bed is not None:
             voice = self._voice(bank.get(bed))
             voice.loops = voice.may_wait = True
-            starter.set_timing(voice, None, 0.0, fade_in)
-            self._bed = starter.start(voice)
-        self._wait = starter.chance.uniform(*self._interval)
+            factory.set_timing(voice, None, 0.0, fade_in)
+            self._bed = factory.start(voice)
+        self._wait = factory.chance.uniform(*self._interval)
         running.append(self)
 
     @property
@@ -63,8 +63,8 @@ class Soundscape:
 
     def stop(self, *, fade: float = 1.5) -> None:
         """Fades out over `fade` seconds, and cancels the next chirp."""
-        self._starter.link.fade(fade)
-        with self._starter.link.lock:
+        self._factory.connection.fade(fade)
+        with self._factory.connection.lock:
             for handle in filter(None, [self._bed, *self._heard]):
                 handle.stop(fade=fade)
             if self.active:
@@ -74,10 +74,10 @@ class Soundscape:
         self._wait -= dt
         if self._wait > 0 or not self._chirps:
             return
-        chance, listener = self._starter.chance, self._starter.scene.listener
+        chance, listener = self._factory.chance, self._factory.emitters.listener
         self._wait = chance.uniform(*self._interval)  # from now, so a stall is not made up for
         voice = self._voice(chance.choice(self._chirps))
-        if self._starter.buses.paused[voice.bus]:
+        if self._factory.buses.paused[voice.bus]:
             return
         voice.priority, voice.loops = 1, False
         space = listener.space
@@ -86,12 +86,12 @@ class Soundscape:
         distance, angle = self._radius * math.sqrt(chance.random()), chance.uniform(0, math.tau)
         x, y = distance * math.cos(angle), distance * math.sin(angle)
         axes = zip(listener.position, space.right, across, strict=False)
-        self._starter.place(voice, tuple(at + x * a + y * b for at, a, b in axes), None)
+        self._factory.place(voice, tuple(at + x * a + y * b for at, a, b in axes), None)
         self._heard = [handle for handle in self._heard if handle.active]
-        self._heard.append(self._starter.start(voice))
+        self._heard.append(self._factory.start(voice))
 
     def _voice(self, sound: Sound) -> Voice:
-        voice = self._starter.voice(sound, self._volume, 1.0)
+        voice = self._factory.voice(sound, self._volume, 1.0)
         if sound.options.bus is None:
-            voice.bus = self._starter.buses.usual("ambient")
+            voice.bus = self._factory.buses.usual("ambient")
         return voice

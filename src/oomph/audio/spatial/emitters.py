@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from oomph.audio.playback.pool import Voices
+from oomph.audio.playback.pool import VoicePool
 from oomph.audio.playback.voice import Occluder, Voice
 from oomph.audio.spatial.panning import balance, hear
 from oomph.base import checks
@@ -20,9 +20,9 @@ _SPEED_OF_SOUND = 343.0  # base units a second
 _DOPPLER_SMOOTHING = 0.05  # seconds: frame times jitter, and pitch would show it
 
 
-class Scene:
-    def __init__(self, voices: Voices, listener: Listener) -> None:
-        self.voices, self._link, self.listener = voices, voices.link, listener
+class Emitters:
+    def __init__(self, voices: VoicePool, listener: Listener) -> None:
+        self.voices, self._connection, self.listener = voices, voices.connection, listener
         self.occlusion: Occluder | None = None
         self._pose: object = None
         self._stagger = 0.0
@@ -106,17 +106,17 @@ class Scene:
         for voice, point in due:
             voice.occlusion_due %= _OCCLUSION_INTERVAL
             amount = self._occlusion_at(voice, point)
-            fade = self._link.fade(0.0 if voice.virtual else _OCCLUSION_FADE)
-            if amount != voice.occlusion and self._link.mixer.set(
+            fade = self._connection.fade(0.0 if voice.virtual else _OCCLUSION_FADE)
+            if amount != voice.occlusion and self._connection.mixer.set(
                 codes.VOICE_OCCLUSION, voice.id, amount, fade
             ):
                 voice.occlusion = amount
 
     def _send(self, voice: Voice, left: float, right: float) -> None:
         voice.left, voice.right = left, right
-        self._link.mixer.place(voice.id, left, right, voice.doppler)
+        self._connection.mixer.place(voice.id, left, right, voice.doppler)
         if left <= 0 and right <= 0 and voice.tier is not None and not voice.protected:
-            self.voices.go_virtual(voice, self._link.fade(0.02))
+            self.voices.go_virtual(voice, self._connection.fade(0.02))
 
     def _whereabouts(
         self, voice: Voice, followed: Callable[[], Any], locate: Callable[[Any, str], Point]
@@ -134,7 +134,7 @@ class Scene:
     def _orphan(self, voice: Voice) -> None:
         voice.followed = None
         if voice.loops:
-            self.voices.stop(voice, self._link.fade(_ORPHAN_FADE))
+            self.voices.stop(voice, self._connection.fade(_ORPHAN_FADE))
 
     def _shift(self, voice: Voice, distance: float, dt: float) -> None:
         before, voice.distance = voice.distance, distance

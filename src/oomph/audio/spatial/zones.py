@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from oomph.audio.mixing.reverb_presets import Reverb, design
-from oomph.audio.playback.pool import Voices
+from oomph.audio.playback.pool import VoicePool
 from oomph.base import checks
 from oomph.base.listener import Listener
 from oomph.base.space import Position, to_point
@@ -57,8 +57,8 @@ class Zone:
 
 
 class Zones:
-    def __init__(self, voices: Voices, listener: Listener) -> None:
-        self._voices, self._link, self._listener = voices, voices.link, listener
+    def __init__(self, voices: VoicePool, listener: Listener) -> None:
+        self._voices, self._connection, self._listener = voices, voices.connection, listener
         self.ranked: list[Zone] = []
         self.own: str | Reverb | None = None
         """The game's reverb, as it gave it."""
@@ -66,7 +66,7 @@ class Zones:
         self.current: Reverb | None = None
 
     def set_own(self, reverb: str | Reverb | None) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             self._outside, self.own = _reverb(reverb), reverb
             self.update()
 
@@ -75,7 +75,7 @@ class Zones:
             raise checks.wrong("region", "a Box, a Sphere or a function of a position", region)
         zone = Zone(self, region, _reverb(reverb), checks.number("priority", priority))
         inside = region(self._listener.position)
-        with self._link.lock:
+        with self._connection.lock:
             ranked = self.ranked.copy()  # a region that is being asked may add a zone
             bisect.insort_left(ranked, zone, key=lambda each: -each._priority)
             self.ranked = ranked
@@ -84,7 +84,7 @@ class Zones:
         return zone
 
     def remove(self, zone: Zone) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             self.ranked = [each for each in self.ranked if each is not zone]
             self.update()
 
@@ -93,9 +93,11 @@ class Zones:
         wanted = next((zone._reverb for zone in self.ranked if zone._region(at)), self._outside)
         if wanted != self.current:
             # With no sound and no tail to disturb, the next sound gets the whole room at once.
-            fade = self._link.fade(_CROSSFADE if self._voices.playing or self.current else 0.0)
-            room = None if wanted is None else design(wanted, self._link.sample_rate)
-            if self._link.mixer.reverb(room, fade):
+            fade = self._connection.fade(
+                _CROSSFADE if self._voices.playing or self.current else 0.0
+            )
+            room = None if wanted is None else design(wanted, self._connection.sample_rate)
+            if self._connection.mixer.reverb(room, fade):
                 self.current = wanted
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oomph.engines.glsl.dialect import Source
+from oomph.engines.glsl.dialect import ShaderSource
 from oomph.stage.particles import Floats, Particles
 
 ATTRIBUTES = {"vertex": 3, "tail": 3, "paint": 4, "shape": 4}
@@ -10,7 +10,7 @@ ATTRIBUTES = {"vertex": 3, "tail": 3, "paint": 4, "shape": 4}
 
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
 
-CAPSULES = Source(
+CAPSULES = ShaderSource(
     """
 IN vec3 vertex;
 IN vec3 tail;

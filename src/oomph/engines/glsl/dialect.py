@@ -16,7 +16,7 @@ _FRAGMENT = {
 }
 
 
-class Source(NamedTuple):
+class ShaderSource(NamedTuple):
     """A program. It declares with IN and OUT, and its fragment stage writes `result`."""
 
     vertex: str

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from oomph.base.space import Point
 from oomph.engines.glsl import post
-from oomph.engines.glsl.dialect import Source
+from oomph.engines.glsl.dialect import ShaderSource
 from oomph.stage.frame import Frame
 
 Size: TypeAlias = tuple[int, int]
@@ -34,7 +34,7 @@ class Pass(NamedTuple):
     """One quad that fills a picture. The last pass draws to the screen."""
 
     name: str
-    source: Source
+    source: ShaderSource
     size: Size
     inputs: dict[str, str]
     """For each sampler, the name of an earlier pass, SCENE or DEPTH."""

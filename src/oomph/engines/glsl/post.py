@@ -4,7 +4,7 @@ Panda3D may pad a texture to a power of two, so each sampler comes with an area:
 the texture that holds the picture, and zw is one over the picture's size in pixels.
 """
 
-from oomph.engines.glsl.dialect import Source
+from oomph.engines.glsl.dialect import ShaderSource
 
 MAX_RINGS = 16
 
@@ -50,7 +50,7 @@ float defocus(vec2 at) {
 }
 """
 
-BEND = Source(
+BEND = ShaderSource(
     _VERTEX,
     _SHARED
     + f"uniform vec4 rings[{MAX_RINGS}]; // centre, radius, width\n"
@@ -89,7 +89,7 @@ void main() {
 )
 """Moves pixels: the camera of a 2D game, shockwaves and chromatic aberration."""
 
-SHRINK = Source(
+SHRINK = ShaderSource(
     _VERTEX,
     _SHARED
     + _FOCUS
@@ -117,7 +117,7 @@ void main() {
 )
 """Averages the picture down for a blur. Alpha holds each pixel's share of that blur."""
 
-BLUR = Source(
+BLUR = ShaderSource(
     _VERTEX,
     _SHARED
     + """
@@ -157,7 +157,7 @@ void main() {
 )
 """One axis of a Gaussian blur."""
 
-FINISH = Source(
+FINISH = ShaderSource(
     _VERTEX,
     _SHARED
     + _FOCUS

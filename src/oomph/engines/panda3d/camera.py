@@ -12,7 +12,7 @@ from oomph.engines.panda3d.meshes import NodePath
 from oomph.stage.frame import Frame
 
 
-class Camera:
+class SceneCamera:
     def __init__(self, path: NodePath, world: NodePath, rig: NodePath) -> None:
         self.path, self.world, self.rig = path, world, rig
 

@@ -12,14 +12,14 @@ from typing import Any
 from panda3d import core
 
 from oomph.engines.glsl import outline
-from oomph.engines.glsl.dialect import Source
+from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size
-from oomph.engines.panda3d.camera import Camera
+from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.meshes import FORCED, NodePath, Shaders
 from oomph.engines.panda3d.physics import is_body
 from oomph.stage.look import Look
 
-SILHOUETTE = Source(
+SILHOUETTE = ShaderSource(
     """
 IN vec4 vertex;
 IN vec4 p3d_Color;
@@ -57,7 +57,7 @@ _SMALLEST_SCALE = 1e-3  # Panda3D cannot invert a flat transform
 
 
 class Looks:
-    def __init__(self, camera: Camera, shaders: Shaders) -> None:
+    def __init__(self, camera: SceneCamera, shaders: Shaders) -> None:
         self._camera, self._shaders = camera, shaders
 
     def pose(self, target: NodePath, look: Look, undo: ExitStack) -> None:

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from panda3d import core
 
-from oomph.engines.glsl.dialect import Source
+from oomph.engines.glsl.dialect import ShaderSource
 from oomph.stage.particles import Floats
 
 NodePath: TypeAlias = Any
@@ -16,10 +16,10 @@ FORCED = 1_000_000
 _NAMES = "#define vertex p3d_Vertex\n#define world_to_clip p3d_ModelViewProjectionMatrix\n"
 
 
-class Shaders(dict[Source, Any]):
+class Shaders(dict[ShaderSource, Any]):
     """Shaders in the dialect that a window takes. It stays empty if the window has no GLSL."""
 
-    def __init__(self, window: Any, sources: Iterable[Source]) -> None:
+    def __init__(self, window: Any, sources: Iterable[ShaderSource]) -> None:
         driver = window.get_gsg()
         version = driver.get_driver_shader_version_major(), driver.get_driver_shader_version_minor()
         if driver.get_supports_glsl() and version >= (1, 20):

@@ -8,7 +8,7 @@ from panda3d import core
 
 from oomph.engines.glsl import capsules, post
 from oomph.engines.glsl.passes import Size, plan
-from oomph.engines.panda3d.camera import Camera
+from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.looks import SILHOUETTE, Looks
 from oomph.engines.panda3d.meshes import FORCED, Mesh, NodePath, Shaders, flat_scene
 from oomph.engines.panda3d.post import NoBufferError, Post
@@ -24,7 +24,7 @@ class Renderer:
     def __init__(
         self,
         window: Any,
-        camera: Camera,
+        camera: SceneCamera,
         unit: float,
         font: Any,
         report: Callable[[str, str], None],

@@ -16,7 +16,7 @@ from oomph.base.space import Position, Space
 from oomph.engines.common import AttachOptions, EngineFeel
 from oomph.engines.common.velocity import add_velocity
 from oomph.engines.panda3d import physics
-from oomph.engines.panda3d.camera import Camera
+from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.renderer import Renderer
 from oomph.engines.panda3d.rumble import Rumble
@@ -54,7 +54,7 @@ class SceneFeel(EngineFeel):
         super().__init__(engine, axes.scaled(HALF_METRE), **options)
         self.dt = 0.0
         """The game time in this frame, in seconds: 0 during a hit stop."""
-        self._base, self._camera = base, Camera(camera, base.render, core.NodePath(rig))
+        self._base, self._camera = base, SceneCamera(camera, base.render, core.NodePath(rig))
         unit = self.listener.space.unit
         self._renderer = Renderer(base.win, self._camera, unit, font, self._cannot_show)
         self._rumble, self._undo = Rumble(base.devices), ExitStack()
@@ -134,7 +134,7 @@ class SceneFeel(EngineFeel):
 
     @staticmethod
     def _forget_removed_emitters(audio: Any) -> None:
-        for voice in list(audio._scene.voices.placed):
+        for voice in list(audio._emitters.voices.placed):
             if voice.followed is not None and is_removed(thing := voice.followed()):
                 audio.forget(thing)
 

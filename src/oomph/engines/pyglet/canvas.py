@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
-from oomph.engines.glsl.dialect import Source
+from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size, Uniform
 from oomph.stage.particles import Floats
 
@@ -61,7 +61,7 @@ def borrowed_state(textures: int = 1) -> Iterator[None]:
 class Program:
     """A shader, and the buffer that its triangles stream through."""
 
-    def __init__(self, source: Source, attributes: dict[str, int]) -> None:
+    def __init__(self, source: ShaderSource, attributes: dict[str, int]) -> None:
         vertex, fragment = source.stages()
         self._program = ShaderProgram(Shader(vertex, "vertex"), Shader(fragment, "fragment"))
         self._locations: dict[str, int] = {}
@@ -115,7 +115,7 @@ class Program:
             _SET_VECTOR[len(value)](location, 1, (gl.GLfloat * len(value))(*value))
 
 
-class Target:
+class Offscreen:
     """A texture to draw into. Making one leaves it bound, as texture and as framebuffer."""
 
     def __init__(self, size: Size) -> None:

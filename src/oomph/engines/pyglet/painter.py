@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oomph.engines.glsl import outline
-from oomph.engines.glsl.dialect import Source
+from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size
 from oomph.engines.pyglet.canvas import Program
 from oomph.stage.look import Look
@@ -20,7 +20,7 @@ QUAD = [0, 1, 2, 0, 2, 3]
 _ATTRIBUTES = {"vertex": 3, "texel": 2, "paint": 4, "cover": 4, "nudge": 2}
 _XY, _ALPHA, _COVER, _NUDGE = slice(0, 2), 8, slice(9, 13), slice(13, 15)
 
-_FIGURES = Source(
+_FIGURES = ShaderSource(
     """
 IN vec3 vertex;
 IN vec2 texel;

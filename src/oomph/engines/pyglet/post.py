@@ -9,7 +9,7 @@ from pyglet import gl
 
 from oomph.engines.glsl import post
 from oomph.engines.glsl.passes import SCENE, Pass, Size
-from oomph.engines.pyglet.canvas import Program, Target, borrowed_state, integers
+from oomph.engines.pyglet.canvas import Offscreen, Program, borrowed_state, integers
 
 _COVER = np.array([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], np.float32)
 _MOST_SAMPLERS = 4
@@ -18,7 +18,7 @@ _MOST_SAMPLERS = 4
 class Post:
     def __init__(self) -> None:
         self._programs = {source: Program(source, {"vertex": 3}) for source in post.PROGRAMS}
-        self._targets: dict[tuple[str, Size], Target] = {}
+        self._targets: dict[tuple[str, Size], Offscreen] = {}
 
     def run(self, passes: list[Pass], viewport: list[int]) -> None:
         size = passes[-1].size
@@ -44,7 +44,9 @@ class Post:
         for program in self._programs.values():
             program.delete()
 
-    def _draw(self, step: Pass, drawn: dict[str, Target], into: int, viewport: list[int]) -> None:
+    def _draw(
+        self, step: Pass, drawn: dict[str, Offscreen], into: int, viewport: list[int]
+    ) -> None:
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, into)
         gl.glViewport(*viewport)
         uniforms, textures = dict(step.uniforms), {}
@@ -54,9 +56,9 @@ class Post:
             uniforms[f"{sampler}_area"] = (1.0, 1.0, 1 / width, 1 / height)
         self._programs[step.source].draw(_COVER, uniforms, textures)
 
-    def _target(self, name: str, size: Size) -> Target:
+    def _target(self, name: str, size: Size) -> Offscreen:
         if (name, size) not in self._targets:
-            self._targets[name, size] = Target(size)
+            self._targets[name, size] = Offscreen(size)
         return self._targets[name, size]
 
     def _delete_targets(self) -> None:

@@ -86,7 +86,7 @@ def _property(field: Field, text: str | None) -> Schema:
     try:
         if not field.required and field.default is not None:
             schema["default"] = msgspec.json.decode(msgspec.json.encode(field.default))
-        own = field.reader.schema if field.reader else msgspec.json.schema(field.annotation)
+        own = field.parser.schema if field.parser else msgspec.json.schema(field.annotation)
     except TypeError:  # a type that only Python code can supply
         return schema
     if field.spells_none:

@@ -23,14 +23,14 @@ class _Number:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, controls: "Controls | None", owner: type) -> float:
+    def __get__(self, controls: "FeelControls | None", owner: type) -> float:
         return self if controls is None else getattr(controls._director, self._name)  # type: ignore[return-value]
 
-    def __set__(self, controls: "Controls", value: float) -> None:
+    def __set__(self, controls: "FeelControls", value: float) -> None:
         setattr(controls._director, self._name, checks.number(self._name, value, 0.0, STRONGEST))
 
 
-class Controls(EventSource):
+class FeelControls(EventSource):
     intensity = _Number()
     """Multiplies the intensity of every play from now on."""
     time_scale = _Number()
@@ -70,7 +70,7 @@ class Controls(EventSource):
     def effective_time_scale(self) -> float:
         """`time_scale` times the lowest hit stop or slow motion in force. 0 while paused."""
         director = self._director
-        held = director.stage.holds.scale_at(director.runner.real.now, self.comfort.hit_stop)
+        held = director.stage.holds.scale_at(director.scheduler.real.now, self.comfort.hit_stop)
         return 0.0 if director.paused else held * director.time_scale
 
     @property
@@ -152,7 +152,7 @@ class Controls(EventSource):
         director = self._director
         known = director.targets.find(target)
         half_life = director.profile.drama_half_life
-        return known.drama(director.runner.real.now, half_life) if known else 0.0
+        return known.drama(director.scheduler.real.now, half_life) if known else 0.0
 
     def reset_drama(self, target: Any) -> None:
         if known := self._director.targets.find(target):
@@ -165,11 +165,11 @@ class Controls(EventSource):
 
     def _report(self) -> None:
         """Delivers the events that wait, and then the handlers' errors."""
-        runner = self._director.runner
+        scheduler = self._director.scheduler
         try:
             self._events.deliver()
         finally:
-            errors, runner.errors = runner.errors, []
+            errors, scheduler.errors = scheduler.errors, []
             self.stats.errors += len(errors)
             for error in errors:
                 if self._on_error is None:

@@ -17,7 +17,7 @@ from oomph.responses.events import FeelEvents
 from oomph.responses.profile import Profile
 from oomph.responses.runtime.library import Library
 from oomph.responses.runtime.plan import Request, make_plan
-from oomph.responses.runtime.scheduler import Runner
+from oomph.responses.runtime.scheduler import Scheduler
 from oomph.responses.runtime.session import Session
 from oomph.responses.runtime.targets import Targets
 from oomph.stage.clock import INSTANT
@@ -44,7 +44,7 @@ class Director:
         self.next_seed = self._random.getrandbits(32)
         """Drawn ahead, so that `explain` knows the luck of the next play."""
         self.stage = Stage(listener.space, self._random.getrandbits(32))
-        self.runner, self.targets, self.events = Runner(), Targets(), FeelEvents(audio)
+        self.scheduler, self.targets, self.events = Scheduler(), Targets(), FeelEvents(audio)
         self.channels, self.profile, self.stats = Channels(), Profile(), FeelStats()
         self.intensity = self.time_scale = self.quality = self.post_quality = 1.0
         self.paused = self.closed = False
@@ -75,7 +75,7 @@ class Director:
             return session
         self.stats.played += 1
         self.idle, self.next_seed = False, self._random.getrandbits(32)
-        response, context, now = request.response, request.context, self.runner.real.now
+        response, context, now = request.response, request.context, self.scheduler.real.now
         if response.cooldown:
             if len(self._cooldowns) >= self._prune_at:
                 self._cooldowns = {k: v for k, v in self._cooldowns.items() if v[0] > now}
@@ -92,37 +92,37 @@ class Director:
             group.enter(plan.role, rules, target, now)
         session._begin(context, target, group)
         with self.together():
-            self.runner.start(session, self.audio, late)
+            self.scheduler.start(session, self.audio, late)
         return session
 
     def cooling(self, request: Request) -> bool:
         entry = self._cooldowns.get(request.name or id(request.response))
-        return entry is not None and self.runner.real.now < entry[0] - INSTANT
+        return entry is not None and self.scheduler.real.now < entry[0] - INSTANT
 
     def update(self, dt: float) -> float:
         """Builds the next frame, and returns how much game time it holds."""
         self.elapsed += dt
         if self.paused:
             dt = 0.0  # handlers still draw, so that a change of comfort shows behind the menu
-        runner, stage, real = self.runner, self.stage, self.runner.real
+        scheduler, stage, real = self.scheduler, self.stage, self.scheduler.real
         if self.idle and not stage.particles._count:  # the game may emit its own
             game_dt = dt * self.time_scale
-            runner.counted = real.now = real.now + dt
-            runner.game.now += game_dt
+            scheduler.counted = real.now = real.now + dt
+            scheduler.game.now += game_dt
             return game_dt
         self.chained = 0
         self._end_runs_of_gone_targets()
-        drawing, runner.drawing = runner.drawing, []
+        drawing, scheduler.drawing = scheduler.drawing, []
         real.advance(dt)
         stage.begin(dt)
         with self.together():
             # First, so that a hit stop whose delay ended within this frame counts from then.
-            runner.wake(real, self.audio)
+            scheduler.wake(real, self.audio)
             game_dt = dt * stage.time_scale(real.before, real.now) * self.time_scale
-            runner.counted = real.now
-            runner.game.advance(game_dt)
-            runner.wake(runner.game, self.audio)
-            runner.step(drawing)
+            scheduler.counted = real.now
+            scheduler.game.advance(game_dt)
+            scheduler.wake(scheduler.game, self.audio)
+            scheduler.step(drawing)
         stage.finish(self.elapsed, post=self.quality >= self.post_quality, paused=self.paused)
         self._tidy()
         return game_dt
@@ -137,7 +137,7 @@ class Director:
         for target in self.targets.resting:
             target.locked_until = 0.0
         self.stage.clear(self.elapsed)
-        self.runner.drawing = [run for run in self.runner.drawing if not run.session.done]
+        self.scheduler.drawing = [run for run in self.scheduler.drawing if not run.session.done]
         self._tidy()
 
     def close(self) -> None:
@@ -153,18 +153,18 @@ class Director:
             for session in list(self.targets.gone.pop().sessions):
                 for run in list(session._runs):
                     if run._endless or run._step.handler.needs_target:
-                        self.runner.stop(run)
+                        self.scheduler.stop(run)
 
     def _tidy(self) -> None:
-        runner, targets = self.runner, self.targets
-        while runner.emptied:
-            emptied, runner.emptied = runner.emptied, []
+        scheduler, targets = self.scheduler, self.targets
+        while scheduler.emptied:
+            emptied, scheduler.emptied = scheduler.emptied, []
             for session in emptied:
                 session._end(stopped=False)
-        runner.sweep()
+        scheduler.sweep()
         if self.groups:
-            now = runner.real.now
+            now = scheduler.real.now
             self.groups = {name: group for name, group in self.groups.items() if group.in_use(now)}
         if targets.resting:
-            targets.prune(runner.real.now, self.stage.looks)
+            targets.prune(scheduler.real.now, self.stage.looks)
         self.idle = not (self.sessions or targets.resting) and self.stage.settled

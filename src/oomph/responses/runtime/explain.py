@@ -100,7 +100,7 @@ class FeelSnapshot(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def snapshot(director: Director) -> FeelSnapshot:
-    now, half_life = director.runner.real.now, director.profile.drama_half_life
+    now, half_life = director.scheduler.real.now, director.profile.drama_half_life
     drama = [
         (one.get(), one.drama(now, half_life)) for one in list(director.targets.known.values())
     ]

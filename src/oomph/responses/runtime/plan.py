@@ -103,7 +103,7 @@ class Plan(msgspec.Struct):
 
 def make_plan(director: "Director", request: Request) -> Plan:
     response, context, profile = request.response, request.context, director.profile
-    target, now = director.targets.find(context.target), director.runner.real.now
+    target, now = director.targets.find(context.target), director.scheduler.real.now
     rules, role = response.choreography, Role.PRIMARY
     if rules is not None and (group := director.groups.get(rules.group.casefold())):
         role = group.role_for(rules, target, now)

@@ -118,11 +118,11 @@ class Run:
         self, scale: float, duration: float, *, after: float = 0.0, target_only: bool = False
     ) -> Iterator[None]:
         """Runs time at `scale` for `duration` real seconds, or until the `with` is left."""
-        runner, holds = self.session._director.runner, self._stage.holds
+        scheduler, holds = self.session._director.scheduler, self._stage.holds
         if target_only:
             holds = self._stage.target_holds.setdefault(self._target, Holds())
         entered = self._real_now()
-        start = max(entered, runner.counted) + checks.seconds("after", after)
+        start = max(entered, scheduler.counted) + checks.seconds("after", after)
         hold = holds.add(
             start, checks.seconds("duration", duration), checks.fraction("scale", scale)
         )
@@ -151,7 +151,7 @@ class Run:
             request = director.library.request(name, context)
         request.seed, request.depth = self.shared_seed, plan.depth + 1
         request.drama, request.supporting = plan.factors.drama, not plan.leads
-        return director.play(request, self.late if self._clock is director.runner.real else 0.0)
+        return director.play(request, self.late if self._clock is director.scheduler.real else 0.0)
 
     # The play
 
@@ -229,11 +229,11 @@ class Run:
     @property
     def game_speed(self) -> float:
         """Game seconds for each second of the handler's own clock, over the latest frame."""
-        game, own = self.session._director.runner.game, self._clock
+        game, own = self.session._director.scheduler.game, self._clock
         return (game.now - game.before) / (own.now - own.before) if own.now > own.before else 0.0
 
     def _real_now(self) -> float:
-        real = self.session._director.runner.real
+        real = self.session._director.scheduler.real
         return self._now() if self._clock is real else real.now
 
     def _now(self) -> float:

@@ -33,7 +33,7 @@ class Clock:
         self.frames += 1
 
 
-class Runner:
+class Scheduler:
     def __init__(self) -> None:
         self.real, self.game = Clock(), Clock()
         self.counted = 0.0

@@ -75,7 +75,7 @@ class Session:
         self.done = True
         director, target = self._director, self._target
         for run in list(self._runs):
-            director.runner.stop(run)
+            director.scheduler.stop(run)
         del director.sessions[self]
         director.live_handlers -= self._plan.size
         if self._group is not None:

@@ -14,7 +14,7 @@ from oomph.audio.sounds import decode
 from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.decode.samples import check_size
 from oomph.audio.sounds.sound import Sound, SoundEntry, SoundOptions
-from oomph.audio.sounds.variation import Take
+from oomph.audio.sounds.variation import Variation
 from oomph.base.convert import convert, dotted
 from oomph.base.errors import OomphError
 from oomph.base.filenames import Listing, as_written, spelled_as_on_disk
@@ -84,13 +84,13 @@ class Sounds:
     def _listen(self, file: Path, name: str, clip: Clip, options: SoundOptions) -> float:
         """Decodes one file of a sound, and returns the seconds in one pass of its loop."""
         report, key, rate = self._report, dotted("sounds", name), clip.sample_rate
-        take = Take(
+        variation = Variation(
             clip, stream=options.stream, loop_start=options.loop_start, loop_end=options.loop_end
         )
-        if (part := (clip.path, take.loop())) not in self._scans:
-            self._scans[part] = _scan(clip, *take.loop())
+        if (part := (clip.path, variation.loop())) not in self._scans:
+            self._scans[part] = _scan(clip, *variation.loop())
         clip.frames, click = self._scans[part]
-        if not take.streams:
+        if not variation.streams:
             check_size(clip.frames, clip.channels, clip.label)
         the_end = f"the end of {clip.label} ({clip.frames / rate:.3f} s)"
         for cue, time in options.cues.items():
@@ -100,7 +100,7 @@ class Sounds:
         if options.loop_end and options.loop_end > clip.frames / rate + 0.001:
             message = f"{options.loop_end:g} s is past {the_end}"
             report.warning(file, f"{key}.loop_end", "loop_past_end", message)
-        start, end = take.loop()
+        start, end = variation.loop()
         is_music = (options.bus or "").casefold() == "music" or name in self._stems
         if click and (options.loop or is_music or song_of(name) is not None):
             report.warning(

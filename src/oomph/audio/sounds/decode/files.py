@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from oomph.audio.sounds.decode import tags
-from oomph.audio.sounds.decode.formats import Format, Source, identify, opened
+from oomph.audio.sounds.decode.formats import Format, PathOrBytes, identify, opened
 from oomph.audio.sounds.decode.reader import Reader
 from oomph.audio.sounds.decode.samples import MAX_CHANNELS, Samples, check_size, downmix
 from oomph.base.errors import OomphError
@@ -25,7 +25,7 @@ class FileInfo(msgspec.Struct, frozen=True, kw_only=True):
     """The first frame and the one after the last. From `probe`, it may lie past the true end."""
 
 
-def probe(source: Source, label: str) -> FileInfo:
+def probe(source: PathOrBytes, label: str) -> FileInfo:
     """Reads only headers and tags. Raises `OomphError` if the file cannot play."""
     with opened(source, label) as file:
         kind = identify(file, label)
@@ -33,12 +33,12 @@ def probe(source: Source, label: str) -> FileInfo:
             return _describe(reader, file, kind)
 
 
-def open_reader(source: Source, label: str) -> Reader:
+def open_reader(source: PathOrBytes, label: str) -> Reader:
     with opened(source, label) as file:
         return _open(source, label, file, identify(file, label))
 
 
-def decode(source: Source, label: str) -> tuple[Samples, FileInfo]:
+def decode(source: PathOrBytes, label: str) -> tuple[Samples, FileInfo]:
     """The whole sound, up to `MAX_DECODED_BYTES`."""
     with opened(source, label) as file:
         kind = identify(file, label)
@@ -50,7 +50,7 @@ def decode(source: Source, label: str) -> tuple[Samples, FileInfo]:
     return samples, msgspec.structs.replace(info, frames=len(samples), loop=loop)
 
 
-def _open(source: Source, label: str, file: BinaryIO, kind: Format) -> Reader:
+def _open(source: PathOrBytes, label: str, file: BinaryIO, kind: Format) -> Reader:
     if kind == "MP3":
         from oomph.audio.sounds.decode.mp3 import Mp3Decoder
 

@@ -9,7 +9,7 @@ from typing import BinaryIO, Literal, TypeAlias
 
 from oomph.base.errors import OomphError
 
-Source: TypeAlias = Path | bytes
+PathOrBytes: TypeAlias = Path | bytes
 Format: TypeAlias = Literal["WAV", "AIFF", "FLAC", "Ogg", "MP3"]
 
 _HEAD_SIZE = 4096
@@ -41,7 +41,7 @@ _MP3_FRAME = rb"\x00*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd][\x00-\xef]"
 
 
 @contextmanager
-def opened(source: Source, label: str) -> Iterator[BinaryIO]:
+def opened(source: PathOrBytes, label: str) -> Iterator[BinaryIO]:
     """The source as a file. Trouble with reading it becomes an `OomphError`."""
     try:
         if isinstance(source, bytes):

@@ -9,14 +9,14 @@ import sys
 
 from miniaudio import ffi, lib
 
-from oomph.audio.sounds.decode.formats import Source
+from oomph.audio.sounds.decode.formats import PathOrBytes
 from oomph.audio.sounds.decode.reader import Decoder
 from oomph.audio.sounds.decode.samples import Samples
 from oomph.base.errors import OomphError
 
 
 class Mp3Decoder(Decoder):
-    def __init__(self, source: Source, label: str) -> None:
+    def __init__(self, source: PathOrBytes, label: str) -> None:
         self._source, self._label = source, label  # the decoder reads bytes where they lie
         state = ffi.new("ma_dr_mp3 *")
         if isinstance(source, bytes):

@@ -5,7 +5,7 @@ from typing import Any
 
 import soundfile
 
-from oomph.audio.sounds.decode.formats import Source
+from oomph.audio.sounds.decode.formats import PathOrBytes
 from oomph.audio.sounds.decode.reader import Decoder
 from oomph.audio.sounds.decode.samples import Samples
 from oomph.base.errors import OomphError
@@ -23,7 +23,7 @@ class _Sequential(soundfile.SoundFile):  # type: ignore[misc]
 
 
 class SndfileDecoder(Decoder):
-    def __init__(self, source: Source, label: str) -> None:
+    def __init__(self, source: PathOrBytes, label: str) -> None:
         self._source, self._label = source, label
         self._file = file = self._open()
         self.sample_rate, self.channels = file.samplerate, file.channels

@@ -35,7 +35,7 @@ class Deck:
         self.channels: list[Player] = []
         self.reserved = 0
         self.resize(_CHANNELS)
-        if audio._link.offline:  # its time is the game's to step, so it has no thread
+        if audio._connection.offline:  # its time is the game's to step, so it has no thread
             audio._on_update = self._tend
         else:
             threading.Thread(target=self._run, name="oomph pygame mixer", daemon=True).start()
@@ -102,7 +102,7 @@ class Host:
             if self.started:
                 return self.started
             with as_pygame_error():
-                if self._shared and not self._shared._link.closed:
+                if self._shared and not self._shared._connection.closed:
                     audio = self._shared
                     if device is not None:
                         audio.device = device
@@ -127,7 +127,7 @@ class Host:
         with self._lock:
             if self.started:
                 self._shared = self.started.audio
-            elif self._shared is None or self._shared._link.closed:
+            elif self._shared is None or self._shared._connection.closed:
                 self._shared = Audio(device=self.device, space=space, seed=seed)
             return self._shared
 

@@ -41,7 +41,7 @@ class Track(NamedTuple):
 
 class Player:
     def __init__(self, audio: Audio, wake: Callable[[], None], **event: int) -> None:
-        self._audio, self._link, self._voices = audio, audio._link, audio._voices
+        self._audio, self._connection, self._voices = audio, audio._connection, audio._voices
         self._wake, self._event = wake, event
         self.end_event = pygame.NOEVENT
         self.volume = self.speed = 1.0
@@ -71,17 +71,17 @@ class Player:
         return bool(self._voice and (self.end_event or self.queued or self._cut_short))
 
     def seconds_played(self) -> float:
-        now = self._link.mixer.clock() if self._paused_at is None else self._paused_at
-        return max(now - self._started_at, 0) / self._link.sample_rate
+        now = self._connection.mixer.clock() if self._paused_at is None else self._paused_at
+        return max(now - self._started_at, 0) / self._connection.sample_rate
 
     def play(self, track: Track, *, announce: bool = True) -> bool:
         """Replaces what is playing. False if the mixer had no room."""
-        with self._link.together():
+        with self._connection.together():
             self.tend()
             voice = self._start(track)
             self._drop_next()
             if self._voice:
-                self._voices.stop(self._voice, self._link.declick)
+                self._voices.stop(self._voice, self._connection.declick)
                 if announce:
                     self._announce()
             self._become(voice, track)
@@ -90,25 +90,25 @@ class Player:
             return voice is not None
 
     def queue(self, track: Track | None) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             self.tend()
             self._drop_next()
             self.queued = track
             self._changed()
 
     def stop(self, *, announce: bool = True) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             self.queue(None)
             if self._voice:
-                self._voices.stop(self._voice, self._link.declick)
+                self._voices.stop(self._voice, self._connection.declick)
                 self._become(None, None)
                 self.sides = 1.0, 1.0
                 if announce:
                     self._announce()
 
     def fade_out(self, seconds: float) -> None:
-        with self._link.lock:
-            frames = self._link.fade(max(seconds, 0.0), "time")
+        with self._connection.lock:
+            frames = self._connection.fade(max(seconds, 0.0), "time")
             self.tend()
             # Games call it on every frame, and that must not start the fade again.
             if self._voice and self._voice.stop_from is None:
@@ -117,11 +117,11 @@ class Player:
                 self._changed()
 
     def set_paused(self, paused: bool) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             self.tend()
             if self._voice and self._voice.is_steerable() and paused != self.paused:
-                self._voices.set_paused(self._voice, paused, self._link.declick)
-                now = self._link.mixer.clock()
+                self._voices.set_paused(self._voice, paused, self._connection.declick)
+                now = self._connection.mixer.clock()
                 if self._paused_at is not None:
                     self._started_at += now - self._paused_at
                 self._paused_at = now if paused else None
@@ -129,15 +129,15 @@ class Player:
 
     def seek(self, seconds: float) -> None:
         """Moves within the current pass, so that a number of loops still comes out right."""
-        with self._link.lock:
+        with self._connection.lock:
             if (track := self.playing()) and (voice := self._voice):
                 self._voices.cues.catch_up(voice)
                 passed = int(voice.travel) // track.frames * track.frames if track.frames else 0
-                self._voices.seek(voice, passed + round(seconds * voice.take.clip.sample_rate))
+                self._voices.seek(voice, passed + round(seconds * voice.variation.clip.sample_rate))
                 self._changed()
 
     def set_speed(self, speed: float) -> None:
-        with self._link.lock:
+        with self._connection.lock:
             self.speed = checks.number("speed", speed, SLOWEST, FASTEST)
             self._drop_next()
             if self._voice and self._voice.handle:
@@ -151,19 +151,19 @@ class Player:
 
     def apply_volume(self) -> None:
         """Call it when the player's volume or sides, or its sound's volume, have changed."""
-        with self._link.lock:
+        with self._connection.lock:
             for voice, track in (self._voice, self.track), (self._next, self.queued):
                 if voice and track and voice.active:
                     if voice.volume != (volume := self._volume_of(track)):
-                        voice.volume, mixer = volume, self._link.mixer
-                        mixer.set(codes.VOICE_VOLUME, voice.id, volume, self._link.declick)
+                        voice.volume, mixer = volume, self._connection.mixer
+                        mixer.set(codes.VOICE_VOLUME, voice.id, volume, self._connection.declick)
                     if voice is self._voice and (voice.left, voice.right) != self.sides:
-                        self._audio._scene._send(voice, *self.sides)
+                        self._audio._emitters._send(voice, *self.sides)
 
     def tend(self) -> None:
         if self._voice is None:
             return
-        with self._link.lock:
+        with self._connection.lock:
             self._voices.collect()
             while self._voice and not self._voice.active:
                 self._move_on(self._voice)
@@ -184,11 +184,11 @@ class Player:
         self._announce()
 
     def _look_ahead(self, voice: Voice) -> None:
-        end, rate = self._end_of(voice), self._link.sample_rate
-        left = (end - self._link.mixer.clock()) / rate
+        end, rate = self._end_of(voice), self._connection.sample_rate
+        left = (end - self._connection.mixer.clock()) / rate
         if self._cut_short and left < _CUT_LOOKAHEAD:
-            self._cut_short, fade = False, self._link.declick
-            self._link.mixer.stop(voice.id, max(end - fade, 1), fade, False)
+            self._cut_short, fade = False, self._connection.declick
+            self._connection.mixer.stop(voice.id, max(end - fade, 1), fade, False)
         if self._next and abs(self._next.start - end) > 1 and self._is_ahead(self._next):
             self._drop_next()
         if self.queued and not self._next and left < _LOOKAHEAD:
@@ -196,7 +196,7 @@ class Player:
 
     def _end_of(self, voice: Voice) -> int:
         """When it will end on the mixer's clock, if nothing changes."""
-        clip = voice.take.clip
+        clip = voice.variation.clip
         last = voice.end or (None if voice.loops else clip.frames)
         if (
             not last
@@ -206,11 +206,11 @@ class Player:
         ):
             return _ENDLESS
         clock = self._voices.cues.catch_up(voice)
-        step = voice.speed * clip.sample_rate / self._link.sample_rate
+        step = voice.speed * clip.sample_rate / self._connection.sample_rate
         return clock + round((last - voice.travel) / step)
 
     def _is_ahead(self, voice: Voice) -> bool:
-        return voice.start > self._link.mixer.clock()
+        return voice.start > self._connection.mixer.clock()
 
     def _start_queued(self, track: Track, start: int) -> Voice | None:
         try:
@@ -223,20 +223,20 @@ class Player:
     def _start(
         self, track: Track, start: int = 0, sides: tuple[float, float] | None = None
     ) -> Voice | None:
-        starter = self._audio._starter
-        voice = starter.voice(track.sound, self._volume_of(track), self.speed)
+        factory = self._audio._factory
+        voice = factory.voice(track.sound, self._volume_of(track), self.speed)
         voice.protected = True  # the game has its own budget: its channels
-        starter.set_routing(voice, track.bus, None, track.loops != 0)
-        starter.set_timing(voice, None, track.offset, track.fade_in)
+        factory.set_routing(voice, track.bus, None, track.loops != 0)
+        factory.set_timing(voice, None, track.offset, track.fade_in)
         voice.start, (voice.left, voice.right) = start, sides or self.sides
         voice.end = min((track.loops + 1) * track.frames, _ENDLESS) if track.loops > 0 else 0
         if limit := self._limit_of(track):
             voice.end = limit
-        return voice if starter.start(voice) else None
+        return voice if factory.start(voice) else None
 
     def _limit_of(self, track: Track) -> int:
         """The frames that `maxtime` allows, or 0 if the sound is over by then."""
-        limit = round(track.limit * track.sound.takes[0].clip.sample_rate * self.speed)
+        limit = round(track.limit * track.sound.variations[0].clip.sample_rate * self.speed)
         return limit if track.loops < 0 or limit < (track.loops + 1) * track.frames else 0
 
     def _volume_of(self, track: Track) -> float:
@@ -247,14 +247,14 @@ class Player:
         self._paused_at, self._fading = None, False
         if voice and track:
             self.began, self.last_source = next(_plays), track.source
-            self._started_at = voice.start or self._link.mixer.clock()
+            self._started_at = voice.start or self._connection.mixer.clock()
             self._cut_short = bool(self._limit_of(track))
             if self.needs_tending:
                 self._wake()
 
     def _drop_next(self) -> None:
         if self._next:
-            self._voices.stop(self._next, self._link.declick)
+            self._voices.stop(self._next, self._connection.declick)
             self._next = None
 
     def _announce(self) -> None:

@@ -9,8 +9,8 @@ from typing import Any, Self
 import pygame
 from numpy.typing import NDArray
 
-from oomph.audio import sound as banked
 from oomph.audio.mixing.connection import LONGEST_TIME
+from oomph.audio.sounds import sound as banked
 from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.engine_sounds import clip_of, is_pygame_sound
 from oomph.base import checks
@@ -58,7 +58,7 @@ class Sound:
     ) -> "Channel | None":
         """Plays on an idle channel, or returns None. `speed` changes its pitch; `bus` is "sfx"."""
         deck = host.deck()
-        with deck.audio._link.lock:
+        with deck.audio._connection.lock:
             track = self._track(deck, loops, maxtime, fade_ms, bus)
             index = deck.idle_channel(deck.reserved)
             if index is None or track is None:
@@ -163,7 +163,7 @@ class Channel:
     def queue(self, sound: Sound, /) -> None:
         """Plays it, with no gap, when the current sound ends; at once if there is none."""
         deck, player = host.deck(), self._player
-        with deck.audio._link.lock:
+        with deck.audio._connection.lock:
             if current := player.playing():
                 player.queue(_own(sound)._track(deck, bus=current.bus))
             else:
@@ -242,7 +242,7 @@ def seconds_of(name: str, milliseconds: float) -> float:
 
 
 def _play(deck: Deck, player: Player, track: Track, speed: float) -> bool:
-    with deck.audio._link.lock:
+    with deck.audio._connection.lock:
         speed = checks.number("speed", speed, banked.SLOWEST, banked.FASTEST)
         player.queue(None)
         player.speed = speed
