@@ -22,7 +22,7 @@ from oomph.responses.runtime.director import Director
 from oomph.responses.runtime.explain import Explanation, FeelSnapshot, explain, snapshot
 from oomph.responses.runtime.library import Library
 from oomph.responses.runtime.plan import Request
-from oomph.responses.runtime.request import Key, Replica, Send, crowd, replica_of, request_for
+from oomph.responses.runtime.request import Key, Send, crowd, replica_of, request_for
 from oomph.responses.runtime.session import Session
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
@@ -62,9 +62,7 @@ class Feel(FeelControls):
         self._stage, self._library = self._director.stage, library
         self._bindings = Bindings()
         self._files = Files(library, self._events, self._refresh_profile)
-        self._replicators: list[Callable[[Replica], Send]] = []
-        """Asked before each play that is not local, so that one that cannot be sent raises and
-        changes nothing. What they return is called after the play, even a refused one."""
+        self._replicators = self._director.replicators
 
     # Playing
 
@@ -179,6 +177,17 @@ class Feel(FeelControls):
             if self._events.waiting or director.scheduler.errors:
                 self._report()
         return game_dt
+
+    def steps(self, rate: float | None = None) -> int:
+        """How many times to run the game's tick in this frame, for a game that has no `dt`.
+
+        With no `rate` it is 1 at full speed, 0 in a hit stop, and 1 in some frames of slow motion.
+        With one, it counts ticks of `1 / rate` seconds of game time, and drops what a frame holds
+        beyond 0.1 real seconds. The answer stays the same until the next `update`.
+        """
+        return self._director.steps(
+            None if rate is None else checks.number("rate", rate, 0.01, 1e4)
+        )
 
     @property
     def frame(self) -> Frame:
@@ -295,3 +304,8 @@ class Feel(FeelControls):
         for send in sends:
             send(session.seed)
         return session
+
+
+def director_of(feel: Feel) -> Director:
+    """The inside of a `Feel`, for oomph's own adapters, network code and tools."""
+    return feel._director

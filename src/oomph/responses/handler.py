@@ -36,6 +36,9 @@ class Handler(Definition, frozen=True, kw_only=True):
     """What a profile suppresses it as. The response's radius weakens some kinds."""
     needs_target: ClassVar[bool] = False
     """If true, it is skipped when a play has no target, and ends when its target is gone."""
+    outlives_target: ClassVar[bool] = False
+    """If true, it goes on drawing on a target that the game has removed, which an engine's adapter
+    then shows from a copy. `run.target` may be None by then. An endless run still ends."""
 
     enabled: bool = True
     """False leaves it out."""

@@ -69,9 +69,7 @@ class FeelControls(EventSource):
     @property
     def effective_time_scale(self) -> float:
         """`time_scale` times the lowest hit stop or slow motion in force. 0 while paused."""
-        director = self._director
-        held = director.stage.holds.scale_at(director.scheduler.real.now, self.comfort.hit_stop)
-        return 0.0 if director.paused else held * director.time_scale
+        return self._director.scale_now
 
     @property
     def frozen(self) -> bool:

@@ -3,7 +3,7 @@
 import contextlib
 import random
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -19,11 +19,14 @@ from oomph.responses.runtime.library import Library
 from oomph.responses.runtime.plan import Request, make_plan
 from oomph.responses.runtime.scheduler import Scheduler
 from oomph.responses.runtime.session import Session
-from oomph.responses.runtime.targets import Targets
+from oomph.responses.runtime.steps import Steps
+from oomph.responses.runtime.targets import Target, Targets
 from oomph.stage.clock import INSTANT
+from oomph.stage.look import Look
 from oomph.stage.stage import Stage
 
 _REFUSALS_KEPT = 16
+_RATES_KEPT = 64
 
 
 class FeelStats(msgspec.Struct):
@@ -61,6 +64,15 @@ class Director:
         self._prune_at = 0
         self.chained = 0
         """How many handlers the chains of this frame have asked for, played or not."""
+        self.replicators: list[Callable[[Any], Callable[[int], None]]] = []
+        """Given a `Replica` before each play that is not local, so that one that cannot be sent
+        raises and changes nothing. What they return is called after the play, even if refused."""
+        self.take_remains: Callable[[Any], object | None] | None = None
+        """An adapter's hook, given a target as a play that changes its look begins. It returns its
+        own record of the picture and place, which must not keep the target alive, or None."""
+        self._remaining: dict[Target, None] = {}
+        self._latest = 0.0, 0.0  # the real and game seconds of the last update
+        self._steps: dict[float | None, Steps] = {}
 
     def play(self, request: Request, late: float = 0.0) -> Session:
         if request.depth:
@@ -87,6 +99,10 @@ class Director:
             target = self.targets.find(context.target) or self.targets.add(context.target)
             if added := context.magnitude * response.drama / self.profile.drama_capacity:
                 target.add_drama(added, now, self.profile.drama_half_life)
+            if self.take_remains and any(
+                step.reason is None and step.handler.outlives_target for step in plan.steps
+            ):
+                self._keep_remains(target, self.take_remains(context.target))
         if rules := response.choreography:
             group = self.groups.setdefault(rules.group.casefold(), Group())
             group.enter(plan.role, rules, target, now)
@@ -94,6 +110,30 @@ class Director:
         with self.together():
             self.scheduler.start(session, self.audio, late)
         return session
+
+    def remains(self) -> Iterator[tuple[Any, Any, Look]]:
+        """The remains, target and look of each that is still to be drawn if the game removed it.
+
+        The target is None once it has been collected.
+        """
+        stage, now = self.stage, self.scheduler.real.now
+        for target in self._remaining:
+            look = stage.looks.get(target)
+            if now <= target.shown_until + INSTANT or (look is not None and look.flash > 0):
+                yield target.remains, target.get(), look or stage.plain_look()
+
+    def steps(self, rate: float | None) -> int:
+        if rate not in self._steps:
+            if len(self._steps) >= _RATES_KEPT:
+                del self._steps[next(iter(self._steps))]
+            self._steps[rate] = Steps(rate)
+        dt, game_dt = latest = self._latest
+        return self._steps[rate].count(latest, dt, game_dt / dt if dt else self.scale_now)
+
+    @property
+    def scale_now(self) -> float:
+        held = self.stage.holds.scale_at(self.scheduler.real.now, self.stage.comfort.hit_stop)
+        return 0.0 if self.paused else held * self.time_scale
 
     def cooling(self, request: Request) -> bool:
         entry = self._cooldowns.get(request.name or id(request.response))
@@ -109,6 +149,7 @@ class Director:
             game_dt = dt * self.time_scale
             scheduler.counted = real.now = real.now + dt
             scheduler.game.now += game_dt
+            self._latest = dt, game_dt
             return game_dt
         self.chained = 0
         self._end_runs_of_gone_targets()
@@ -125,6 +166,7 @@ class Director:
             scheduler.step(drawing)
         stage.finish(self.elapsed, post=self.quality >= self.post_quality, paused=self.paused)
         self._tidy()
+        self._latest = dt, game_dt
         return game_dt
 
     def together(self) -> contextlib.AbstractContextManager[object]:
@@ -150,10 +192,17 @@ class Director:
     def _end_runs_of_gone_targets(self) -> None:
         # The rest of the session goes on: a death's sound and sparks outlive the one who died.
         while self.targets.gone:
-            for session in list(self.targets.gone.pop().sessions):
+            target = self.targets.gone.pop()
+            for session in list(target.sessions):
                 for run in list(session._runs):
-                    if run._endless or run._step.handler.needs_target:
+                    handler = run._step.handler
+                    goes_on = handler.outlives_target and target.remains is not None
+                    if run._endless or (handler.needs_target and not goes_on):
                         self.scheduler.stop(run)
+
+    def _keep_remains(self, target: Target, remains: object | None) -> None:
+        if remains is not None:
+            target.remains, self._remaining[target] = remains, None
 
     def _tidy(self) -> None:
         scheduler, targets = self.scheduler, self.targets
@@ -165,6 +214,11 @@ class Director:
         if self.groups:
             now = scheduler.real.now
             self.groups = {name: group for name, group in self.groups.items() if group.in_use(now)}
+        if self._remaining:
+            looks = self.stage.looks
+            for target in [t for t in self._remaining if not t.sessions and t not in looks]:
+                target.remains = None
+                del self._remaining[target]
         if targets.resting:
             targets.prune(scheduler.real.now, self.stage.looks)
         self.idle = not (self.sessions or targets.resting) and self.stage.settled

@@ -65,6 +65,8 @@ class Run:
         """
         clock, curve, base = self._clock, self._curve, self._step.intensity
         self._endless = duration is None
+        if duration is None and self._target is not None and self._target.get() is None:
+            return
         length = math.inf if duration is None else checks.seconds("duration", duration)
         start, end, age = self._now(), length - INSTANT, 0.0
         shown, frame = math.inf, -1
@@ -126,6 +128,9 @@ class Run:
         hold = holds.add(
             start, checks.seconds("duration", duration), checks.fraction("scale", scale)
         )
+        if scale == 0 and self._target is not None:
+            until = start + hold.length * self.comfort.hit_stop
+            self._target.shown_until = max(self._target.shown_until, until)
         try:
             yield
         except BaseException:
@@ -245,3 +250,11 @@ class Run:
         if curve := self._curve:
             self.intensity *= max(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1))
         return iter(self._step.handler.play(self) or ())
+
+
+def show_remains(run: Run) -> Any:
+    """Has the remains of a run's target drawn in this frame, and returns them, or None."""
+    if (target := run._target) is None:
+        return None
+    target.shown_until = max(target.shown_until, run.session._director.scheduler.real.now)
+    return target.remains

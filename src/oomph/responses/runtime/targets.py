@@ -31,7 +31,10 @@ def hold(thing: Any, on_gone: Callable[[Any], object] | None = None) -> Callable
 
 
 class Target:
-    __slots__ = ("_drama", "_drama_at", "get", "key", "locked_until", "sessions", "spent_at")
+    __slots__ = (
+        *("_drama", "_drama_at", "get", "key", "locked_until", "remains", "sessions"),
+        *("shown_until", "spent_at"),
+    )
 
     def __init__(self, key: Hashable) -> None:
         self.key = key
@@ -39,6 +42,10 @@ class Target:
         self.sessions: dict[Session, None] = {}
         self.locked_until = 0.0
         """When it stops being a choreography's primary."""
+        self.remains: Any = None
+        """An adapter's record of its picture and place, to draw it from once it is removed."""
+        self.shown_until = -math.inf
+        """The real time until which its remains are drawn, even with no flash."""
         self.reset_drama()
 
     def drama(self, now: float, half_life: float) -> float:
