@@ -1,4 +1,4 @@
-"""oomph for Ursina: `feel = attach()`. Hit stops and slow motion arrive in `time.dt`."""
+"""The `Feel` of an Ursina game."""
 
 import time
 from contextlib import ExitStack
@@ -12,8 +12,6 @@ from oomph.base.space import Space
 from oomph.engines.common import AttachOptions
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.scene_feel import SceneFeel
-
-__all__ = ["UrsinaFeel", "attach"]
 
 _BEFORE_UPDATE, _AFTER_UPDATE = -1, 1  # Ursina runs every `update` from one task, at 0
 _FLAT_DISTANCE = 10  # base units: as far as a sound keeps its full volume
