@@ -1,5 +1,11 @@
-"""What every adapter shares. Each one's `attach` returns a subclass of `EngineFeel`."""
+"""What every adapter shares. Start at `engine_feel`: each `attach` returns a subclass of its class.
 
-from oomph.engines.common.engine_feel import AttachOptions, EngineFeel
+An adapter describes its engine's own objects with an `Objects`, which `gameplay` acts through, and
+says what it cannot show through `Notices`. `text` works out what floating text asks of a font.
+"""
 
-__all__ = ["AttachOptions", "EngineFeel"]
+from oomph.engines.common.engine_feel import AttachOptions, EngineFeel, notices_of
+from oomph.engines.common.notices import Notices
+from oomph.engines.common.objects import Objects
+
+__all__ = ["AttachOptions", "EngineFeel", "Notices", "Objects", "notices_of"]

@@ -1,6 +1,6 @@
 """A `Feel` inside a real game: it has an output, suits the machine, and acts on gameplay events.
 
-An adapter derives from it, and overrides the hooks at the end for its engine's own objects.
+An adapter derives from it, and hands it an `Objects` for its engine's own objects.
 """
 
 from collections.abc import Callable
@@ -8,9 +8,11 @@ from typing import Any, TypedDict, Unpack
 
 from oomph.audio.audio import Audio
 from oomph.base import checks
-from oomph.base.errors import OomphError, unknown, warn
+from oomph.base.errors import OomphError, unknown
 from oomph.base.space import Position, Space
 from oomph.engines.common.gameplay import Gameplay
+from oomph.engines.common.notices import Notices
+from oomph.engines.common.objects import Objects
 from oomph.feel import Feel
 from oomph.player.bench import device_quality, particle_budget, voice_budget
 from oomph.player.governor import Governor
@@ -27,6 +29,7 @@ class AttachOptions(TypedDict, total=False):
     space: Space | None
     """The engine's axes with another unit, such as `Space.SCREEN.scaled(0.25)`."""
     seed: int | None
+    """The same seed and the same calls give the same frames and sounds."""
     quality: float | None
     """Measured on this machine if left out. One that is given stays fixed, unless `target_fps`
     is given too."""
@@ -35,13 +38,23 @@ class AttachOptions(TypedDict, total=False):
     gameplay: bool
     """False leaves impulse, attract and set_active to the game's own callbacks."""
     post_quality: float
+    """The quality that post effects need: 1 if left out."""
     max_handlers: int
+    """Plays are refused past this many live handlers: 20,000 if left out."""
     on_error: Callable[[Exception], object] | None
+    """Is given each error that a handler raises. If left out, `update` raises it."""
 
 
 class EngineFeel(Feel):
+    """Owns the output that `attach` opened, the governor of quality, and the adapter's notices."""
+
     def __init__(
-        self, engine: str, usual_space: Space, /, **options: Unpack[AttachOptions]
+        self,
+        engine: str,
+        usual_space: Space,
+        objects: Objects | None = None,
+        /,
+        **options: Unpack[AttachOptions],
     ) -> None:
         """`engine` is its name in messages."""
         for name in options.keys() - AttachOptions.__optional_keys__:
@@ -68,13 +81,16 @@ class EngineFeel(Feel):
             raise
         self.particles.budget = particle_budget(quality)
         self._budgeted = self.quality
-        self._engine = engine
-        self._reported: set[str] = set()
-        self._gameplay = Gameplay(self) if gameplay else None
+        self._notices = Notices(engine)
+        if objects is not None:
+            self.listener.locator = self.listener.locator or objects.locate
+        if gameplay:
+            Gameplay(self, objects or _Hooks(self), self._notices, lambda: self.bodies)
         self.bodies: Any = ()
         """What an `attract` with no target pulls: a pymunk space, or a collection of objects."""
 
     def update(self, dt: float) -> float:
+        """Moves on by `dt` real seconds, and returns the game's own: 0 during a hit stop."""
         game_dt = Feel.update(self, dt)
         director = self._director
         if director.quality != self._budgeted:  # the game has set it
@@ -113,14 +129,11 @@ class EngineFeel(Feel):
     # For adapters
 
     def _cannot_show(self, effect: str, reason: str) -> None:
-        """Warns, once for each effect."""
-        if effect not in self._reported:
-            self._reported.add(effect)
-            warn(f"{effect} has no effect in {self._engine}: {reason}")
+        self._notices.cannot_show(effect, reason)
 
     def _body_of(self, thing: Any) -> Any:
         """What may be the pymunk body of one of the game's objects."""
-        return getattr(thing, "body", None)
+        return Objects().body_of(thing)
 
     def _push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
         """Adds to the velocity of something that is not pymunk's. False if it has none.
@@ -132,6 +145,16 @@ class EngineFeel(Feel):
     def _switch(self, thing: Any, active: bool) -> bool:
         """Switches one of the engine's own objects on or off. False if it is not one."""
         return False
+
+
+class _Hooks(Objects):
+    def __init__(self, feel: EngineFeel) -> None:
+        vars(self).update(body_of=feel._body_of, push=feel._push, switch=feel._switch)
+
+
+def notices_of(feel: EngineFeel) -> Notices:
+    """How an adapter warns about what its engine cannot do."""
+    return feel._notices
 
 
 def _space_for(engine: str, usual: Space, given: Space | None, audio: Audio | None) -> Space:

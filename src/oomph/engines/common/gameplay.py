@@ -1,22 +1,27 @@
 """Carries out the gameplay handlers' requests: on pymunk bodies here, and on an engine's own
-objects through its adapter. pymunk is never imported: a game that has bodies has done that."""
+objects through its adapter's `Objects`."""
 
-import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from oomph.base.events import Event
+from oomph.engines.common.notices import Notices
+from oomph.engines.common.objects import Objects
+from oomph.feel import Feel
 from oomph.responses.context import position_of
 from oomph.responses.events import ActiveRequest, AttractRequest, ImpulseRequest, SessionEnded
 
-if TYPE_CHECKING:
-    from oomph.engines.common.engine_feel import EngineFeel
-
 _NO_VELOCITY = "has no pymunk body and no velocity"
+_TAKEN_OUT = "_oomph_taken_out"
 
 
 class Gameplay:
-    def __init__(self, feel: "EngineFeel") -> None:
-        self._feel = feel
+    """Listens to a `Feel`, which keeps it alive. `bodies` gives what an untargeted pull reaches."""
+
+    def __init__(
+        self, feel: Feel, objects: Objects, notices: Notices, bodies: Callable[[], Any]
+    ) -> None:
+        self._feel, self._objects, self._notices, self._bodies = feel, objects, notices, bodies
         self._held: dict[int, Any] = {}
         """Targets that are switched off. Their group or space may have been all that held them."""
         feel.on(ImpulseRequest, self._impulse)
@@ -24,25 +29,25 @@ class Gameplay:
         feel.on(ActiveRequest, self._set_active)
 
     def _impulse(self, request: ImpulseRequest) -> None:
-        if (body := self._body(request.target)) is not None:
+        if (body := self._objects.body_of(request.target)) is not None:
             at = body.local_to_world(body.center_of_gravity) if request.at is None else request.at
             body.apply_impulse_at_world_point(request.impulse[:2], at[:2])
-        elif not self._feel._push(request.target, request.impulse, request.at):
+        elif not self._objects.push(request.target, request.impulse, request.at):
             self._report("impulse", request, f"its target {_NO_VELOCITY}")
 
     def _attract(self, request: AttractRequest) -> None:
-        feel = self._feel
+        bodies = self._bodies()
         if request.target is not None:
             if not self._pull(request.target, request):
                 self._report("attract", request, f"its target {_NO_VELOCITY}")
-        elif feel.bodies == ():
+        elif bodies == ():
             self._report("attract", request, "it has no target, and feel.bodies is not set")
         else:
-            for thing in list(getattr(feel.bodies, "bodies", feel.bodies)):
+            for thing in list(getattr(bodies, "bodies", bodies)):
                 self._pull(thing, request)
 
     def _pull(self, thing: Any, request: AttractRequest) -> bool:
-        if (body := self._body(thing)) is not None:
+        if (body := self._objects.body_of(thing)) is not None:
             change = request.velocity_change(body.position)
             if body.body_type == body.DYNAMIC and any(change):
                 body.velocity += change[:2]
@@ -50,13 +55,13 @@ class Gameplay:
         position = position_of(thing, self._feel.listener)
         if position is None:
             return False
-        return self._feel._push(thing, request.velocity_change(position), None)
+        return self._objects.push(thing, request.velocity_change(position), None)
 
     def _set_active(self, request: ActiveRequest) -> None:
         feel, target = self._feel, request.target
-        if (body := self._body(target)) is not None:
+        if (body := self._objects.body_of(target)) is not None:
             (_put_back if request.active else _take_out)(body)
-        if not feel._switch(target, request.active) and body is None:
+        if not self._objects.switch(target, request.active) and body is None:
             self._report("set_active", request, "its target is not one of the engine's objects")
         elif request.active:  # or an effect that lasts until it is collected would keep it for ever
             self._held.pop(id(target), None)
@@ -76,16 +81,11 @@ class Gameplay:
         known = self._feel._director.targets.find(target)
         return bool(known and known.sessions)
 
-    def _body(self, thing: Any) -> Any:
-        if pymunk := sys.modules.get("pymunk"):
-            body = thing if isinstance(thing, pymunk.Body) else self._feel._body_of(thing)
-            return body if isinstance(body, pymunk.Body) else None
-        return None
-
     def _report(self, handler: str, request: Event, reason: str) -> None:
         kind = type(request)
         if self._feel._events.count(kind) == 1:  # else the game deals with it
-            self._feel._cannot_show(handler, f"{reason}; listen for {kind.__name__} to act on it")
+            remedy = f"listen for {kind.__name__} to act on it"
+            self._notices.cannot_show(handler, f"{reason}; {remedy}")
 
 
 def _take_out(body: Any) -> None:
@@ -94,11 +94,11 @@ def _take_out(body: Any) -> None:
         parts += [joint for joint in space.constraints if body in (joint.a, joint.b)]
         space.remove(*parts, body)
         # Kept on the body: its parts refer to it, so anywhere else they would keep it for ever.
-        body._oomph_taken_out = space, parts
+        vars(body)[_TAKEN_OUT] = space, parts
 
 
 def _put_back(body: Any) -> None:
-    space, parts = vars(body).pop("_oomph_taken_out", (None, []))
+    space, parts = vars(body).pop(_TAKEN_OUT, (None, []))
     if space is not None and body.space is None:
         space.add(body)
         for part in parts:
@@ -106,14 +106,10 @@ def _put_back(body: Any) -> None:
             absent = next((end for end in ends if end.space is not space), None)
             if absent is None:
                 space.add(part)
-            elif hasattr(absent, "_oomph_taken_out"):
-                absent._oomph_taken_out[1].append(part)  # the joint returns with its other end
+            elif _TAKEN_OUT in vars(absent):
+                vars(absent)[_TAKEN_OUT][1].append(part)  # the joint returns with its other end
 
 
 def physics_position(thing: Any) -> Any:
-    """For an adapter's locator: where a pymunk body or shape is, or None for anything else."""
-    if pymunk := sys.modules.get("pymunk"):
-        body = thing if isinstance(thing, pymunk.Body) else getattr(thing, "body", None)
-        if isinstance(body, pymunk.Body):
-            return body.position
-    return None
+    body = Objects().body_of(thing)
+    return None if body is None else body.position
