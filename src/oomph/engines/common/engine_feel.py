@@ -13,7 +13,7 @@ from oomph.base.space import Position, Space
 from oomph.engines.common.gameplay import Gameplay
 from oomph.engines.common.notices import Notices
 from oomph.engines.common.objects import Objects
-from oomph.feel import Feel
+from oomph.feel import Feel, director_of
 from oomph.player.bench import device_quality, particle_budget, voice_budget
 from oomph.player.governor import Governor
 
@@ -81,6 +81,7 @@ class EngineFeel(Feel):
             raise
         self.particles.budget = particle_budget(quality)
         self._budgeted = self.quality
+        self._governed = director_of(self)
         self._notices = Notices(engine)
         if objects is not None:
             self.listener.locator = self.listener.locator or objects.locate
@@ -92,7 +93,7 @@ class EngineFeel(Feel):
     def update(self, dt: float) -> float:
         """Moves on by `dt` real seconds, and returns the game's own: 0 during a hit stop."""
         game_dt = Feel.update(self, dt)
-        director = self._director
+        director = self._governed
         if director.quality != self._budgeted:  # the game has set it
             self._governor = self._governor_for(director.quality, chosen=True)
         elif self._governor is not None:
