@@ -55,7 +55,7 @@ IN vec3 capsule;
 void main() {
     float away = length(vec2(max(abs(place.x) - capsule.x, 0.0), place.y));
     float edge = smoothstep(capsule.y - capsule.z - 0.5, capsule.y + 0.5, away);
-    result = vec4(color.rgb, color.a * (1.0 - edge));
+    result = blended(vec4(color.rgb, color.a * (1.0 - edge)));
 }
 """,
 )

@@ -25,8 +25,13 @@ uniform vec4 picture_area;
 
 const vec3 LUMA = vec3(0.299, 0.587, 0.114);
 
-vec4 fetch(sampler2D image, vec4 area, vec2 at) {
+vec4 raw(sampler2D image, vec4 area, vec2 at) {
     return texture(image, clamp(at, 0.5 * area.zw, 1.0 - 0.5 * area.zw) * area.xy);
+}
+
+vec4 fetch(sampler2D image, vec4 area, vec2 at) {
+    vec4 found = raw(image, area, at);
+    return vec4(displayed(found.rgb), found.a);
 }
 
 // From the centre of the screen, in heights of the screen.
@@ -44,7 +49,7 @@ uniform float focus; // negative when the blur covers everything
 // The share of the blur that a pixel gets: 0 at the focal distance, 1 far behind, -1 far in front.
 float defocus(vec2 at) {
     if (focus < 0.0) return 1.0;
-    float z = fetch(depth, depth_area, at).r;
+    float z = raw(depth, depth_area, at).r;
     float away = max((lens.x * z + lens.y) / (lens.z * z + lens.w), 1e-6);
     return sign(away - focus) * smoothstep(0.1, 0.5, abs(away - focus) / max(away, focus));
 }
@@ -83,7 +88,7 @@ void main() {
         color.r = bent(at * (1.0 - spread)).r;
         color.b = bent(at * (1.0 + spread)).b;
     }
-    result = color;
+    result = vec4(stored(color.rgb), color.a);
 }
 """,
 )
@@ -111,7 +116,7 @@ void main() {
             shares += share;
         }
     }
-    result = vec4(sum.rgb / sum.a, 0.5 + 0.5 * shares / (taps * taps));
+    result = vec4(stored(sum.rgb / sum.a), 0.5 + 0.5 * shares / (taps * taps));
 }
 """,
 )
@@ -151,7 +156,7 @@ void main() {
         // Behind the focus, sharp pixels weigh next to nothing, or they would wear a halo.
         sum += vec4(other.rgb, 1.0) * bell(i, width) * (share < 0.0 ? 1.0 : abs(other.a) + 1e-3);
     }
-    result = vec4(sum.rgb / sum.a, 0.5 + 0.5 * share);
+    result = vec4(stored(sum.rgb / sum.a), 0.5 + 0.5 * share);
 }
 """,
 )
@@ -186,7 +191,7 @@ void main() {
     color = clamp(color * tint, 0.0, 1.0);
     float corner = 2.0 * dot(uv - 0.5, uv - 0.5);
     color = mix(color, vignette.rgb, vignette.a * smoothstep(0.1, 1.0, corner));
-    result = vec4(mix(color, fade.rgb, fade.a), sharp.a);
+    result = vec4(stored(mix(color, fade.rgb, fade.a)), sharp.a);
 }
 """,
 )
