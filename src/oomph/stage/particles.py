@@ -78,14 +78,12 @@ class Particles:
         self._space = checks.instance("space", space, Space)
         self._random = _generator(seed)
         self._launch: Floats = np.empty((_LAUNCH_ROWS, 0), np.float32)
-        self._count = 0
+        self.count = 0
+        """How many are alive."""
+        self._begun = 0
         self.budget = DEFAULT_BUDGET
         self.dropped = 0
         """How many particles have not fitted in the budget."""
-
-    @property
-    def count(self) -> int:
-        return self._count
 
     @property
     def budget(self) -> int:
@@ -96,9 +94,9 @@ class Particles:
     def budget(self, budget: int) -> None:
         self._budget = checks.whole("budget", budget, 0, _LARGEST_BUDGET)
         if self._budget > self._launch.shape[1]:
-            alive = self._launch[:, : self._count]
+            alive = self._launch[:, : self.count]
             self._launch = np.empty((_LAUNCH_ROWS, self._budget), np.float32)
-            self._launch[:, : self._count] = alive
+            self._launch[:, : self.count] = alive
             self._drawn: Floats = np.empty((_DRAWN_ROWS, self._budget), np.float32)
             self._stale = True
 
@@ -146,11 +144,11 @@ class Particles:
         last = None if end_color is None else _palette("end_color", [end_color])
         random = self._random if seed is None else _generator(seed)
 
-        room = min(count, max(self._budget - self._count, 0))
+        room = min(count, max(self._budget - self.count, 0))
         self.dropped += count - room
         if not room:
             return 0
-        new = self._launch[:, self._count : self._count + room]
+        new = self._launch[:, self.count : self.count + room]
         chance = random.random((7, room), np.float32)
         # Steps of the golden ratio go evenly round a burst, where chance alone would leave gaps.
         chance[0] = (chance[0, 0] + np.arange(room) * _GOLDEN + chance[0] / room) % 1.0
@@ -165,26 +163,39 @@ class Particles:
         new[_GROWTH] = new[_SIZE] * (usual.end_size - 1.0)
         new[_OPACITY], new[_SOFTNESS], new[_STREAK] = usual.opacity, usual.softness, usual.streak
         new[_TUMBLE], new[_SPIN] = usual.tumble, _mix((-20.0, 20.0), chance[6])
-        self._count += room
+        self.count += room
         self._stale = True
         return room
 
+    def begin(self) -> None:
+        """Starts a frame. What is emitted from now until `step` is not aged by it."""
+        self._begun = self.count
+
+    def step(self, dt: float, game_dt: float) -> None:
+        """Ends a frame that took `dt` real seconds and `game_dt` of the game's."""
+        self._launch[_AGE, self._begun : self.count] -= dt
+        self._step(dt)
+
+    @property
+    def _count(self) -> int:
+        return self.count
+
     def _step(self, dt: float) -> None:
         """Ages every particle by `dt` seconds, and drops those whose time is up."""
-        if not self._count:
+        if not self.count:
             return
-        alive = self._launch[:, : self._count]
+        alive = self._launch[:, : self.count]
         alive[_AGE] += min(checks.seconds("dt", dt), _LARGEST_VALUE)
         self._stale = True
         spent = alive[_AGE] >= alive[_LIFETIME]
         if spent.any():
             # The last survivors fill the gaps, so the work is in proportion to the deaths.
-            self._count -= int(np.count_nonzero(spent))
-            movers = self._count + np.flatnonzero(~spent[self._count :])
-            alive[:, np.flatnonzero(spent[: self._count])] = alive[:, movers]
+            self.count -= int(np.count_nonzero(spent))
+            movers = self.count + np.flatnonzero(~spent[self.count :])
+            alive[:, np.flatnonzero(spent[: self.count])] = alive[:, movers]
 
     def clear(self) -> None:
-        self._count = 0
+        self.count = 0
 
     @property
     def positions(self) -> Floats:
@@ -213,10 +224,10 @@ class Particles:
 
     def _rows(self) -> Floats:
         """All of the arrays above, as the rows of one."""
-        drawn = self._drawn[:, : self._count]
+        drawn = self._drawn[:, : self.count]
         if self._stale:
             self._stale = False
-            _evaluate(self._launch[:, : self._count], drawn, self._space)
+            _evaluate(self._launch[:, : self.count], drawn, self._space)
         return drawn
 
 
