@@ -50,6 +50,8 @@ class Director:
         self.scheduler, self.targets, self.events = Scheduler(), Targets(), FeelEvents(audio)
         self.channels, self.profile, self.stats = Channels(), Profile(), FeelStats()
         self.intensity = self.time_scale = self.quality = self.post_quality = 1.0
+        self.engine_time_scale = 1.0
+        """The engine's own speed, where it has one. It multiplies `time_scale`."""
         self.paused = self.closed = False
         self.tags_of: Callable[[Any], Iterable[str] | None] | None = None
         self.sessions: dict[Session, None] = {}
@@ -133,7 +135,7 @@ class Director:
     @property
     def scale_now(self) -> float:
         held = self.stage.holds.scale_at(self.scheduler.real.now, self.stage.comfort.hit_stop)
-        return 0.0 if self.paused else held * self.time_scale
+        return 0.0 if self.paused else held * self.time_scale * self.engine_time_scale
 
     def cooling(self, request: Request) -> bool:
         entry = self._cooldowns.get(request.name or id(request.response))
@@ -146,7 +148,7 @@ class Director:
             dt = 0.0  # handlers still draw, so that a change of comfort shows behind the menu
         scheduler, stage, real = self.scheduler, self.stage, self.scheduler.real
         if self.idle and not stage.particles._count:  # the game may emit its own
-            game_dt = dt * self.time_scale
+            game_dt = dt * self.time_scale * self.engine_time_scale
             scheduler.counted = real.now = real.now + dt
             scheduler.game.now += game_dt
             self._latest = dt, game_dt
@@ -160,6 +162,7 @@ class Director:
             # First, so that a hit stop whose delay ended within this frame counts from then.
             scheduler.wake(real, self.audio)
             game_dt = dt * stage.time_scale(real.before, real.now) * self.time_scale
+            game_dt *= self.engine_time_scale
             scheduler.counted = real.now
             scheduler.game.advance(game_dt)
             scheduler.wake(scheduler.game, self.audio)
