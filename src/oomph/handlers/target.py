@@ -19,6 +19,7 @@ _THINNEST = 0.05  # the least that a target is scaled to, so that it never turns
 
 class OnTarget(Handler, frozen=True, kw_only=True):
     needs_target: ClassVar[bool] = True
+    outlives_target: ClassVar[bool] = True
 
 
 class Flash(OnTarget, frozen=True, kw_only=True):

@@ -45,6 +45,14 @@ class Look(msgspec.Struct, gc=False):
     ghosts: list[Ghost] = msgspec.field(default_factory=list)
     time_scale: float = 1.0
     """Multiply this target's `dt` by it: a hit stop or slow motion of its own."""
+    recoil: float = 0.0
+    """In 3D, how far it is pushed back along its own forward axis, in the game's units. In 2D
+    that is part of `offset`."""
+    recoil_angle: float = 0.0
+    """In 3D, degrees that its nose tips up, about its own origin. In 2D that is part of
+    `rotation`."""
+    vanished: bool = False
+    """Whether it has popped, dissolved or shattered. It is then not `visible`, at any comfort."""
 
     def __post_init__(self) -> None:
         self.offset = self.offset or (0.0,) * self.dimensions
@@ -58,6 +66,7 @@ class Look(msgspec.Struct, gc=False):
     # What handlers call. Movements add up. Of two flashes or outlines, the stronger wins.
 
     def add_offset(self, direction: Sequence[float], distance: float = 1.0) -> None:
+        """Moves it by `direction` times `distance`, in the game's units."""
         was = self.offset
         x, y = was[0] + direction[0] * distance, was[1] + direction[1] * distance
         self.offset = (x, y) if len(was) == 2 else (x, y, was[2] + direction[2] * distance)
@@ -69,21 +78,31 @@ class Look(msgspec.Struct, gc=False):
         self.scale = (x, y) if len(was) == 2 else (x, y, _piled(was[2], z))
 
     def plant(self) -> None:
+        """Keeps its feet on the ground as it is scaled."""
         self.planted = True
 
     def add_rotation(self, degrees: float) -> None:
+        """Turns it clockwise, as seen on screen."""
         self.rotation += degrees
 
+    def add_recoil(self, distance: float, angle: float) -> None:
+        """In 3D, pushes it back along its own axis, and tips its nose up by `angle` degrees."""
+        self.recoil += distance
+        self.recoil_angle += angle
+
     def add_facing(self, weight: float, point: Point) -> None:
+        """In 3D, turns it toward a point in the world, by 0 to 1."""
         if weight > self.facing_weight:
             self.facing_weight, self.facing = min(weight, 1.0), point
 
     def add_flash(self, amount: float, color: Color = WHITE) -> None:
+        """Blends it toward a colour, by 0 to 1."""
         if amount > self.flash:
             self.flash = amount if amount < 1.0 else 1.0
             self.flash_color = color
 
     def add_outline(self, pixels: float, color: Color = WHITE) -> None:
+        """Draws a line round it, so many pixels of a 720-line picture wide."""
         if pixels > self.outline:
             self.outline, self.outline_color = pixels, color
 
@@ -92,7 +111,12 @@ class Look(msgspec.Struct, gc=False):
         self.opacity *= 1.0 - min(max(amount, 0.0), 1.0)
         self.visible = self.opacity > 0.0
 
+    def vanish(self) -> None:
+        """Hides it for good, which is no blink: comfort and the flash limit leave it hidden."""
+        self.vanished, self.visible, self.opacity = True, False, 0.0
+
     def add_ghost(self, offset: tuple[float, ...], opacity: float, color: Color = WHITE) -> None:
+        """Adds an afterimage, at an offset in the game's units."""
         # A new list, because every look starts as a shallow copy of the one at rest.
         self.ghosts = [*self.ghosts, Ghost(offset, opacity, color)]
 

@@ -14,6 +14,7 @@ def soften_frame(frame: Frame, comfort: Comfort, post: float, rumble: float) -> 
     if motion < 1:
         frame.offset = tuple(_less(part, motion) for part in frame.offset)
         frame.roll = _less(frame.roll, motion)
+        frame.pitch, frame.yaw = _less(frame.pitch, motion), _less(frame.yaw, motion)
         frame.zoom **= motion
     if (bend := motion * post) < 1:
         frame.rings = [ring._replace(strength=ring.strength * bend) for ring in frame.rings if bend]
@@ -42,15 +43,20 @@ def soften_frame(frame: Frame, comfort: Comfort, post: float, rumble: float) -> 
 
 
 def soften_look(look: Look, motion: float, flash: float) -> None:
+    """`motion` and `flash` are the player's amounts, 0 to 1."""
     if motion < 1:
         look.offset = tuple(_less(part, motion) for part in look.offset)
         look.scale = tuple(1.0 + (part - 1.0) * motion for part in look.scale)
         look.rotation = _less(look.rotation, motion)
+        look.recoil, look.recoil_angle = (
+            _less(look.recoil, motion),
+            _less(look.recoil_angle, motion),
+        )
         look.facing_weight *= motion
         look.ghosts = [g._replace(opacity=g.opacity * motion) for g in look.ghosts if motion]
         if motion == 0:
             look.facing, look.planted = None, False
-    if flash < 1:
+    if flash < 1 and not look.vanished:
         look.flash *= flash
         look.opacity = 1.0 - (1.0 - look.opacity) * flash
         look.visible = True
