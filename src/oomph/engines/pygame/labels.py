@@ -44,7 +44,7 @@ class Labels:
             height = min(max(round(label.size * screen.scale), _SMALLEST), _LARGEST)
             picture = self._picture(label.text, height, label.color, screen.crisp)
             picture.set_alpha(to_byte(label.opacity * (1 - frame.fade)))
-            x, y = screen.project(label.at, frame)
+            x, y = screen.project(label.at, frame) or (1e6, 1e6)
             if max(abs(x), abs(y)) < 1e6:  # a Rect holds 32 bits
                 surface.blit(picture, picture.get_rect(center=(round(x), round(y))))
 
