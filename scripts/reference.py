@@ -5,11 +5,13 @@ Run `python -m scripts.reference` after changing a handler. A test fails until t
 
 import inspect
 import json
+import math
 import sys
 from pathlib import Path
 
 import oomph
 from oomph.base.definition import fields_of
+from oomph.base.parsers import BY_SCHEMA, NONE_SCHEMA
 from oomph.responses.files.schema import descriptions
 
 FAMILIES = ("sound", "camera", "time", "screen", "target", "motion", "particles", "gameplay")
@@ -24,8 +26,8 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
 - Times are in seconds. A length that you give is in your game's units. A default length is in base
   units: 10 pixels each in 2D, and 1 in 3D.
 - A colour is text such as `"#ff8800"`; red, green and blue, from 0 to 1 or as whole numbers up to
-  255; a `pygame.Color`; or one of `black`, `white`, `red`, `green`, `blue`, `yellow`, `cyan`,
-  `magenta` and `orange`.
+  255; a `pygame.Color`; or a CSS name, such as `"crimson"`. `"green"` is the full green, as in
+  pygame.
 - A duration with no end is `None` in Python, and `"none"` in a data file.
 - A range is a number, or `[low, high]` to draw from.
 - A curve is one of {easings};
@@ -36,7 +38,7 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
 
 def reference(schema):
     definitions = schema["definitions"]
-    easings = ", ".join(f"`{name}`" for name in definitions["option.curve"]["anyOf"][0]["enum"])
+    easings = ", ".join(f"`{name}`" for name in enum_in(definitions["option.curve"]))
     families = {family: handlers_in(family) for family in FAMILIES}
     lines = [OPENING.format(easings=easings), "| Family | Handlers |", "|---|---|"]
     for family, classes in families.items():
@@ -70,21 +72,35 @@ def table(cls, options):
         default = "required" if fields_of(cls)[name].required else ""
         if "default" in schema:
             default = f"`{json.dumps(schema['default'])}`"
-        rows.append(f"| `{name}` | {default} | {values(schema)} | {texts[name]} |")
+        takes = values(schema, "default" in schema)
+        rows.append(f"| `{name}` | {default} | {takes} | {texts[name]} |")
     return rows
 
 
-def values(schema):
+def values(schema, has_default=False):
+    """What an option takes, in words. The opening says once what a `By` can stand for."""
+    if "title" in schema:
+        return schema["title"]
+    if "anyOf" in schema:
+        forms = [form for form in schema["anyOf"] if form != BY_SCHEMA]
+        words = [values(form, has_default) for form in forms if has_default or form != NONE_SCHEMA]
+        return ", or ".join(dict.fromkeys(words))
     if "enum" in schema:
         return ", ".join(f"`{word}`" for word in schema["enum"])
+    if example := schema.get("const") or schema.get("examples", [None])[0]:
+        return f'`"{example}"`'
     if schema.get("type") in ("number", "integer"):
-        low, high = schema.get("minimum", schema.get("exclusiveMinimum")), schema["maximum"]
+        low = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf))
         least = f"{low:g}" if "minimum" in schema else f"over {low:g}"
-        if high < 36_000:
+        if (high := schema.get("maximum", math.inf)) < 36_000:
             return f"{least} to {high:g}"
         return "any number" if low < 0 else f"{least} or more"
-    words = {"boolean": "true or false", "string": "text", "object": "a table"}
-    return schema.get("title") or words[schema["type"]]
+    words = {"boolean": "true or false", "string": "text", "object": "a table", "array": "a list"}
+    return words.get(schema.get("type"), "anything")
+
+
+def enum_in(schema):
+    return schema.get("enum") or enum_in(schema["anyOf"][0])
 
 
 def main(folder):

@@ -157,16 +157,6 @@ def test_keywords_may_hold_numpy_values_tuples_and_built_definitions():
         convert({"data": {"x": [float("nan")]}}, Entry)
 
 
-def test_a_hook_builds_other_classes_and_its_errors_gain_the_key():
-    def hook(cls, value):
-        return cls(value)
-
-    assert convert({"icon": "a.png"}, Entry, dec_hook=hook).icon == Path("a.png")
-    assert convert({"icon": None}, Entry, dec_hook=hook).icon is None
-    with pytest.raises(OomphError, match=r"^hit\.icon: "):
-        convert({"icon": 3}, Entry, key="hit", dec_hook=hook)
-
-
 WORDS = st.sampled_from(["handlers", "type", "kick", "hit_stop", "frames", "distance", "mode", ""])
 
 

@@ -38,7 +38,7 @@ class Idle(Handler):
         (lambda _: FloatingText("Hi", "red"), "as keywords, except for text"),
         (lambda _: Emit("boom", {}), "as keywords, except for name"),
         (lambda _: Log("boom", "info"), "as keywords, except for message"),
-        (lambda _: Flash(color="tomato"), "choose from 'black', 'white'"),
+        (lambda _: Flash(color="tomatoe"), "did you mean 'tomato'?"),
         (lambda _: Response([], choreography="melee"), 'Choreography("melee")'),
         (lambda _: Shiny(), "Shiny.kind cannot be 'visual'; choose from 'audio'"),
     ],

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 from oomph.base.errors import OomphError
 
 _T = TypeVar("_T")
-_LARGEST = sys.float_info.max
+LARGEST = sys.float_info.max
 
 
-def number(name: str, value: Any, low: float = -_LARGEST, high: float = _LARGEST) -> float:
+def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
     """A finite float from `low` to `high`. Integers and numpy scalars count; text does not."""
     if type(value) is float and low <= value <= high:
         return value
@@ -33,7 +33,7 @@ def fraction(name: str, value: Any) -> float:
     return number(name, value, 0.0, 1.0)
 
 
-def whole(name: str, value: Any, low: float = -_LARGEST, high: float = _LARGEST) -> int:
+def whole(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> int:
     """An integer from `low` to `high`. A float with no fraction counts."""
     if type(value) is int and low <= value <= high:
         return value
@@ -58,6 +58,6 @@ def wrong(name: str, expected: str, value: object) -> OomphError:
 
 
 def _bounds(low: float, high: float) -> str:
-    if high < _LARGEST:
-        return f" from {low:.9g} to {high:.9g}" if low > -_LARGEST else f" of {high:.9g} or less"
-    return f" of {low:.9g} or more" if low > -_LARGEST else ""
+    if high < LARGEST:
+        return f" from {low:.9g} to {high:.9g}" if low > -LARGEST else f" of {high:.9g} or less"
+    return f" of {low:.9g} or more" if low > -LARGEST else ""

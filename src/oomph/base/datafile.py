@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from oomph.base import checks
-from oomph.base.convert import MAX_DEPTH, convert, located, plain
+from oomph.base.convert import convert
 from oomph.base.errors import OomphError
 from oomph.base.filenames import find_file
+from oomph.base.keys import MAX_DEPTH, located, plain
 
 __all__ = ["FORMAT", "MAX_BYTES", "NewerFormatError", "convert", "find_file", "read_table"]
 

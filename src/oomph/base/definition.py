@@ -1,139 +1,176 @@
-"""The base of everything that an author describes: handlers, responses and profiles.
+"""The base of everything that an author describes: sounds, music, handlers, responses and more.
 
-A definition is frozen and typed. Its fields are checked as it is built, in one way for Python and
-for data files, and the same annotations give the JSON Schema and the manual's tables.
+A definition is frozen and typed. Its options are checked as it is built, in one way for Python and
+for data files, and the same annotations give the JSON Schema and the manual's tables. In a `Live`
+one, a `By` may stand for any number or choice.
 """
 
 import functools
-import types
-import typing
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
+from msgspec.structs import force_setattr
 
-from oomph.base.convert import convert, dotted, located
-from oomph.base.errors import OomphError, hint, listed
+from oomph.base.by import By, Value, inputs_of, value_at
+from oomph.base.convert import FIXED, Table, fields_of, from_table, option_hint
+from oomph.base.errors import OomphError
+from oomph.base.parsers import Parser
 
+__all__ = [
+    "FIXED",
+    "Definition",
+    "Live",
+    "Parser",
+    "bys_in",
+    "copy_of",
+    "fields_of",
+    "followed",
+    "from_table",
+    "plain_forms",
+    "resolved",
+]
 
-class Parser(msgspec.Struct, eq=False):
-    """In `Annotated`, checks a field that has more forms than a plain type can describe."""
-
-    read: Callable[[str, Any], Any]
-    """Takes the field's name and value, and returns the clean value."""
-    schema: dict[str, Any]
-
-
-class Field(NamedTuple):
-    annotation: Any
-    default: Any
-    parser: Parser | None
-    plain: tuple[float, float] | None
-    """The floats that need no closer look. A pulse builds its handlers anew each time."""
-
-    @property
-    def required(self) -> bool:
-        return self.default is msgspec.NODEFAULT
-
-    @property
-    def spells_none(self) -> bool:
-        """Whether a file writes None as "none": TOML has no null, and the default is a number."""
-        optional = types.NoneType in typing.get_args(self.annotation)
-        return optional and type(self.default) in (int, float)
+_T = TypeVar("_T")
+_construct: Any = msgspec.StructMeta.__call__
 
 
-class _Checked(msgspec.StructMeta):
-    """Makes a wrong keyword an `OomphError` that suggests the right one."""
+class _Checked(Table):
+    """Reads each option that is given, and only those, before the definition is built."""
 
     def __call__(cls, *args: Any, **keywords: Any) -> Any:  # noqa: N805
         fields = fields_of(cls)
-        for name in keywords:
-            if name not in fields:
-                raise OomphError(f"{cls.__name__} has no option {name!r}{_option_hint(cls, name)}")
-        if args and len(args) > len(unnamed := getattr(cls, "__match_args__", ())):
-            only = f", except for {' and '.join(unnamed)}" if unnamed else ""
-            raise OomphError(f"{cls.__name__} takes its options as keywords{only}")
+        if args:
+            keywords = _named(cls, args, keywords)
+        for name, value in keywords.items():
+            if (field := fields.get(name)) is None:
+                raise OomphError(f"{cls.__name__} has no option {name!r}{option_hint(cls, name)}")
+            parser = field.parser
+            if type(value) is float and parser.between[0] < value < parser.between[1]:
+                continue
+            if value is not field.default:
+                keywords[name] = parser.read(name, value)
         try:
-            return super().__call__(*args, **keywords)
+            return cls.from_clean(keywords)
         except TypeError as error:
             raise OomphError(f"{cls.__name__}: {error}") from error
 
+    def takes_by(cls) -> bool:  # noqa: N805
+        return issubclass(cls, Live)
+
+    def from_clean(cls, values: dict[str, Any]) -> Any:  # noqa: N805
+        if written_defaults := _written_defaults(cls):
+            values = written_defaults | {
+                name: value
+                for name, value in values.items()
+                if value is not fields_of(cls)[name].default
+            }
+        for value in values.values():
+            if (type(value) is By or type(value) is dict) and cls.takes_by() and bys_in(value):
+                return _with_bys(cls, values)
+        return _construct(cls, **values)
+
 
 class Definition(msgspec.Struct, metaclass=_Checked, frozen=True, repr_omit_defaults=True):
+    """Options that are checked against their annotations, and cannot be changed afterwards."""
+
     def __post_init__(self) -> None:
-        for name, field in fields_of(type(self)).items():
-            value = getattr(self, name)
-            # A default is taken as it is, unless it is a short form, such as "red" for a colour.
-            if value is not field.default or (field.parser and type(value) is str):
-                msgspec.structs.force_setattr(self, name, _read(field, name, value))
+        """A subclass checks its options against each other here. None of them is a `By`."""
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
+        """A copy with some options changed."""
         return type(self)(**msgspec.structs.asdict(self) | changes)
 
 
+class Live(Definition, frozen=True, dict=True):
+    """A definition in which a `By` may stand for any option that is not marked `FIXED`.
+
+    Whoever plays it asks `followed`, and if there are any, reads from `resolved` or a `Follower`.
+    """
+
+    _followed: ClassVar[tuple[str, ...]] = ()  # an instance with a By has its own
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __replace__(self, **changes: Any) -> Self:
+        return self.replace(**changes)
+
+
+def followed(definition: Live) -> tuple[str, ...]:
+    """The names of the options that hold a `By`. It was worked out as the definition was built."""
+    return definition._followed
+
+
+def bys_in(thing: Any) -> list[By]:
+    """The `By`s of a definition, a dict or a single value. A definition inside it has its own."""
+    if type(thing) is By:
+        return [thing]
+    if isinstance(thing, Live):
+        return [by for name in followed(thing) for by in bys_in(getattr(thing, name))]
+    if type(thing) is dict:
+        return [by for each in thing.values() if not isinstance(each, Live) for by in bys_in(each)]
+    return []
+
+
+def resolved(thing: Any, value_of: Callable[[str], Value | None]) -> Any:
+    """A definition, a dict or a single value, with what each `By` comes to now in its place."""
+    if type(thing) is By:
+        return value_at(thing, value_of(thing.param))
+    if isinstance(thing, Live) and followed(thing):
+        plain = copy_of(thing)
+        for name in followed(thing):
+            force_setattr(plain, name, resolved(getattr(thing, name), value_of))
+        return plain
+    if type(thing) is dict:
+        return {
+            name: each if isinstance(each, Live) else resolved(each, value_of)
+            for name, each in thing.items()
+        }
+    return thing
+
+
+def plain_forms(thing: _T) -> Iterator[_T]:
+    """The thing itself or, if it has a `By`, what it comes to at every point and word of each."""
+    yield resolved(thing, lambda _: None)
+    named = [(by.param, value) for by in bys_in(thing) for value in inputs_of(by)]
+    for param, value in dict.fromkeys(named):
+        yield resolved(thing, {param: value}.get)
+
+
+def copy_of(definition: _T) -> _T:
+    """A second object with the same options, which counts as having no `By`."""
+    return msgspec.Struct.__copy__(definition)  # type: ignore[attr-defined, no-any-return]
+
+
+def _with_bys(cls: Any, values: dict[str, Any]) -> Any:
+    """Builds it at every point, so that `__post_init__` checks them all and never meets a `By`."""
+    definition, *_ = [_construct(cls, **form) for form in plain_forms(values)]
+    names = tuple(name for name in values if bys_in({name: values[name]}))
+    for name in names:
+        force_setattr(definition, name, values[name])
+    vars(definition)["_followed"] = names
+    return definition
+
+
+def _named(cls: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
+    unnamed = cls.__match_args__
+    if len(args) > len(unnamed):
+        only = f", except for {' and '.join(unnamed)}" if unnamed else ""
+        raise OomphError(f"{cls.__name__} takes its options as keywords{only}")
+    named = dict(zip(unnamed, args, strict=False), **keywords)
+    if len(named) < len(args) + len(keywords):
+        twice = next(name for name in unnamed if name in keywords)
+        raise OomphError(f"{cls.__name__} is given {twice} twice")
+    return named
+
+
 @functools.lru_cache(maxsize=1024)
-def fields_of(cls: Any) -> dict[str, Field]:
-    fields = {}
-    for field in msgspec.structs.fields(cls):
-        made = field.default_factory is not msgspec.NODEFAULT
-        default = field.default_factory() if made else field.default
-        fields[field.name] = Field(field.type, default, _parser_in(field.type), _bounds(field.type))
-    return fields
-
-
-def from_table(
-    cls: Any, table: Any, key: str, nested: Mapping[str, Callable[[Any, str], Any]] | None = None
-) -> Any:
-    """Builds a definition from a file's table. `nested` reads the fields that hold others."""
-    fields, given = fields_of(cls), {}
-    for written, value in convert(table, dict[str, Any], key=key).items():
-        name, place = written.casefold(), dotted(key, written)
-        if name not in fields:
-            raise OomphError(f"unknown key {place}{_option_hint(cls, written)}")
-        if name in given:
-            raise OomphError(f"{place} is given twice, in different letter case")
-        if isinstance(value, str) and value.casefold() == "none" and fields[name].spells_none:
-            value = None
-        read = (nested or {}).get(name)
-        given[name] = read(value, place) if read else _read(fields[name], place, value)
-    for name, field in fields.items():
-        if field.required and name not in given:
-            raise OomphError(f"{dotted(key, name)} is missing")
-    with located(key):
-        return cls(**given)
-
-
-def _option_hint(cls: Any, name: str) -> str:
-    """The nearest option, or else those that set this class apart from the rest of its family."""
-    fields, family = fields_of(cls), cls.__mro__[cls.__mro__.index(Definition) - 1]
-    own = [option for option in fields if option not in fields_of(family)]
-    return hint(name, fields) or listed(own or fields)
-
-
-def _read(field: Field, name: str, value: Any) -> Any:
-    if field.plain and type(value) is float and field.plain[0] < value < field.plain[1]:
-        return value
-    if field.parser is not None:
-        unset = value is None and field.default is None
-        return None if unset else field.parser.read(name, value)
-    try:
-        return convert(value, field.annotation, key=name)
-    except TypeError:  # msgspec cannot describe the type, which only Python code can then supply
-        return value
-
-
-def _parser_in(annotation: Any) -> Parser | None:
-    if isinstance(annotation, Parser):
-        return annotation
-    members = typing.get_args(annotation)
-    return next(filter(None, map(_parser_in, members)), None)
-
-
-def _bounds(annotation: Any) -> tuple[float, float] | None:
-    match typing.get_args(annotation):
-        case (inner, types.NoneType):
-            return _bounds(inner)
-        case (kind, msgspec.Meta(ge=int() | float() as low, le=int() | float() as high) as meta):
-            return (low, high) if kind is float and meta.multiple_of is None else None
-    return None
+def _written_defaults(cls: Any) -> dict[str, Any]:
+    """The clean value of each default that is a short form, such as "red" for a colour."""
+    return {
+        name: clean
+        for name, (_, _, default, parser) in fields_of(cls).items()
+        if type(default) is str and default and parser.fits(default)
+        if (clean := parser.read(name, default)) != default
+    }

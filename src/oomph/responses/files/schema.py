@@ -1,6 +1,7 @@
 """The JSON Schema of a data file, made from the same definitions that check it."""
 
 import ast
+import contextlib
 import inspect
 import itertools
 import textwrap
@@ -10,14 +11,34 @@ from typing import Any
 import msgspec
 
 from oomph.audio.sounds.sound import SoundEntry
+from oomph.base.convert import Field, fields_of
 from oomph.base.datafile import FORMAT
-from oomph.base.definition import Field, fields_of
 from oomph.responses.choreography import Choreography
 from oomph.responses.handler import Handler
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
 
 Schema = dict[str, Any]
+
+_POINT = {"type": "array", "items": [{"type": "number"}, {}], "minItems": 2, "maxItems": 2}
+_BY = {
+    "description": "Takes its value from a parameter.",
+    "type": "object",
+    "additionalProperties": False,
+    "required": ["by", "map"],
+    "properties": {
+        "by": {"description": "The parameter's name.", "type": "string"},
+        "map": {
+            "description": "[parameter, value] points in rising order, or a value for each word.",
+            "anyOf": [
+                {"type": "array", "items": _POINT, "minItems": 1},
+                {"type": "object", "minProperties": 1},
+            ],
+        },
+        "curve": {"description": "The way between points.", "enum": ["linear", "equal_power"]},
+        "default": {"description": "The value for a word that is not in the map, or for none."},
+    },
+}
 
 
 def json_schema(handler_types: Mapping[str, type[Handler]]) -> Schema:
@@ -51,7 +72,7 @@ def json_schema(handler_types: Mapping[str, type[Handler]]) -> Schema:
         "additionalProperties": False,
         "properties": {"format": {"const": FORMAT}}
         | {name: {"type": "object", "additionalProperties": one} for name, one in sections.items()},
-        "definitions": definitions,
+        "definitions": definitions | {"by": _BY},
     }
 
 
@@ -70,42 +91,41 @@ def descriptions(cls: type) -> dict[str, str]:
     return found
 
 
-def _table(cls: Any) -> Schema:
-    fields, texts = fields_of(cls), descriptions(cls)
+def _table(cls: Any, within: tuple[Any, ...] = ()) -> Schema:
+    if cls in within:  # a class that holds itself
+        return {"type": "object"}
+    fields, texts, config = fields_of(cls), descriptions(cls), cls.__struct_config__
+    tag = {config.tag_field: {"const": config.tag}} if config.tag_field else {}
+    options = {
+        name: _property(field, texts.get(name), (*within, cls)) for name, field in fields.items()
+    }
     return {
         "description": " ".join((cls.__doc__ or cls.__name__).split()),
         "type": "object",
         "additionalProperties": False,
         "required": [name for name, field in fields.items() if field.required],
-        "properties": {name: _property(field, texts.get(name)) for name, field in fields.items()},
+        "properties": tag | options,
     }
 
 
-def _property(field: Field, text: str | None) -> Schema:
+def _property(field: Field, text: str | None, within: tuple[Any, ...]) -> Schema:
     schema = {"description": text} if text else {}
-    try:
-        if not field.required and field.default is not None:
+    if not field.required and field.default is not None:
+        with contextlib.suppress(TypeError):  # a value that only Python code can supply
             schema["default"] = msgspec.json.decode(msgspec.json.encode(field.default))
-        own = field.parser.schema if field.parser else msgspec.json.schema(field.annotation)
-    except TypeError:  # a type that only Python code can supply
-        return schema
-    if field.spells_none:
-        own = {"title": 'a number, or "none"', "anyOf": [_for_toml(own), {"const": "none"}]}
-    return schema if "$defs" in own else schema | _for_toml(own)
+    return {**schema, **_with_tables(field.parser.schema, within)}
 
 
-def _for_toml(schema: Any) -> Any:
-    """TOML has no null, and its editors read draft 7, in which a tuple is a list of `items`."""
+def _with_tables(schema: Any, within: tuple[Any, ...]) -> Any:
+    """A parser only names the definitions that it reads. This puts each one's table in."""
     if isinstance(schema, list):
-        return [_for_toml(item) for item in schema if item != {"type": "null"}]
+        return [_with_tables(item, within) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    clean = {key: _for_toml(value) for key, value in schema.items()}
-    if "prefixItems" in clean:
-        clean["items"] = clean.pop("prefixItems")
-    if len(clean.get("anyOf", ())) == 1:
-        clean |= clean.pop("anyOf")[0]
-    return clean
+    if "$tables" in schema:
+        tables = [_table(cls, within) for cls in schema["$tables"]]
+        return tables[0] if len(tables) == 1 else {"anyOf": tables}
+    return {key: _with_tables(value, within) for key, value in schema.items()}
 
 
 def _reference(name: str) -> Schema:

@@ -1,0 +1,66 @@
+import dataclasses
+from pathlib import Path
+from typing import NamedTuple, NewType, Protocol
+
+import numpy as np
+import pygame
+import pytest
+
+from oomph import Color, Handler, OomphError, handlers
+
+
+@pytest.mark.parametrize(
+    ("written", "rgb"),
+    [
+        ("crimson", (220, 20, 60)),
+        ("Dark Red", (139, 0, 0)),
+        ("green", (0, 255, 0)),
+        ("#f80", (255, 136, 0)),
+        ((1, 1, 1), (255, 255, 255)),
+        ((255, 128, 0, 10), (255, 128, 0)),
+        (pygame.Color(1, 1, 1), (1, 1, 1)),
+        (np.array([1, 0, 1], np.uint8), (1, 0, 1)),
+    ],
+)
+def test_a_colour_in_any_form(written, rgb):
+    wanted = pytest.approx([part / 255 for part in rgb])
+    assert handlers.Flash(color=written).color == wanted
+
+
+def test_a_misspelt_colour_gets_the_nearest_name():
+    with pytest.raises(OomphError, match="did you mean 'crimson'"):
+        handlers.Flash(color="crimsen")
+
+
+@dataclasses.dataclass
+class Loot:
+    gold: int
+
+
+class Spot(NamedTuple):
+    x: float
+    y: float
+
+
+class Drawable(Protocol):
+    def draw(self): ...
+
+
+class Own(Handler):
+    loot: Loot | None = None
+    spot: Spot = Spot(0, 0)
+    icon: Path | str = ""
+    level: NewType("Level", int) = 1
+    amount: int | float = 0
+    sprite: Drawable | None = None
+    palette: dict[str, Color] | None = None
+
+
+def test_a_handler_of_the_games_own_may_use_any_annotation():
+    own = Own(loot={"gold": 3}, spot=[1, 2], icon=Path("a"), amount=2.0, palette={"a": "red"})
+    assert (own.loot, own.spot, own.icon) == (Loot(3), Spot(1, 2), Path("a"))
+    assert (type(own.amount), own.palette) == (float, {"a": (1, 0, 0)})
+    assert own.replace(sprite=len, level=np.int64(2)).level == 2
+    for wrong in ({"loot": {"gold": "x"}}, {"icon": 3}, {"level": 1.5}):
+        with pytest.raises(OomphError, match=next(iter(wrong))):
+            Own(**wrong)
