@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from oomph.base import checks
 from oomph.base.space import ORIGIN, Point, Position, Space, to_point
@@ -12,95 +13,183 @@ from oomph.stage.spring import DAMPING, PEAK_PER_SPEED, STIFFNESS, transition
 
 KICK_LENGTH = 0.5
 """Seconds until a kick has died down to a twentieth of its peak."""
-_FASTEST_PILE_UP = 4 * 14.4  # base units a second: the kicks of four default pulses
-_REST = 1e-4  # base units
+_FASTEST_PILE_UP = 4 * 14.4  # units a second: the kicks of four default pulses
+_REST = 1e-4  # units
+_DEGREES_PER_UNIT = 2.0  # so that turns pile up to a little over 4°
 
 
 class Camera:
-    """Kicks and shakes pile up here, so that a hundred at once are bounded and cost as one.
+    """A handler's way to the camera. Kicks and shakes pile up, so that a hundred at once are
+    bounded and cost as one.
 
-    Vectors are relative to the camera's own orientation, in the game's units.
+    Vectors are relative to the camera's own orientation, in the game's units. Angles are in
+    degrees, and turn only a 3D camera.
     """
 
     def __init__(self, space: Space) -> None:
-        self._space = space
-        self._offset = self._velocity = ORIGIN
-        self._ringing = False
-        self._kicks = 0
-        self._fastest, self._fastest_for = 0.0, 0.0
-        self._trauma = self._reach = 0.0
-        self._leader = (0.0, 0.0, 0.0, 0.0, 0)
+        self._mount = mount = Mount(space)
+        self._step, self._add_to, self._rest = mount.step, mount.add_to, mount.rest
 
-    @contextlib.contextmanager
-    def kick(self, travel: Position, age: float = 0.0) -> Iterator[None]:
-        """Kicks the spring, `age` seconds ago, so that alone it would peak at `travel`.
+    @property
+    def _ringing(self) -> bool:
+        return self._mount.ringing
+
+    def kick(
+        self, travel: Position, age: float = 0.0, *, pitch: float = 0.0, yaw: float = 0.0
+    ) -> contextlib.AbstractContextManager[None]:
+        """Kicks the spring, `age` seconds ago, so that alone it would peak at `travel`, tipped up
+        by `pitch` and turned right by `yaw`.
 
         Wait inside the `with` while it rings. If the last effect that does so is stopped, the
         camera is put back at once.
         """
-        push = _scaled(to_point(travel, "travel"), 1 / PEAK_PER_SPEED)
-        _, moved, _, kept = transition(checks.seconds("age", age), STIFFNESS, DAMPING)
-        if (speed := math.hypot(*push)) >= self._fastest:
-            self._fastest, self._fastest_for = speed, KICK_LENGTH
-        self._offset = _blend(1.0, self._offset, moved, push)
-        self._velocity = _capped(_blend(1.0, self._velocity, kept, push), self._speed_limit())
-        self._ringing = True
+        turn = checks.number("pitch", pitch), checks.number("yaw", yaw), 0.0
+        return self._mount.kick(to_point(travel, "travel"), turn, checks.seconds("age", age))
+
+    def shake(
+        self,
+        trauma: float,
+        distance: float,
+        roll: float,
+        cycles: float,
+        seed: int,
+        *,
+        angle: float = 0.0,
+    ) -> None:
+        """Adds trauma for this frame. The camera moves by its square.
+
+        The widest shake leads: it gives the `distance` and the `roll` at a trauma of 1, and its
+        noise is read at `cycles`. The others only add trauma, up to 1. In the same way, the one
+        that turns the most gives the `angle` of pitch and yaw.
+        """
+        self._mount.shake(_Shake(trauma, distance, roll, angle, cycles, seed))
+
+
+class _Shake(NamedTuple):
+    trauma: float
+    distance: float
+    roll: float
+    angle: float
+    cycles: float
+    seed: int
+
+    def sway(self, trauma: float, size: float) -> Point:
+        """Across, upward and round, when all the shakes together have this trauma."""
+        power = max(min(trauma, 1.0), self.trauma) ** 2
+        # Rates that share no beat, or the camera would move along one diagonal.
+        return (
+            noise(self.seed, self.cycles) * size * power,
+            noise(self.seed + 1, self.cycles * 0.77) * size * power,
+            noise(self.seed + 2, self.cycles * 0.59) * self.roll * power,
+        )
+
+
+class Mount:
+    """What the camera rides on. It owns the springs of its travel and its turn, and this frame's
+    shakes."""
+
+    def __init__(self, space: Space) -> None:
+        self._space = space
+        self._travel, self._turn = _Spring(space.unit), _Spring(_DEGREES_PER_UNIT)
+        self._kicks = 0
+        self._shakes: list[_Shake] = []
+
+    @property
+    def ringing(self) -> bool:
+        return self._travel.ringing or self._turn.ringing
+
+    @contextlib.contextmanager
+    def kick(self, travel: Point, turn: Point, age: float) -> Iterator[None]:
+        self._travel.kick(travel, age)
+        if any(turn) and self._space.dimensions == 3:
+            self._turn.kick(turn, age)
         self._kicks += 1
         try:
             yield
         except GeneratorExit:
             if self._kicks == 1:
-                self._rest()
+                self.rest()
             raise
         finally:
             self._kicks -= 1
 
-    def shake(self, trauma: float, distance: float, roll: float, cycles: float, seed: int) -> None:
-        """Adds trauma for this frame. The camera moves by its square.
+    def shake(self, shake: _Shake) -> None:
+        self._shakes.append(shake)
 
-        The widest shake leads: it gives the `distance` and the degrees of `roll` at a trauma of 1,
-        and its noise is read at `cycles`. The others only add trauma, up to 1.
-        """
-        self._trauma += trauma
-        if (reach := trauma * trauma * (distance or 1e-9)) > self._reach:
-            self._reach, self._leader = reach, (trauma, distance, roll, cycles, seed)
+    def step(self, dt: float) -> None:
+        """Begins a frame, `dt` seconds after the last."""
+        self._shakes.clear()
+        if self._travel.ringing:
+            self._travel.step(dt)
+        if self._turn.ringing:
+            self._turn.step(dt)
 
-    def _step(self, dt: float) -> None:
-        self._trauma = self._reach = 0.0
-        if not self._ringing:
-            return
+    def add_to(self, frame: Frame) -> None:
+        if self._travel.ringing:
+            frame.add_offset(self._travel.read())
+        if self._turn.ringing:
+            frame.add_turn(*self._turn.read()[:2])
+        if self._shakes and (trauma := sum(shake.trauma for shake in self._shakes)):
+            space = self._space
+            widest = max(self._shakes, key=lambda shake: shake.trauma**2 * (shake.distance or 1e-9))
+            across, upward, roll = widest.sway(trauma, widest.distance)
+            frame.add_offset(_blend(across, space.right, upward, space.up))
+            frame.add_roll(roll)
+            if space.dimensions == 3:
+                widest = max(self._shakes, key=lambda shake: shake.trauma**2 * shake.angle)
+                if widest.angle:
+                    yaw, pitch, _ = widest.sway(trauma, widest.angle)
+                    frame.add_turn(pitch, yaw)
+
+    def rest(self) -> None:
+        self._travel.rest()
+        self._turn.rest()
+
+
+def mount_of(camera: Camera) -> Mount:
+    """The stage's way to step a camera and read it."""
+    return camera._mount
+
+
+class _Spring:
+    """Kicks pile up on it to a limit, or to the strongest of them if that is more."""
+
+    def __init__(self, unit: float) -> None:
+        self._unit = unit
+        self._fastest_for = 0.0
+        self.rest()
+
+    def kick(self, peak: Point, age: float) -> None:
+        push = _scaled(peak, 1 / PEAK_PER_SPEED)
+        _, moved, _, kept = transition(age, STIFFNESS, DAMPING)
+        if (speed := math.hypot(*push)) >= self._fastest:
+            self._fastest, self._fastest_for = speed, KICK_LENGTH
+        self._offset = _blend(1.0, self._offset, moved, push)
+        self._velocity = _capped(_blend(1.0, self._velocity, kept, push), self._speed_limit())
+        self.ringing = True
+
+    def step(self, dt: float) -> None:
         a, b, c, d = transition(dt, STIFFNESS, DAMPING)
         offset, velocity = self._offset, self._velocity
-        self._offset, self._velocity = (
-            _blend(a, offset, b, velocity),
-            _blend(c, offset, d, velocity),
-        )
+        self._offset = _blend(a, offset, b, velocity)
+        self._velocity = _blend(c, offset, d, velocity)
         self._fastest_for -= dt
         if self._fastest_for <= 0:
             self._fastest = 0.0
         left = math.hypot(*self._offset) + math.hypot(*self._velocity) / math.sqrt(STIFFNESS)
-        if left < _REST * self._space.unit:
-            self._rest()
+        if left < _REST * self._unit:
+            self.rest()
 
-    def _add_to(self, frame: Frame) -> None:
-        if self._ringing:
-            self._offset = _capped(self._offset, self._speed_limit() * PEAK_PER_SPEED)
-            frame.add_offset(self._offset)
-        if self._reach:
-            own, distance, roll, cycles, seed = self._leader
-            power = max(min(self._trauma, 1.0), own) ** 2
-            # Rates that share no beat, or the camera would move along one diagonal.
-            across = noise(seed, cycles) * distance * power
-            upward = noise(seed + 1, cycles * 0.77) * distance * power
-            frame.add_offset(_blend(across, self._space.right, upward, self._space.up))
-            frame.add_roll(noise(seed + 2, cycles * 0.59) * roll * power)
+    def read(self) -> Point:
+        self._offset = _capped(self._offset, self._speed_limit() * PEAK_PER_SPEED)
+        return self._offset
+
+    def rest(self) -> None:
+        self._offset = self._velocity = ORIGIN
+        self.ringing, self._fastest = False, 0.0
 
     def _speed_limit(self) -> float:
-        return max(_FASTEST_PILE_UP * self._space.unit, self._fastest)
-
-    def _rest(self) -> None:
-        self._offset = self._velocity = ORIGIN
-        self._ringing, self._fastest = False, 0.0
+        return max(_FASTEST_PILE_UP * self._unit, self._fastest)
 
 
 def _blend(a: float, first: Point, b: float, second: Point) -> Point:
