@@ -99,8 +99,8 @@ def compile_library(target: Target, folder: Path, *, strict: bool = False) -> Pa
     return library
 
 
-def write_bindings(folder: Path) -> Path:
-    """Parses the public headers now, so that no game pays for a C parser at start-up."""
+def parse_headers() -> cffi.FFI:
+    """Done now, so that no game pays for a C parser at start-up."""
     ffi = cffi.FFI()
     headers = {path.name: path.read_text("utf-8") for path in sorted(NATIVE.glob("include/*.h"))}
     includes = {name: re.findall(r'#include "(.+)"', text) for name, text in headers.items()}
@@ -108,14 +108,31 @@ def write_bindings(folder: Path) -> Path:
         text = headers[name]
         # cffi understands a directive only if it defines a whole number.
         ffi.cdef(re.sub(r"^#(?!define \w+ \d).*|\bOOMPH_API\b", "", text, flags=re.MULTILINE))
+    return ffi
+
+
+def write_bindings(ffi: cffi.FFI, folder: Path) -> Path:
     ffi.set_source("oomph.native._bindings", None)
     bindings = folder / "_bindings.py"
     ffi.emit_python_code(str(bindings))
     return bindings
 
 
+def write_codes(ffi: cffi.FFI, folder: Path) -> Path:
+    """The headers' numbers as plain Python, for code that is imported before the library is."""
+    headers = "".join(path.read_text("utf-8") for path in sorted(NATIVE.glob("include/*.h")))
+    numbers = dict(re.findall(r"^#define (OOMPH_\w+) (\d+)\b", headers, flags=re.MULTILINE))
+    for kind in map(ffi.typeof, ffi.list_types()[0]):
+        numbers |= kind.relements if kind.kind == "enum" else {}
+    lines = [f"{name.removeprefix('OOMPH_')} = {number}\n" for name, number in numbers.items()]
+    codes = folder / "codes.py"
+    codes.write_text('"""Made from native/include by native/build.py."""\n\n' + "".join(lines))
+    return codes
+
+
 def build(folder: Path = PACKAGE, *, strict: bool = False) -> list[Path]:
-    return [compile_library(chosen_target(), folder, strict=strict), write_bindings(folder)]
+    library, ffi = compile_library(chosen_target(), folder, strict=strict), parse_headers()
+    return [library, write_bindings(ffi, folder), write_codes(ffi, folder)]
 
 
 if __name__ == "__main__":

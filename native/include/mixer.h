@@ -13,6 +13,7 @@
 #define OOMPH_MAX_TAPS 128
 #define OOMPH_SINC_PHASES 128
 #define OOMPH_MASTER 0
+#define OOMPH_RAMPS 4
 
 typedef struct OomphMixer OomphMixer;
 typedef struct OomphStream OomphStream;
@@ -43,7 +44,8 @@ typedef enum {
 typedef struct {
     uint64_t start, offset, end; /* offset and end count source frames; an end of 0 is none */
     uint32_t voice, bus, flags, owner, fade_in;
-    float volume, speed, left, right, occlusion;
+    float gains[2], speeds[2]; /* of its first two ramps */
+    float left, right, occlusion;
 } OomphPlay;
 
 typedef struct {
@@ -53,20 +55,27 @@ typedef struct {
     bool muffles; /* it lowers the bus's openness instead of its gain */
 } OomphDuck;
 
+/* A gain, a speed and an openness each have OOMPH_RAMPS ramps, so that several owners can fade one
+ * at once. Gains and speeds multiply, and the least openness wins. Other controls have only ramp 0. */
 typedef enum {
-    OOMPH_VOICE_VOLUME,
+    OOMPH_VOICE_GAIN,
     OOMPH_VOICE_SPEED,
     OOMPH_VOICE_OCCLUSION,
     OOMPH_VOICE_PAUSED,
     OOMPH_VOICE_MUTED,
     OOMPH_VOICE_SPARED, /* calls off a stop, whatever the value */
-    OOMPH_BUS_VOLUME,
-    OOMPH_BUS_PLAYER_VOLUME,
-    OOMPH_BUS_SEND,
+    OOMPH_VOICE_FOLDED, /* as OOMPH_FOLD, whatever the value */
+    OOMPH_VOICE_CONTROLS,
+} OomphVoiceControl;
+
+typedef enum {
+    OOMPH_BUS_GAIN,
     OOMPH_BUS_OPENNESS, /* the low-pass cutoff is 20 Hz × 1000^openness, and 1 is no filter */
+    OOMPH_BUS_SEND,
     OOMPH_BUS_PAUSED,
-    OOMPH_MONO,
-} OomphSetting;
+    OOMPH_BUS_MONO, /* of the master */
+    OOMPH_BUS_CONTROLS,
+} OomphBusControl;
 
 typedef struct {
     uint64_t travel; /* of a voice: source frames from its beginning, loops unrolled */
@@ -96,7 +105,10 @@ OOMPH_API void oomph_hold(OomphMixer *mixer, bool held);
 OOMPH_API bool oomph_play(OomphMixer *mixer, const OomphSource *source, const void *play);
 OOMPH_API bool oomph_stop(OomphMixer *mixer, uint32_t voice, uint64_t start, uint32_t fade, bool assured);
 OOMPH_API bool oomph_jump(OomphMixer *mixer, uint32_t voice, uint64_t travel, OomphStream *stream);
-OOMPH_API bool oomph_set(OomphMixer *mixer, OomphSetting setting, uint32_t target, float value, uint32_t fade);
+OOMPH_API bool oomph_set_voice(OomphMixer *mixer, uint32_t voice, OomphVoiceControl control, uint32_t ramp, float value,
+                               uint32_t fade);
+OOMPH_API bool oomph_set_bus(OomphMixer *mixer, uint32_t bus, OomphBusControl control, uint32_t ramp, float value,
+                             uint32_t fade);
 OOMPH_API bool oomph_duck(OomphMixer *mixer, const OomphDuck *duck);
 OOMPH_API bool oomph_release(OomphMixer *mixer, uint32_t duck, uint32_t fade);
 OOMPH_API bool oomph_reverb(OomphMixer *mixer, const OomphReverbDesign *design, uint32_t fade);

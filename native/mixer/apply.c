@@ -10,7 +10,7 @@ static void play(OomphMixer *mixer, OomphSource source, const OomphPlay *options
     Voice *voice = &mixer->voices[slot_of(options->voice)];
     if (voice->live) return;
     voice_start(voice, source, options, mixer->config.sample_rate, now);
-    if (mixer->buses[voice->bus].paused) voice_set(voice, OOMPH_BUS_PAUSED, 1, now, 0);
+    if (mixer->buses[voice->bus].paused) voice_pause_with_bus(voice, true, now, 0);
     mixer->live_voices[mixer->voice_count++] = voice;
 }
 
@@ -43,23 +43,15 @@ static bool is_heard(const OomphMixer *mixer, uint32_t bus) {
     return false;
 }
 
-static void set(OomphMixer *mixer, OomphSetting setting, uint32_t target, float value, uint64_t now, uint32_t fade) {
-    if (setting < OOMPH_BUS_VOLUME) {
-        Voice *voice = live_voice(mixer, target);
-        if (voice) voice_set(voice, setting, value, now, fade);
-    } else if (setting == OOMPH_BUS_PAUSED) {
-        mixer->buses[target].paused = value;
-        for (uint32_t i = 0; i < mixer->voice_count; i++)
-            if (mixer->live_voices[i]->bus == target) voice_set(mixer->live_voices[i], setting, value, now, fade);
-    } else {
-        if (fade <= declick_frames(mixer->config.sample_rate) && !is_heard(mixer, target)) fade = 0;
-        if (setting != OOMPH_MONO)
-            bus_set(&mixer->buses[target], setting, value, now, fade);
-        else if (fade)
-            ramp_to(&mixer->mono, clamped(value, 0, 1), now, fade);
-        else
-            mixer->mono = ramp_fixed(clamped(value, 0, 1));
+static void set_bus(OomphMixer *mixer, uint32_t bus, Change change, uint64_t now) {
+    if (change.control == OOMPH_BUS_PAUSED) {
+        mixer->buses[bus].paused = change.value;
+        for (Voice **voice = mixer->live_voices; voice < mixer->live_voices + mixer->voice_count; voice++)
+            if ((*voice)->bus == bus) voice_pause_with_bus(*voice, change.value, now, change.fade);
+        return;
     }
+    if (change.fade <= declick_frames(mixer->config.sample_rate) && !is_heard(mixer, bus)) change.fade = 0;
+    bus_set(&mixer->buses[bus], change, now);
 }
 
 static void apply(OomphMixer *mixer, const Command *command, uint64_t now) {
@@ -73,7 +65,10 @@ static void apply(OomphMixer *mixer, const Command *command, uint64_t now) {
         if ((voice = live_voice(mixer, command->target)))
             voice_jump(voice, command->jump.travel, command->jump.stream, now);
         break;
-    case SET: set(mixer, command->set.which, command->target, command->set.value, now, command->fade); break;
+    case SET_VOICE:
+        if ((voice = live_voice(mixer, command->target))) voice_set(voice, command->change, now);
+        break;
+    case SET_BUS: set_bus(mixer, command->target, command->change, now); break;
     case DUCK: start_duck(mixer, &command->duck, now); break;
     case RELEASE: release_duck(mixer, command->target, now, command->fade); break;
     case CHANGE_REVERB: reverb_change(mixer->reverb, command->reverb, command->fade); break;

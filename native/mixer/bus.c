@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define METER_FALL_SECONDS 0.15f
+#define LOUDEST_BUS 16.0f
 
 void sum_open(Sum *sum) {
     if (!sum->used) memset(sum->sides, 0, sizeof sum->sides);
@@ -10,22 +11,27 @@ void sum_open(Sum *sum) {
 }
 
 void bus_init(Bus *bus) {
-    bus->volume = bus->player_volume = bus->openness = ramp_fixed(1);
-    bus->send = ramp_fixed(0);
+    for (int i = 0; i < OOMPH_RAMPS; i++) bus->gains[i] = bus->openness[i] = ramp_fixed(1);
+    bus->send = bus->mono = ramp_fixed(0);
     atomic_init(&bus->level, 0);
     atomic_init(&bus->ducked_to, 1);
 }
 
-void bus_set(Bus *bus, OomphSetting setting, float value, uint64_t now, uint32_t fade) {
-    Ramp *ramp = setting == OOMPH_BUS_VOLUME          ? &bus->volume
-                 : setting == OOMPH_BUS_PLAYER_VOLUME ? &bus->player_volume
-                 : setting == OOMPH_BUS_SEND          ? &bus->send
-                                                      : &bus->openness;
-    value = clamped(value, 0, setting == OOMPH_BUS_OPENNESS ? 1 : 2);
-    if (fade)
-        ramp_steer(ramp, value, now, fade);
+static void steer(Ramp *ramp, Change change, float highest, uint64_t now) {
+    const float value = clamped(change.value, 0, highest);
+    if (change.fade)
+        ramp_steer(ramp, value, now, change.fade);
     else
         *ramp = ramp_fixed(value);
+}
+
+void bus_set(Bus *bus, Change change, uint64_t now) {
+    switch (change.control) {
+    case OOMPH_BUS_GAIN: steer(&bus->gains[change.ramp], change, LOUDEST_BUS, now); break;
+    case OOMPH_BUS_OPENNESS: steer(&bus->openness[change.ramp], change, 1, now); break;
+    case OOMPH_BUS_SEND: steer(&bus->send, change, 2, now); break;
+    case OOMPH_BUS_MONO: steer(&bus->mono, change, 1, now); break;
+    }
 }
 
 /* The bits of positive floats sort as the floats do, and a maximum of integers vectorises. */
@@ -55,12 +61,8 @@ static void meter(Bus *bus, float peak, Block block, uint32_t sample_rate) {
 static void filter(Bus *bus, Block block, uint32_t sample_rate, const Kernels *kernels) {
     Gain openness;
     gain_reset(&openness, 1);
-    gain_apply(&openness, &bus->openness, block, kernels);
-    if (bus->muffles.any) {
-        gain_spread(&openness, block);
-        for (uint32_t i = 0; i < block.frames; i++)
-            openness.values[i] = clamped(openness.values[i], 0, bus->muffles.deepest[i]);
-    }
+    for (int i = 0; i < OOMPH_RAMPS; i++) gain_limit(&openness, &bus->openness[i], block, kernels);
+    if (bus->muffles.any) gain_at_most(&openness, bus->muffles.deepest, block);
     lowpass_run(&bus->lowpass, bus->sum.sides, &openness, block.frames, sample_rate);
 }
 
@@ -77,8 +79,7 @@ void bus_finish(Bus *bus, Block block, uint32_t sample_rate, Sum *output, Sum *s
         filter(bus, block, sample_rate, kernels);
         Gain gain;
         gain_reset(&gain, 1);
-        gain_apply(&gain, &bus->volume, block, kernels);
-        gain_apply(&gain, &bus->player_volume, block, kernels);
+        for (int i = 0; i < OOMPH_RAMPS; i++) gain_apply(&gain, &bus->gains[i], block, kernels);
         add(bus, &gain, output, block, kernels);
         peak = peak_of(&bus->sum, block.frames) * gain.values[0];
         if (send) {

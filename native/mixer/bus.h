@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Sum sum;
     bool paused;
-    Ramp volume, player_volume, send, openness;
+    Ramp gains[OOMPH_RAMPS], openness[OOMPH_RAMPS], send, mono;
     Ducking ducks, muffles;
     Lowpass lowpass;
     _Atomic float level, ducked_to;
@@ -23,7 +23,7 @@ typedef struct {
 
 void sum_open(Sum *sum);
 void bus_init(Bus *bus);
-void bus_set(Bus *bus, OomphSetting setting, float value, uint64_t now, uint32_t fade);
+void bus_set(Bus *bus, Change change, uint64_t now);
 
 /* Filters, scales and meters the bus, adding it to `output` and, unless that is NULL, to `send`. */
 void bus_finish(Bus *bus, Block block, uint32_t sample_rate, Sum *output, Sum *send, const Kernels *kernels);

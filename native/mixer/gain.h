@@ -33,6 +33,24 @@ static inline void gain_apply(Gain *gain, const Ramp *ramp, Block block, const K
     for (uint32_t i = 0; i < count; i++) gain->values[i] *= value;
 }
 
+static inline void gain_at_most(Gain *restrict gain, const float *restrict limits, Block block) {
+    gain_spread(gain, block);
+    for (uint32_t i = 0; i < padded(block.frames); i++) gain->values[i] = clamped(gain->values[i], 0, limits[i]);
+}
+
+/* As gain_apply, but the lesser of the two wins. */
+static inline void gain_limit(Gain *gain, const Ramp *ramp, Block block, const Kernels *kernels) {
+    Gain limit;
+    gain_reset(&limit, 1);
+    gain_apply(&limit, ramp, block, kernels);
+    if (limit.varies || gain->varies) {
+        gain_spread(&limit, block);
+        gain_at_most(gain, limit.values, block);
+    } else {
+        gain->values[0] = clamped(gain->values[0], 0, limit.values[0]);
+    }
+}
+
 static inline void gain_copy(Gain *restrict copy, const Gain *restrict gain, Block block) {
     if (gain->varies) {
         copy->varies = true;

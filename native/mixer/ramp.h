@@ -18,6 +18,12 @@ typedef struct {
     uint32_t restarts; /* how many fades in a row were replaced soon after they began */
 } Ramp;
 
+/* A new value for one ramp of a voice's or a bus's control. */
+typedef struct {
+    uint32_t control, ramp, fade;
+    float value;
+} Change;
+
 static inline Ramp ramp_fixed(float value) { return (Ramp){.from = value, .to = value}; }
 
 static inline uint64_t ramp_end(const Ramp *ramp) { return ramp->start + (uint64_t)ramp->length; }

@@ -141,7 +141,8 @@ static void render_block(OomphMixer *mixer, float *output, uint32_t frames) {
     Sum *sum = &mixer->output;
     if (sum->used || !limiter_idle(&mixer->limiter)) {
         sum_open(sum);
-        if (mixer->mono.to || ramp_moves(&mixer->mono, block)) narrow_to_mono(sum, &mixer->mono, block);
+        const Ramp *mono = &mixer->buses[OOMPH_MASTER].mono;
+        if (mono->to || ramp_moves(mono, block)) narrow_to_mono(sum, mono, block);
         limiter_run(&mixer->limiter, sum->sides[0], sum->sides[1], output, frames);
     } else {
         memset(output, 0, 2 * frames * sizeof *output);

@@ -50,10 +50,16 @@ bool oomph_jump(OomphMixer *mixer, uint32_t voice, uint64_t travel, OomphStream 
     return is_voice(mixer, voice) && send(mixer, &command, false);
 }
 
-bool oomph_set(OomphMixer *mixer, OomphSetting setting, uint32_t target, float value, uint32_t fade) {
-    const bool exists = setting < OOMPH_BUS_VOLUME ? is_voice(mixer, target) : target < mixer->config.buses;
-    const Command command = {.kind = SET, .target = target, .fade = fade, .set = {setting, value}};
-    return exists && setting <= OOMPH_MONO && send(mixer, &command, false);
+bool oomph_set_voice(OomphMixer *mixer, uint32_t voice, OomphVoiceControl control, uint32_t ramp, float value,
+                     uint32_t fade) {
+    const Command command = {.kind = SET_VOICE, .target = voice, .change = {control, ramp, fade, value}};
+    return is_voice(mixer, voice) && ramp < OOMPH_RAMPS && send(mixer, &command, false);
+}
+
+bool oomph_set_bus(OomphMixer *mixer, uint32_t bus, OomphBusControl control, uint32_t ramp, float value,
+                   uint32_t fade) {
+    const Command command = {.kind = SET_BUS, .target = bus, .change = {control, ramp, fade, value}};
+    return bus < mixer->config.buses && ramp < OOMPH_RAMPS && send(mixer, &command, false);
 }
 
 bool oomph_duck(OomphMixer *mixer, const OomphDuck *duck) {

@@ -7,7 +7,7 @@
 #include "queue.h"
 #include "reverb.h"
 
-typedef enum { PLAY, STOP, JUMP, SET, DUCK, RELEASE, CHANGE_REVERB } CommandKind;
+typedef enum { PLAY, STOP, JUMP, SET_VOICE, SET_BUS, DUCK, RELEASE, CHANGE_REVERB } CommandKind;
 
 typedef struct {
     CommandKind kind;
@@ -22,10 +22,7 @@ typedef struct {
             uint64_t travel;
             OomphStream *stream;
         } jump;
-        struct {
-            OomphSetting which;
-            float value;
-        } set;
+        Change change;
         OomphDuck duck;
         const OomphReverbDesign *reverb;
     };
@@ -69,7 +66,6 @@ struct OomphMixer {
     uint32_t voice_count, duck_count;
     Bus *buses;
     Reverb *reverb;
-    Ramp mono;
     Limiter limiter;
     Occlusion occlusion;
     Sum send, output;

@@ -1,7 +1,7 @@
 #include "voice.h"
 
-#define LOUDEST 1024.0f
-#define FASTEST_SPEED 64.0f
+#define LOUDEST 256.0f
+#define FASTEST_SPEED 16.0f
 
 /* Full occlusion takes 8 dB from the mids and 22 dB more from the highs. */
 static float mid_gain(float occlusion) { return powf(10, -8.0f / 20 * clamped(occlusion, 0, 1)); }
@@ -13,13 +13,17 @@ static uint32_t glide_frames(const Voice *voice) { return voice->sample_rate / 5
 static uint64_t zero_from(const Ramp *ramp) { return ramp->to == 0.0f ? ramp_end(ramp) : NEVER; }
 
 uint64_t voice_step_at(const Voice *voice, uint64_t now) {
-    const double speed = (double)ramp_at(&voice->speed, now) * ramp_at(&voice->doppler, now);
+    double speed = 1;
+    for (int i = 0; i < OOMPH_RAMPS; i++) speed *= ramp_at(&voice->speeds[i], now);
+    speed = fmin(speed, FASTEST_SPEED) * ramp_at(&voice->doppler, now);
     return playhead_step(speed * voice->head.source.sample_rate / voice->sample_rate);
 }
 
 static void summarise(Voice *voice) {
     float level = 1;
-    uint64_t steady = greater(ramp_end(&voice->speed), ramp_end(&voice->doppler));
+    uint64_t steady = ramp_end(&voice->doppler);
+    for (int i = 0; i < OOMPH_RAMPS; i++) steady = greater(steady, ramp_end(&voice->speeds[i]));
+    voice->speed_steady_from = steady;
     voice->silent_from = greater(zero_from(&voice->sides[0]), zero_from(&voice->sides[1]));
     for (Level i = 0; i < LEVELS; i++) {
         level *= voice->levels[i].to;
@@ -65,7 +69,6 @@ void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32
         .doppler_placed = 1,
         .head = playhead_start(source, play),
         .dip = ramp_fixed(1),
-        .speed = ramp_fixed(clamped(play->speed, 0, FASTEST_SPEED)),
         .doppler = ramp_fixed(1),
         .mid = ramp_fixed(mid_gain(play->occlusion)),
         .high = ramp_fixed(high_root(play->occlusion)),
@@ -73,7 +76,11 @@ void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32
     /* The filter has one channel. */
     if (voice->filtered) voice->head.folds = voice->head.source.channels == 2;
     for (Level i = 0; i < LEVELS; i++) voice->levels[i] = ramp_fixed(1);
-    voice->levels[VOLUME] = ramp_fixed(clamped(play->volume, 0, LOUDEST));
+    for (int i = 0; i < OOMPH_RAMPS; i++) voice->speeds[i] = ramp_fixed(1);
+    for (int i = 0; i < 2; i++) {
+        voice->levels[GAINS + i] = ramp_fixed(clamped(play->gains[i], 0, LOUDEST));
+        voice->speeds[i] = ramp_fixed(clamped(play->speeds[i], 0, FASTEST_SPEED));
+    }
     if (play->flags & OOMPH_MUTED) voice->levels[MUTE_GATE] = ramp_fixed(0);
     if (play->fade_in) {
         voice->levels[FADE_IN] = ramp_fixed(0);
@@ -128,23 +135,38 @@ static void spare(Voice *voice, uint64_t now, uint32_t fade) {
     voice->held_stop.start = 0;
 }
 
-void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade) {
+static void dip(Voice *voice, uint64_t now) {
+    const uint32_t half = declick_frames(voice->sample_rate) / 2;
+    change(voice, &voice->dip, 0, now, half);
+    voice->jump_at = voice->sounded ? now + half : now;
+}
+
+void voice_set(Voice *voice, Change to, uint64_t now) {
     if (now >= voice->stop_at) return; /* it has just been cut off, and a pause must not undo that */
-    switch (setting) {
-    case OOMPH_VOICE_VOLUME: steer(voice, &voice->levels[VOLUME], clamped(value, 0, LOUDEST), now, fade); break;
-    case OOMPH_VOICE_SPEED: steer(voice, &voice->speed, clamped(value, 0, FASTEST_SPEED), now, fade); break;
+    const float value = to.value;
+    const uint32_t fade = to.fade;
+    switch (to.control) {
+    case OOMPH_VOICE_GAIN: steer(voice, &voice->levels[GAINS + to.ramp], clamped(value, 0, LOUDEST), now, fade); break;
+    case OOMPH_VOICE_SPEED: steer(voice, &voice->speeds[to.ramp], clamped(value, 0, FASTEST_SPEED), now, fade); break;
     case OOMPH_VOICE_MUTED: change(voice, &voice->levels[MUTE_GATE], value ? 0.0f : 1.0f, now, fade); break;
     case OOMPH_VOICE_SPARED: spare(voice, now, fade); break;
     case OOMPH_VOICE_PAUSED: set_paused(voice, &voice->paused, value, now, fade); break;
-    case OOMPH_BUS_PAUSED: set_paused(voice, &voice->bus_paused, value, now, fade); break;
+    case OOMPH_VOICE_FOLDED:
+        voice->jump.folds = true;
+        dip(voice, now);
+        break;
     case OOMPH_VOICE_OCCLUSION:
         /* The filter counts frames in floats, which are exact this far. */
-        fade = (uint32_t)lesser(fade, 1 << 22);
-        change(voice, &voice->mid, mid_gain(value), now, fade);
-        change(voice, &voice->high, high_root(value), now, fade);
+        change(voice, &voice->mid, mid_gain(value), now, (uint32_t)lesser(fade, 1 << 22));
+        change(voice, &voice->high, high_root(value), now, (uint32_t)lesser(fade, 1 << 22));
         break;
-    default: break;
     }
+    summarise(voice);
+}
+
+void voice_pause_with_bus(Voice *voice, bool paused, uint64_t now, uint32_t fade) {
+    if (now >= voice->stop_at) return;
+    set_paused(voice, &voice->bus_paused, paused, now, fade);
     summarise(voice);
 }
 
@@ -171,20 +193,24 @@ void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade) {
 }
 
 void voice_jump(Voice *voice, uint64_t travel, OomphStream *stream, uint64_t now) {
-    voice->jump = (Jump){travel, voice->head.travel, voice->head.fraction, voice->jump.count + 1, stream};
-    const uint32_t half = declick_frames(voice->sample_rate) / 2;
-    change(voice, &voice->dip, 0, now, half);
-    voice->jump_at = voice->sounded ? now + half : now;
+    Jump *jump = &voice->jump;
+    *jump = (Jump){travel, voice->head.travel, voice->head.fraction, jump->count + 1, true, jump->folds, stream};
+    dip(voice, now);
     summarise(voice);
 }
 
 /* The time that the dip took counts, so the voice is where an instant jump would have left it. */
 void voice_land(Voice *voice, uint64_t now) {
     Playhead *head = &voice->head;
-    const uint64_t moved = ((head->travel - voice->jump.mark) << 32) + head->fraction - voice->jump.mark_fraction;
-    head->travel = voice->jump.to + (moved >> 32);
-    head->fraction = (uint32_t)moved;
-    if (head->source.stream && voice->jump.stream) head->source.stream = voice->jump.stream;
+    Jump *jump = &voice->jump;
+    if (jump->moves) {
+        const uint64_t moved = ((head->travel - jump->mark) << 32) + head->fraction - jump->mark_fraction;
+        head->travel = jump->to + (moved >> 32);
+        head->fraction = (uint32_t)moved;
+    }
+    if (head->source.stream && jump->stream) head->source.stream = jump->stream;
+    head->folds |= jump->folds && head->source.channels == 2;
+    *jump = (Jump){.count = jump->count};
     voice->jump_at = NEVER;
     voice->jumps_done = voice->jump.count;
     change(voice, &voice->dip, 1, now, declick_frames(voice->sample_rate) / 2);

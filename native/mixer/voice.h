@@ -7,12 +7,13 @@
 #define LOUDEST_SIDE 2.0f
 
 /* Each cause of a change in loudness has its own ramp, so that none interrupts another. */
-typedef enum { VOLUME, FADE_IN, FADE_OUT, PAUSE_GATE, MUTE_GATE, LEVELS } Level;
+typedef enum { GAINS, FADE_IN = GAINS + OOMPH_RAMPS, FADE_OUT, PAUSE_GATE, MUTE_GATE, LEVELS } Level;
 
-/* A seek dips to silence, moves the playhead, and comes back up. */
+/* A seek dips to silence, moves the playhead, and comes back up. So does a change in what it reads. */
 typedef struct {
     uint64_t to, mark;
     uint32_t mark_fraction, count;
+    bool moves, folds;
     OomphStream *stream;
 } Jump;
 
@@ -21,11 +22,11 @@ typedef struct {
     bool live, sounded, filtered, holds_ducks, starving, paused, bus_paused;
     uint64_t start_at, halt_at, jump_at, stop_at;
     /* Worked out from the ramps after each command, so that a steady voice never looks at them. */
-    uint64_t steady_from, silent_from, step;
+    uint64_t steady_from, speed_steady_from, silent_from, step;
     float steady_gain[2], placed[2], doppler_placed;
     Playhead head;
 
-    Ramp dip, speed, doppler, levels[LEVELS], sides[2];
+    Ramp dip, speeds[OOMPH_RAMPS], doppler, levels[LEVELS], sides[2];
     Ramp held_stop, mid, high;
     float shelf_low, shelf_s1, shelf_s2;
     Jump jump;
@@ -39,7 +40,8 @@ typedef struct {
 } Signal;
 
 void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32_t sample_rate, uint64_t now);
-void voice_set(Voice *voice, OomphSetting setting, float value, uint64_t now, uint32_t fade);
+void voice_set(Voice *voice, Change change, uint64_t now);
+void voice_pause_with_bus(Voice *voice, bool paused, uint64_t now, uint32_t fade);
 void voice_place(Voice *voice, float left, float right, float doppler, uint64_t now);
 void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade);
 void voice_jump(Voice *voice, uint64_t travel, OomphStream *stream, uint64_t now);

@@ -37,9 +37,10 @@ static void write_run(Reading *reading, Voice *voice, uint64_t step, uint32_t do
     const bool dips = run.now < voice->steady_from && ramp_moves(&voice->dip, run);
     const float *channels[2];
     playhead_read(&voice->head, step, reading->out, done, frames, channels, reading->window, reading->kernels);
-    for (uint32_t channel = 0; channel < playhead_channels(&voice->head); channel++) {
+    /* From the second, because a voice that has folded within this block gives its first to both. */
+    for (int channel = reading->signal.channels[1] ? 1 : 0; channel >= 0; channel--) {
         float *out = reading->out[channel] + done;
-        const float *read = channels[channel];
+        const float *read = channels[voice->head.folds ? 0 : channel];
         if (frames == reading->block.frames && !dips)
             reading->signal.channels[channel] = read;
         else if (read != out)
@@ -52,7 +53,7 @@ static void write_run(Reading *reading, Voice *voice, uint64_t step, uint32_t do
 static uint32_t play_run(Reading *reading, Voice *voice, uint32_t done, uint32_t frames) {
     const uint64_t now = reading->block.now + done;
     uint64_t step = voice->step;
-    if (now < voice->steady_from && now < greater(ramp_end(&voice->speed), ramp_end(&voice->doppler))) {
+    if (now < voice->speed_steady_from) {
         const uint64_t next_line = (now / SPEED_GRID + 1) * SPEED_GRID;
         step = voice_step_at(voice, next_line);
         frames = (uint32_t)lesser(frames, next_line - now);

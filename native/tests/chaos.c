@@ -79,7 +79,8 @@ static void play(void) {
     options.offset = one_in(3) ? any_time(0) : 0;
     options.end = one_in(5) ? any_time(0) : 0;
     options.owner = below(3), options.fade_in = any_count(500), options.occlusion = any_float();
-    options.volume = any_float(), options.speed = any_float();
+    for (int i = 0; i < 2; i++) options.gains[i] = i && !one_in(4) ? 1 : any_float();
+    for (int i = 0; i < 2; i++) options.speeds[i] = i && !one_in(4) ? 1 : any_float();
     options.left = any_float(), options.right = any_float();
 
     OomphSource source = {.channels = 1 + below(2), .frames = one_in(3) ? below(5) : below(4000)};
@@ -134,12 +135,19 @@ static void look(void) {
     CHECK(oomph_bus_duck(mixer, any_count(BUSES)) <= 1);
 }
 
-static void change_anything(void) {
-    const OomphSetting setting = below(OOMPH_MONO + 2);
-    const bool pauses = setting == OOMPH_VOICE_PAUSED || setting == OOMPH_VOICE_MUTED || setting == OOMPH_BUS_PAUSED;
-    const uint32_t target = setting < OOMPH_BUS_VOLUME ? any_id(voices, VOICES) : any_count(BUSES);
+static void change_a_bus(void) {
+    const OomphBusControl control = below(OOMPH_BUS_CONTROLS + 1);
+    const float value = control == OOMPH_BUS_PAUSED && !one_in(4) ? 0 : any_float();
+    oomph_set_bus(mixer, any_count(BUSES), control, any_count(OOMPH_RAMPS), value, any_count(500));
+}
+
+static void change_a_voice(void) {
+    const OomphVoiceControl control = below(OOMPH_VOICE_CONTROLS + 1);
+    const bool pauses = control == OOMPH_VOICE_PAUSED || control == OOMPH_VOICE_MUTED;
+    const uint32_t target = any_id(voices, VOICES);
     const float value = pauses && !one_in(4) ? 0 : any_float();
-    if (!oomph_set(mixer, setting, target, value, any_count(500)) || setting != OOMPH_VOICE_SPARED) return;
+    const bool sent = oomph_set_voice(mixer, target, control, any_count(OOMPH_RAMPS), value, any_count(500));
+    if (!sent || control != OOMPH_VOICE_SPARED) return;
     /* Its stops are called off, and the queue had room beyond them, so it is owed them anew. */
     for (int i = 0; i < VOICES; i++)
         if (voices[i].id == target) voices[i].stops = 0;
@@ -154,7 +162,7 @@ static void send_anything(void) {
     case 4: oomph_stop(mixer, any_id(voices, VOICES), any_time(oomph_clock(mixer)), any_count(5000), false); break;
     case 5: one_in(2) ? stop_for_sure(voice) : release_for_sure(&ducks[below(DUCKS)]); break;
     case 6: oomph_jump(mixer, voice->id, time, voice->live && one_in(2) ? add_stream(voice, time) : NULL); break;
-    case 7: case 8: case 9: change_anything(); break;
+    case 7: case 8: case 9: one_in(2) ? change_a_bus() : change_a_voice(); break;
     case 10: oomph_place(mixer, any_id(voices, VOICES), uniform(0, 1), any_float(), any_float()); break;
     case 11: if (one_in(20)) oomph_reverb(mixer, one_in(5) ? NULL : &rooms[below(ROOMS)], any_count(2000)); break;
     case 12: oomph_hold(mixer, one_in(4)); break;

@@ -21,13 +21,13 @@ int main(void) {
     OomphMixer *mixer = oomph_create(&(OomphConfig){
         .sample_rate = RATE, .voice_slots = 4, .duck_slots = 4, .buses = BUSES, .queue_length = 16, .offline = true});
     const OomphReverbDesign room = plausible_room();
-    CHECK(oomph_reverb(mixer, &room, 0) && oomph_set(mixer, OOMPH_BUS_SEND, 1, 1, 0));
-    CHECK(oomph_set(mixer, OOMPH_BUS_OPENNESS, 1, 0.5f, 0) && oomph_set(mixer, OOMPH_MONO, 0, 1, 0));
+    CHECK(oomph_reverb(mixer, &room, 0) && oomph_set_bus(mixer, 1, OOMPH_BUS_SEND, 0, 1, 0));
+    CHECK(oomph_set_bus(mixer, 1, OOMPH_BUS_OPENNESS, 0, 0.5f, 0) && oomph_set_bus(mixer, 0, OOMPH_BUS_MONO, 0, 1, 0));
     CHECK(!mixes_in_the_next_second(mixer));
 
     float *samples = noise(1000, 4);
     const OomphSource source = {.samples = samples, .sample_rate = RATE, .channels = 1, .frames = 1000};
-    CHECK(oomph_play(mixer, &source, &(OomphPlay){.voice = 1, .bus = 1, .volume = 1, .speed = 1, .left = 1}));
+    CHECK(oomph_play(mixer, &source, &(OomphPlay){.voice = 1, .bus = 1, .gains = {1, 1}, .speeds = {1, 1}, .left = 1}));
     CHECK(mixes_in_the_next_second(mixer));
     for (int second = 0; second < 3; second++) oomph_render(mixer, output, RATE);
     CHECK(!mixes_in_the_next_second(mixer) && !reverb_ringing(mixer->reverb));

@@ -26,7 +26,7 @@ int main(void) {
     CHECK(fill(stream, 0.25f) == RING);
     const OomphSource source = {.stream = stream, .sample_rate = RATE, .channels = 1};
     const uint32_t voice = 1 << OOMPH_SLOT_BITS;
-    CHECK(oomph_play(mixer, &source, &(OomphPlay){.voice = voice, .bus = 1, .volume = 1, .speed = 1, .left = 1}));
+    CHECK(oomph_play(mixer, &source, &(OomphPlay){.voice = voice, .bus = 1, .gains = {1, 1}, .speeds = {1, 1}, .left = 1}));
     CHECK(plays(mixer, 0.25f));
 
     CHECK(fill(stream, -0.5f) == PLAYED - OOMPH_MAX_TAPS);

@@ -14,9 +14,10 @@ static const char *const PATH_NAMES[] = {"scalar", "sse2", "avx2", "neon"};
 static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *samples, const float *sinc) {
     const OomphSource source = {.samples = samples, .sinc = scene == SINC ? sinc : NULL, .taps = TAPS,
                                 .sample_rate = RATE, .channels = 1 + voice % 2, .frames = SOURCE_FRAMES - voice};
-    OomphPlay options = {.start = 37 * voice, .voice = voice, .bus = 1, .volume = scene == LIMITER ? 16 : 1};
+    OomphPlay options = {.start = 37 * voice, .voice = voice, .bus = 1, .gains = {scene == LIMITER ? 16 : 1, 1}};
     options.flags = (voice % 3 ? OOMPH_LOOP : 0) | (scene == OCCLUSION ? OOMPH_FILTERED : 0);
-    options.speed = scene == CUBIC || scene == SINC ? 0.3f * powf(1.37f, (float)voice) : 1;
+    options.speeds[1] = 1;
+    options.speeds[0] = scene == CUBIC || scene == SINC ? 0.3f * powf(1.37f, (float)voice) : 1;
     options.fade_in = scene == RAMPS ? 700 : 0;
     options.left = (float)voice / VOICES, options.right = 1 - options.left, options.occlusion = options.left;
     CHECK(oomph_play(mixer, &source, &options));
@@ -25,11 +26,11 @@ static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *sa
 static void change(OomphMixer *mixer, Scene scene) {
     const uint32_t voice = below(VOICES);
     const float amount = uniform(0.2f, 1);
-    if (scene == CUBIC || scene == SINC) oomph_set(mixer, OOMPH_VOICE_SPEED, voice, 2 * amount, 400);
-    if (scene == RAMPS) oomph_set(mixer, OOMPH_VOICE_VOLUME, voice, amount, 400);
+    if (scene == CUBIC || scene == SINC) oomph_set_voice(mixer, voice, OOMPH_VOICE_SPEED, 0, 2 * amount, 400);
+    if (scene == RAMPS) oomph_set_voice(mixer, voice, OOMPH_VOICE_GAIN, 0, amount, 400);
     if (scene == RAMPS) oomph_place(mixer, voice, amount, 1 - amount, 1);
-    if (scene == OCCLUSION) oomph_set(mixer, OOMPH_VOICE_OCCLUSION, voice, amount, 400);
-    if (scene == LOWPASS) oomph_set(mixer, OOMPH_BUS_OPENNESS, 1, amount, 400);
+    if (scene == OCCLUSION) oomph_set_voice(mixer, voice, OOMPH_VOICE_OCCLUSION, 0, amount, 400);
+    if (scene == LOWPASS) oomph_set_bus(mixer, 1, OOMPH_BUS_OPENNESS, 0, amount, 400);
     if (scene == DUCKS) oomph_duck(mixer, &(OomphDuck){.hold = 300, .duck = voice, .bus = 1, .attack = 200, .release = 200, .scale = amount});
 }
 
@@ -39,7 +40,7 @@ static float *render(OomphPath path, Scene scene) {
     float *output = noise(2 * FRAMES, 1);
     const OomphReverbDesign room = plausible_room();
     OomphMixer *mixer = oomph_create(&(OomphConfig){RATE, VOICES, VOICES, 2, 256, true, path});
-    oomph_set(mixer, OOMPH_BUS_SEND, 1, 1, 0);
+    oomph_set_bus(mixer, 1, OOMPH_BUS_SEND, 0, 1, 0);
     if (scene == REVERB) oomph_reverb(mixer, &room, 500);
     for (uint32_t voice = 0; voice < VOICES; voice++) play(mixer, scene, voice, samples, sinc);
     for (uint32_t done = 0, frames; done < FRAMES; done += frames) {

@@ -6,22 +6,25 @@ import typing as _typing
 # A name is imported when it is first used, so a program loads only the parts that it needs.
 _NAMES_BY_MODULE = {
     "audio.audio": "Audio",
-    "audio.soundtrack.dialogue": "Line",
+    "audio.diagnostics": "AudioSnapshot AudioStats BusState Refusal VoiceState",
+    "audio.events": "Beat Cue SoundEnded Subtitle SubtitleEnded",
+    "audio.handle": "Handle",
     "audio.mixing.ducks": "Duck",
-    "audio.playback.events": "Beat Cue SoundEnded Subtitle SubtitleEnded",
-    "audio.playback.handle": "Handle",
-    "audio.spatial.hearing": "Alert Hearer Noise",
+    "audio.mixing.reverb_presets": "Reverb",
+    "audio.sounds.preload": "Preload",
+    "audio.soundtrack.dialogue": "Line",
     "audio.soundtrack.layers": "Layers",
+    "audio.soundtrack.soundscape": "Soundscape",
+    "audio.spatial.hearing": "Alert Hearer Noise",
     "audio.spatial.occlusion": (
         "Panda3DOcclusion PathOcclusion PymunkOcclusion RayOcclusion TileGrid"
     ),
-    "audio.sounds.preload": "Preload",
-    "audio.mixing.reverb_presets": "Reverb",
-    "audio.soundtrack.soundscape": "Soundscape",
     "audio.spatial.zones": "Box Sphere Zone",
+    "base.by": "By",
     "base.errors": "OomphError OomphWarning",
     "base.events": "Event",
     "base.listener": "Listener",
+    "base.params": "Params",
     "base.space": "Space",
     "feel": "Feel",
     "player.comfort": "Comfort",
@@ -29,15 +32,15 @@ _NAMES_BY_MODULE = {
     "responses.choreography": "Choreography Role",
     "responses.context": "Context",
     "responses.events": (
-        "ActiveRequest AttractRequest ImpulseRequest Reloaded ReloadFailed SessionEnded Signal "
+        "ActiveRequest AttractRequest ImpulseRequest ReloadFailed Reloaded SessionEnded Signal "
         "SpawnRequest"
     ),
     "responses.handler": "Handler Need",
-    "responses.runtime.explain": "Explanation",
     "responses.options": "Color",
-    "responses.runtime.plan": "intensity_at",
     "responses.profile": "Profile",
     "responses.response": "Response",
+    "responses.runtime.explain": "Explanation",
+    "responses.runtime.plan": "intensity_at",
     "responses.runtime.run": "Run",
     "responses.runtime.session": "Session",
     "stage.frame": "Frame",
@@ -51,14 +54,19 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph import net as net
     from oomph import testing as testing
     from oomph.audio.audio import Audio as Audio
+    from oomph.audio.diagnostics import AudioSnapshot as AudioSnapshot
+    from oomph.audio.diagnostics import AudioStats as AudioStats
+    from oomph.audio.diagnostics import BusState as BusState
+    from oomph.audio.diagnostics import Refusal as Refusal
+    from oomph.audio.diagnostics import VoiceState as VoiceState
+    from oomph.audio.events import Beat as Beat
+    from oomph.audio.events import Cue as Cue
+    from oomph.audio.events import SoundEnded as SoundEnded
+    from oomph.audio.events import Subtitle as Subtitle
+    from oomph.audio.events import SubtitleEnded as SubtitleEnded
+    from oomph.audio.handle import Handle as Handle
     from oomph.audio.mixing.ducks import Duck as Duck
     from oomph.audio.mixing.reverb_presets import Reverb as Reverb
-    from oomph.audio.playback.events import Beat as Beat
-    from oomph.audio.playback.events import Cue as Cue
-    from oomph.audio.playback.events import SoundEnded as SoundEnded
-    from oomph.audio.playback.events import Subtitle as Subtitle
-    from oomph.audio.playback.events import SubtitleEnded as SubtitleEnded
-    from oomph.audio.playback.handle import Handle as Handle
     from oomph.audio.sounds.preload import Preload as Preload
     from oomph.audio.soundtrack.dialogue import Line as Line
     from oomph.audio.soundtrack.layers import Layers as Layers
@@ -74,10 +82,12 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.audio.spatial.zones import Box as Box
     from oomph.audio.spatial.zones import Sphere as Sphere
     from oomph.audio.spatial.zones import Zone as Zone
+    from oomph.base.by import By as By
     from oomph.base.errors import OomphError as OomphError
     from oomph.base.errors import OomphWarning as OomphWarning
     from oomph.base.events import Event as Event
     from oomph.base.listener import Listener as Listener
+    from oomph.base.params import Params as Params
     from oomph.base.space import Space as Space
     from oomph.feel import Feel as Feel
     from oomph.player.comfort import Comfort as Comfort

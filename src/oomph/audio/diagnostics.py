@@ -6,7 +6,7 @@ from oomph.audio.mixing.buses import Buses
 from oomph.audio.playback.pool import VoicePool
 
 
-class Stats(msgspec.Struct, frozen=True, kw_only=True):
+class AudioStats(msgspec.Struct, frozen=True, kw_only=True):
     """Counts since the `Audio` was made."""
 
     played: int
@@ -19,6 +19,8 @@ class Stats(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class VoiceState(msgspec.Struct, frozen=True, kw_only=True):
+    """One voice, as it is now."""
+
     sound: str
     bus: str
     priority: int
@@ -26,6 +28,8 @@ class VoiceState(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class BusState(msgspec.Struct, frozen=True, kw_only=True):
+    """One bus, as it is now."""
+
     name: str
     volume: float
     level: float
@@ -36,12 +40,16 @@ class BusState(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Refusal(msgspec.Struct, frozen=True, kw_only=True):
+    """A play that did not happen: when, in seconds, of what, and why."""
+
     time: float
     name: str
     reason: str
 
 
 class AudioSnapshot(msgspec.Struct, frozen=True, kw_only=True):
+    """What an `Audio` is doing, for an overlay or a log."""
+
     voices: list[VoiceState]
     active_count: int
     max_voices: int
@@ -49,7 +57,7 @@ class AudioSnapshot(msgspec.Struct, frozen=True, kw_only=True):
     """The master is first."""
     ducks: int
     """How many ducks and muffles are held or fading."""
-    stats: Stats
+    stats: AudioStats
     load: float
     """The share of its deadline that the mixer takes, lately. It is 0 offline."""
     worst_load: float
@@ -59,9 +67,9 @@ class AudioSnapshot(msgspec.Struct, frozen=True, kw_only=True):
     """The inner loops in use: "avx2", "sse2", "neon" or "scalar"."""
 
 
-def stats_of(voices: VoicePool) -> Stats:
+def stats_of(voices: VoicePool) -> AudioStats:
     health = voices.connection.mixer.health()
-    return Stats(
+    return AudioStats(
         played=voices.played,
         rejected=voices.rejected,
         evicted=voices.evicted,
@@ -78,7 +86,7 @@ def snapshot_of(voices: VoicePool, buses: Buses) -> AudioSnapshot:
         voices=[
             VoiceState(
                 sound=each.sound.name,
-                bus=buses.names[each.bus],
+                bus=each.bus.name,
                 priority=each.priority,
                 virtual=each.virtual,
             )
@@ -89,13 +97,13 @@ def snapshot_of(voices: VoicePool, buses: Buses) -> AudioSnapshot:
         max_voices=voices.budget.limit,
         buses=[
             BusState(
-                name=name,
-                volume=buses.volumes[index],
-                level=mixer.bus_level(index),
-                duck=mixer.bus_duck(index),
-                paused=buses.paused[index],
+                name=bus.name,
+                volume=bus.gain.of(None),
+                level=mixer.bus_level(bus.index),
+                duck=mixer.bus_duck(bus.index),
+                paused=bus.paused,
             )
-            for index, name in enumerate(buses.names)
+            for bus in buses.by_name.values()
         ],
         ducks=len(voices.ducks.live),
         stats=stats_of(voices),

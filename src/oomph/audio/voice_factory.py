@@ -1,11 +1,13 @@
 """Turns the options of a play into a voice. Every check comes before any change."""
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from oomph.audio.mixing.buses import MASTER, Buses
+from oomph.audio.handle import Handle
+from oomph.audio.mixing.buses import Buses
 from oomph.audio.mixing.connection import LONGEST_TIME
-from oomph.audio.playback.handle import Handle
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import FASTEST, LOUDEST, SLOWEST, Sound
 from oomph.audio.spatial.emitters import Emitters
@@ -14,40 +16,32 @@ from oomph.audio.spatial.panning import hear
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.events import Events
+from oomph.base.listener import pose_of
 from oomph.base.space import Position
 from oomph.native import codes
 
 
 class VoiceFactory:
+    """Owns the audio's seeded chance. Make a `voice`, set its options, and `start` it."""
+
     def __init__(
         self, emitters: Emitters, buses: Buses, events: Events, chance: random.Random
     ) -> None:
-        self.emitters, self.voices, self.connection = (
-            emitters,
-            emitters.voices,
-            emitters.voices.connection,
-        )
+        self.emitters, self.voices = emitters, emitters.voices
+        self.connection = emitters.voices.connection
         self.buses, self._events, self.chance = buses, events, chance
-        self._listener = emitters.listener
+        self._listener, self._pose = emitters.listener, pose_of(emitters.listener)
 
-    def voice(self, sound: Sound, volume: float, speed: float, seed: int | None = None) -> Voice:
+    def voice(self, sound: Sound, volume: float, speed: float) -> Voice:
         """A voice that has not started yet."""
-        if seed is None:
-            variation, own_volume, own_speed = sound.fixed or sound.draw(self.chance)
-        else:
-            chance = random.Random(checks.whole("seed", seed))
-            variation, own_volume, own_speed = sound.draw(chance, may_repeat=True)
-        options = sound.options
-        voice = Voice(
-            sound, variation, own_volume, own_speed, sound.bus, options.priority, options.loop
-        )
+        voice = Voice(sound)
         if type(volume) is not float or volume != 1.0:
-            voice.volume *= checks.number("volume", volume, 0.0, LOUDEST)
+            voice.volume = checks.number("volume", volume, 0.0, LOUDEST)
         if type(speed) is not float or speed != 1.0:
-            voice.speed = min(own_speed * checks.number("speed", speed, SLOWEST, FASTEST), FASTEST)
+            voice.speed = checks.number("speed", speed, SLOWEST, FASTEST)
         if sound.has_rules:
-            voice.bpm = options.bpm
-            voice.owner = object()  # so that it ignores its own ducks
+            voice.bpm = sound.options.bpm
+            voice.exempt = object()  # so that it ignores its own ducks
         return voice
 
     def protected_voice(self, sound: Sound, volume: float, usual_bus: str) -> Voice:
@@ -68,7 +62,7 @@ class VoiceFactory:
             raise OomphError("give at= or follow=, not both")
         voice.point = point
         voice.flags |= codes.FOLD
-        voice.left, voice.right, _ = hear(self._listener, point, voice.sound.rolloff)
+        voice.left, voice.right, _ = hear(self._pose, point, voice.sound.rolloff)
 
     def set_pan(self, voice: Voice, pan: float | None, distance: float | None) -> None:
         self.emitters.set_undirected(
@@ -82,14 +76,13 @@ class VoiceFactory:
             voice.start = self.connection.frames("start", start)
         if self.connection.frames("fade_in", fade_in):
             voice.fade_in = self.connection.fade(fade_in)
-        offset = checks.number("offset", offset, 0.0, LONGEST_TIME)
-        voice.travel = round(offset * voice.variation.clip.sample_rate)
+        voice.offset = checks.number("offset", offset, 0.0, LONGEST_TIME)
 
     def set_routing(
         self, voice: Voice, bus: str | None, priority: int | None, loop: bool | None
     ) -> None:
         if bus is not None:
-            voice.bus = self.buses.index(bus)
+            voice.bus = self.buses.get(bus)
         if priority is not None:
             voice.priority = checks.whole("priority", priority, 1, 4)
         if loop is not None:
@@ -101,25 +94,58 @@ class VoiceFactory:
         )
         if at is not None and not sound.rolloff(distance := self._listener.distance_to(at)):
             return f"it is out of range, {distance:g} away"
-        buses = self.buses
-        for bus in (sound.bus, MASTER):
-            if buses.paused[bus]:
-                return f"the {buses.names[bus]} bus is paused"
-            if not buses.volumes[bus] * buses.player_volumes[bus]:
-                return f"the {buses.names[bus]} bus is at volume 0"
+        for bus in sound.bus.lineage():
+            if bus.paused:
+                return f"the {bus.name} bus is paused"
+            if not bus.gain.total:
+                return f"the {bus.name} bus is at volume 0"
         return self.voices.obstacle(sound, rank, audible=True)
 
-    def start(self, voice: Voice, alert: Alert | None = None) -> Handle:
+    def start(self, voice: Voice, alert: Alert | None = None, seed: int | None = None) -> Handle:
+        """Draws what is left to chance, and launches it."""
         if alert is not None:
             checks.instance("alert", alert, Alert)
             if voice.point is None:
                 raise OomphError("alert needs a position: pass at= or follow=")
+        if seed is not None:
+            seed = checks.whole("seed", seed)
+        sound = voice.sound
+        if not sound.varies:
+            return self.launch(voice, alert)
+        if sound.is_loaded():  # so nothing can go wrong from here on
+            return self.launch(self.draw(voice, seed), alert)
+        with self.all_or_nothing(sound):
+            return self.launch(self.draw(voice, seed), alert)
+
+    def draw(self, voice: Voice, seed: int | None = None) -> Voice:
+        if voice.sound.varies:
+            chance = self.chance if seed is None else random.Random(seed)
+            drawn = voice.sound.draw(chance, may_repeat=seed is not None)
+            voice.variation, voice.own_volume, voice.own_speed = drawn
+        return voice
+
+    @contextmanager
+    def all_or_nothing(self, *sounds: Sound) -> Iterator[None]:
+        """Gives back the chance that was drawn inside, if that raises."""
+        state, picks = self.chance.getstate(), [sound.last_pick for sound in sounds]
+        try:
+            yield
+        except BaseException:
+            self.chance.setstate(state)
+            for sound, pick in zip(sounds, picks, strict=True):
+                sound.last_pick = pick
+            raise
+
+    def launch(self, voice: Voice, alert: Alert | None = None) -> Handle:
+        """Hands a voice whose chance has been drawn to the mixer. Raises if its file is bad."""
+        if voice.offset:
+            voice.travel = round(voice.offset * voice.variation.clip.sample_rate)
         voice.handle = handle = Handle(voice, self.emitters)
         if voice.sound.has_rules:
             with self.connection.together():  # its ducks land with it
-                handle._reason = self.voices.start(voice)
+                self.voices.start(voice)
         else:
-            handle._reason = self.voices.start(voice)
+            self.voices.start(voice)
         if voice.point is not None:
             if voice.active:
                 self.voices.placed[voice] = None

@@ -13,7 +13,9 @@ from oomph.native.library import ffi, lib
 from oomph.native.paths import chosen_path
 
 # An OomphPlay. Packing one is several times faster than setting its fields through cffi.
-pack_play: Callable[..., bytes] = struct.Struct("3Q5I5f").pack
+pack_play: Callable[..., bytes] = struct.Struct("3Q5I7f").pack
+
+_Setter = Callable[[int, int, int, float, int], bool]
 
 _QUEUE_LENGTH = 8192
 _POLL_SIZE = 256
@@ -100,7 +102,8 @@ class Mixer:
         self.hold: Callable[[bool], None] = partial(lib.oomph_hold, mixer)
         self.play: Callable[[Any, bytes], bool] = partial(lib.oomph_play, mixer)
         self.stop: Callable[[int, int, int, bool], bool] = partial(lib.oomph_stop, mixer)
-        self.set: Callable[[int, int, float, int], bool] = partial(lib.oomph_set, mixer)
+        self.set_voice: _Setter = partial(lib.oomph_set_voice, mixer)
+        self.set_bus: _Setter = partial(lib.oomph_set_bus, mixer)
         self.place: Callable[[int, float, float, float], None] = partial(lib.oomph_place, mixer)
         self.release: Callable[[int, int], bool] = partial(lib.oomph_release, mixer)
         self.bus_level: Callable[[int], float] = partial(lib.oomph_bus_level, mixer)

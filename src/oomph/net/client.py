@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from oomph.audio.audio import Audio
-from oomph.audio.playback.handle import Handle
+from oomph.audio.handle import Handle, voice_of
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.feel import Feel
@@ -98,7 +98,7 @@ class Client:
     def _lose_server(self) -> None:
         """Nothing would ever stop its loops now. Its other sounds may finish."""
         for handle in self._handles:
-            if handle._voice.loops:
+            if voice_of(handle).loops:
                 handle.stop(fade=_PARTING_FADE)
 
     def _now(self) -> float:

@@ -1,65 +1,79 @@
 """The part of `Audio` that works the mixing desk: buses, ducks and reverb."""
 
-from oomph.audio.mixing.buses import Buses, openness
+from oomph.audio.mixing.buses import openness
+from oomph.audio.mixing.contributions import ITSELF
 from oomph.audio.mixing.ducks import Duck
 from oomph.audio.mixing.reverb_presets import Reverb
-from oomph.audio.playback.pool import VoicePool
-from oomph.audio.spatial.zones import Region, Zone, Zones
+from oomph.audio.parts import AudioParts
+from oomph.audio.spatial.zones import Region, Zone
 from oomph.base import checks
 
 
 class MixControls:
-    _buses: Buses
-    _voices: VoicePool
-    _zones: Zones
+    _parts: AudioParts
 
     @property
     def buses(self) -> tuple[str, ...]:
         """The names of the buses. Every method that takes one also takes "master"."""
-        return self._buses.names[1:]
+        return tuple(self._parts.buses.by_name)[1:]
 
-    def set_bus_volume(self, bus: str, volume: float, *, fade: float = 0.25) -> None:
-        """Sets the game's volume for a bus, clamped to 0–2, over `fade` seconds."""
-        self._buses.set_volume(bus, volume, fade)
+    def set_bus_volume(
+        self, bus: str, volume: float, *, fade: float = 0.25, owner: object = None
+    ) -> None:
+        """Sets the game's volume for a bus, clamped to 0–2, over `fade` seconds.
+
+        Each `owner`, which may be any object, has a volume of its own, and they multiply.
+        """
+        buses = self._parts.buses
+        buses.set_volume(buses.get(bus), owner, volume, fade)
 
     def bus_volume(self, bus: str) -> float:
-        """The volume that the game last set, without ducks."""
-        return self._buses.volumes[self._buses.index(bus)]
+        """The volume that the game last set with no owner."""
+        return self._parts.buses.get(bus).gain.of(None)
 
     def set_player_volume(self, bus: str, volume: float, *, fade: float = 0.0) -> None:
         """Sets the player's volume for a bus, clamped to 0–2. It multiplies the game's."""
-        self._buses.set_player_volume(bus, volume, fade)
+        self.set_bus_volume(bus, volume, fade=fade, owner=ITSELF)
 
     def player_volume(self, bus: str) -> float:
-        return self._buses.player_volumes[self._buses.index(bus)]
+        """The player's volume for a bus. It starts at 1."""
+        return self._parts.buses.get(bus).gain.of(ITSELF)
 
-    def set_bus_lowpass(self, bus: str, cutoff: float | None, *, fade: float = 0.25) -> None:
-        """Cuts a bus above `cutoff` Hz, by 12 dB an octave. None opens it again."""
-        self._buses.set_lowpass(bus, cutoff, fade)
+    def set_bus_lowpass(
+        self, bus: str, cutoff: float | None, *, fade: float = 0.25, owner: object = None
+    ) -> None:
+        """Cuts a bus above `cutoff` Hz, by 12 dB an octave. None opens it again.
+
+        Each `owner` has a cutoff of its own, and the lowest wins.
+        """
+        buses = self._parts.buses
+        buses.set_lowpass(buses.get(bus), owner, cutoff, fade)
 
     def set_bus_reverb(self, bus: str, send: float, *, fade: float = 0.25) -> None:
         """How much of a bus goes to the reverb, 0–2. Music and ui start at 0, the others at 1."""
-        self._buses.set_send(bus, send, fade)
+        buses = self._parts.buses
+        buses.set_send(buses.get(bus), send, fade)
 
-    def pause_bus(self, bus: str, *, fade: float = 0.0) -> None:
+    def pause_bus(self, bus: str, *, fade: float = 0.0, owner: object = None) -> None:
         """Holds every sound on a bus in place, and any that starts there, until `resume_bus`."""
-        self._voices.set_bus_paused(bus, True, fade)
+        self._parts.voices.set_bus_paused(self._parts.buses.get(bus), owner, True, fade)
 
-    def resume_bus(self, bus: str, *, fade: float = 0.0) -> None:
-        self._voices.set_bus_paused(bus, False, fade)
+    def resume_bus(self, bus: str, *, fade: float = 0.0, owner: object = None) -> None:
+        """Undoes the same owner's `pause_bus` of this very bus. Any other pause still holds."""
+        self._parts.voices.set_bus_paused(self._parts.buses.get(bus), owner, False, fade)
 
     def bus_level(self, bus: str) -> float:
         """A meter: the recent peak of a bus after its volume and ducks, where 1 is full scale."""
-        return self._voices.connection.mixer.bus_level(self._buses.index(bus))
+        return self._parts.connection.mixer.bus_level(self._parts.buses.get(bus).index)
 
     @property
     def mono(self) -> bool:
         """Whether both speakers get the same sound. False by default."""
-        return self._buses.mono
+        return self._parts.buses.mono
 
     @mono.setter
     def mono(self, mono: bool) -> None:
-        self._buses.set_mono(mono)
+        self._parts.buses.set_mono(mono)
 
     def duck(
         self,
@@ -78,10 +92,11 @@ class MixControls:
         With `hold`, the mixer itself releases it that many seconds after it starts. `start` is a
         time on the audio clock. Sounds played with `exempt=owner` are not ducked.
         """
-        index, scale = self._buses.index(bus), checks.fraction("scale", scale)
-        return self._voices.ducks.take(
-            index, scale, fade=fade, release=release, hold=hold, start=start, owner=owner
+        held, scale = self._parts.buses.get(bus), checks.fraction("scale", scale)
+        dip = self._parts.voices.ducks.hold(
+            held, scale, fade=fade, release=release, hold=hold, start=start, owner=owner
         )
+        return Duck(dip)
 
     def muffle(
         self,
@@ -94,24 +109,25 @@ class MixControls:
         start: float | None = None,
     ) -> Duck:
         """Like `duck`, but it holds the bus's low-pass down to `cutoff` Hz. The lowest wins."""
-        index, scale = self._buses.index(bus), openness(cutoff)
-        return self._voices.ducks.take(
-            index, scale, fade=fade, release=release, hold=hold, start=start, muffles=True
+        held, scale = self._parts.buses.get(bus), openness(cutoff)
+        dip = self._parts.voices.ducks.hold(
+            held, scale, fade=fade, release=release, hold=hold, start=start, muffles=True
         )
+        return Duck(dip)
 
     @property
     def reverb(self) -> str | Reverb | None:
         """The reverb outside every zone: a preset's name, a `Reverb`, or None, the default."""
-        return self._zones.own
+        return self._parts.zones.own
 
     @reverb.setter
     def reverb(self, reverb: str | Reverb | None) -> None:
-        self._zones.set_own(reverb)
+        self._parts.zones.set_own(reverb)
 
     @property
     def current_reverb(self) -> Reverb | None:
         """The reverb that applies now: that of the listener's zone, or else `reverb`."""
-        return self._zones.current
+        return self._parts.zones.current
 
     def reverb_zone(
         self, region: Region, reverb: str | Reverb | None, *, priority: float = 1
@@ -121,4 +137,4 @@ class MixControls:
         The region is a `Box`, a `Sphere`, or a function from a position to a bool. Where zones
         overlap, the highest priority wins, and then the newest. A change takes 0.5 s.
         """
-        return self._zones.add(region, reverb, priority)
+        return self._parts.zones.add(region, reverb, priority)

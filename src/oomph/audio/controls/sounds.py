@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from oomph.audio.sounds.bank import Bank
+from oomph.audio.parts import AudioParts
 from oomph.audio.sounds.preload import Preload
 from oomph.base import checks
 
 
-class BankControls:
-    _bank: Bank
+class SoundControls:
+    _parts: AudioParts
 
     def register(
         self, name: str, source: Any, *, sample_rate: int | None = None, **options: Any
@@ -32,35 +32,36 @@ class BankControls:
         - `duck` (bus to scale, held while it plays)
         - `stream` (for files over 10 s), `resample` ("cubic", or "sinc" for music)
         """
-        self._bank.register(name, source, sample_rate, options)
+        self._parts.bank.register(name, source, sample_rate, options)
 
     def unregister(self, name: str) -> None:
         """Forgets a sound. Its memory is freed once it has stopped playing."""
-        del self._bank.sounds[self._bank.get(checks.instance("name", name, str)).name]
+        del self._parts.bank.sounds[self._parts.bank.get(checks.instance("name", name, str)).name]
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Registers every sound in a TOML file or, if any has a mistake, none."""
-        self._bank.load(path)
+        self._parts.bank.load(path)
 
     def preload(self, names: Iterable[str] | None = None) -> Preload:
         """Reads some sounds, or all, on a worker thread. After that no play opens a file."""
         wanted = self.names if names is None else [names] if isinstance(names, str) else names
-        return Preload([self._bank.get(name) for name in wanted])
+        return Preload([self._parts.bank.get(name) for name in wanted])
 
     def assets(self) -> list[Path]:
         """Every file that a registered sound uses."""
-        return self._bank.assets()
+        return self._parts.bank.assets()
 
     @property
     def names(self) -> list[str]:
         """The registered sounds. `name in audio` asks about one."""
-        return list(self._bank.sounds)
+        return list(self._parts.bank.sounds)
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and name in self._bank.sounds
+        return isinstance(name, str) and name in self._parts.bank.sounds
 
     def duration(self, name: str) -> float:
         """A sound's length in seconds at speed 1, or its longest. It may read the whole file."""
         return max(
-            variation.clip.duration(exact=True) for variation in self._bank.get(name).variations
+            variation.clip.duration(exact=True)
+            for variation in self._parts.bank.get(name).variations
         )

@@ -4,25 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from oomph.audio.mixing.connection import Connection
-from oomph.audio.playback.handle import Handle
+from oomph.audio.handle import Handle
+from oomph.audio.parts import AudioParts
 from oomph.audio.playback.tempo import Division, check_division
-from oomph.audio.sounds.bank import Bank
-from oomph.audio.soundtrack.dialogue import Dialogue, Line
+from oomph.audio.soundtrack.dialogue import Line
 from oomph.audio.soundtrack.layers import Layers, play_layers
-from oomph.audio.soundtrack.music import MusicPlayer
-from oomph.audio.soundtrack.soundscape import Soundscape
-from oomph.audio.voice_factory import VoiceFactory
+from oomph.audio.soundtrack.soundscape import Ambience, Soundscape
 from oomph.base.space import Position
 
 
-class ScoreControls:
-    _connection: Connection
-    _bank: Bank
-    _factory: VoiceFactory
-    _music: MusicPlayer
-    _dialogue: Dialogue
-    _soundscapes: list[Soundscape]
+class SoundtrackControls:
+    _parts: AudioParts
 
     def play_music(
         self,
@@ -38,18 +30,21 @@ class ScoreControls:
         The `crossfade` is 2 s, and by default the first track starts with none. The change can
         wait for the next beat or bar (`quantize`), or for a `cue` of the current track.
         """
-        return self._music.play(self._bank.named_or_file(name), crossfade, volume, quantize, cue)
+        return self._parts.music.play(
+            self._parts.bank.named_or_file(name), crossfade, volume, quantize, cue
+        )
 
     def stop_music(
         self, *, fade: float = 2.0, quantize: Division | None = None, cue: str | None = None
     ) -> None:
-        self._music.stop(fade, quantize, cue)
+        """Fades the music out over `fade` seconds. It can wait, as `play_music` can."""
+        self._parts.music.stop(fade, quantize, cue)
 
     @property
     def music(self) -> Handle | None:
         """The current track, or None."""
-        with self._connection.lock:
-            return self._music.current()
+        with self._parts.connection.lock:
+            return self._parts.music.current()
 
     def play_layers(
         self,
@@ -67,9 +62,9 @@ class ScoreControls:
         `start` is the layer to be heard first, or a weight for each; by default all are at 1.
         They start together once all are ready, or after `load_timeout` seconds with a warning.
         """
-        with self._connection.lock:
+        with self._parts.connection.lock:
             return play_layers(
-                self._factory, self._bank, layers, start=start, bus=bus, volume=volume,
+                self._parts.factory, self._parts.bank, layers, start=start, bus=bus, volume=volume,
                 fade_in=fade_in, bpm=bpm, load_timeout=load_timeout,
             )  # fmt: skip
 
@@ -78,9 +73,9 @@ class ScoreControls:
 
         It is None while nothing with a `bpm` is playing. Pass it to `play` as `start`.
         """
-        with self._connection.lock:
-            frame = self._factory.voices.cues.next_beat(check_division(division))
-        return None if frame is None else frame / self._connection.sample_rate
+        with self._parts.connection.lock:
+            frame = self._parts.factory.voices.cues.next_beat(check_division(division))
+        return None if frame is None else frame / self._parts.connection.sample_rate
 
     def speak(
         self,
@@ -98,15 +93,15 @@ class ScoreControls:
         Music ducks to 0.35 and sfx to 0.6 under it. `text`, by default the sound's `subtitle`, is
         sent as a `Subtitle` with `duration`, by default the clip's. An unknown name only warns.
         """
-        return self._dialogue.speak(name, text, duration, volume, interrupt, at, follow)
+        return Line(self._parts.dialogue.speak(name, text, duration, volume, interrupt, at, follow))
 
     def skip_line(self) -> None:
         """Cuts off the line that is being spoken, and goes on to the next."""
-        self._dialogue.skip()
+        self._parts.dialogue.skip()
 
     def stop_dialogue(self) -> None:
         """Cuts off the line that is being spoken, and cancels all that are queued."""
-        self._dialogue.clear()
+        self._parts.dialogue.clear()
 
     def soundscape(
         self,
@@ -123,8 +118,10 @@ class ScoreControls:
         Chirps have the lowest priority, and fall within `radius` of the listener: by default 30
         base units.
         """
-        with self._connection.lock:
-            return Soundscape(
-                self._factory, self._bank, self._soundscapes, bed=bed, chirps=chirps,
+        parts = self._parts
+        with parts.connection.lock:
+            ambience = Ambience(
+                parts.factory, parts.bank, parts.ambiences, bed=bed, chirps=chirps,
                 interval=interval, radius=radius, volume=volume, fade_in=fade_in,
             )  # fmt: skip
+        return Soundscape(ambience)

@@ -1,15 +1,15 @@
-"""The mixer's groups. A bus's gain is its volume × the player's volume × its deepest duck."""
+"""The mixer's groups. A bus's gain is its owners' volumes multiplied, times its deepest duck."""
 
 import math
 from collections.abc import Iterable
 from typing import Any
 
 from oomph.audio.mixing.connection import Connection
+from oomph.audio.mixing.contributions import Contributions, Pausers, with_pauser
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown
 from oomph.native import codes
 
-MASTER = 0
 _MAX_BUSES = 64
 _DRY = ("master", "music", "ui")
 
@@ -34,61 +34,82 @@ def openness(cutoff: Any) -> float:
     return min(math.log(checks.number("cutoff", cutoff, 20.0) / 20, 1000), 1.0)
 
 
+class Bus:
+    """What Python knows of one bus: who holds each of its controls."""
+
+    def __init__(self, index: int, name: str, parent: "Bus | None") -> None:
+        self.index, self.name, self.parent = index, name, parent
+        self.gain, self.openness = Contributions(), Contributions(combine=min)
+        self.pausers: Pausers = {}
+        self.paused = False
+        """Whether it or a bus above it has a pauser."""
+
+    def lineage(self) -> list["Bus"]:
+        """Itself, and each bus that its sound then passes through."""
+        return [self, *self.parent.lineage()] if self.parent else [self]
+
+
 class Buses:
+    """Owns every bus, and keeps the mixer's copy of each in step."""
+
     def __init__(self, connection: Connection, names: tuple[str, ...]) -> None:
-        self._connection, self.names = connection, names
-        self.indices = {name: index for index, name in enumerate(names)}
-        self.volumes = [1.0] * len(names)
-        self.player_volumes = [1.0] * len(names)
-        self.paused = [False] * len(names)
+        self._connection = connection
+        self.master = Bus(codes.MASTER, names[0], None)
+        others = [Bus(index, name, self.master) for index, name in enumerate(names) if index]
+        self.by_name = {bus.name: bus for bus in (self.master, *others)}
+        self._first = others[0]
         self.mono = False
-        for name in names:
-            if name not in _DRY:
-                self.set_send(name, 1.0, 0.0)
+        for bus in others:
+            if bus.name not in _DRY:
+                self.set_send(bus, 1.0, 0.0)
 
-    def index(self, name: Any) -> int:
-        index = self.indices.get(checks.instance("bus", name, str).casefold())
-        if index is None:
-            raise unknown("bus", name, self.names)
-        return index
+    def get(self, name: Any) -> Bus:
+        bus = self.by_name.get(checks.instance("bus", name, str).casefold())
+        if bus is None:
+            raise unknown("bus", name, self.by_name)
+        return bus
 
-    def usual(self, name: str) -> int:
+    def usual(self, name: str) -> Bus:
         """One of the default buses, or the first if the author's list has no such bus."""
-        return self.indices.get(name, MASTER + 1)
+        return self.by_name.get(name, self._first)
 
-    def set_volume(self, bus: str, volume: float, fade: float) -> None:
-        self._set_level(codes.BUS_VOLUME, self.volumes, bus, volume, fade)
+    def set_volume(self, bus: Bus, owner: object, volume: float, fade: float) -> None:
+        volume = min(max(checks.number("volume", volume), 0.0), 2.0)
+        self._contribute(bus, codes.BUS_GAIN, bus.gain, owner, volume, fade)
 
-    def set_player_volume(self, bus: str, volume: float, fade: float) -> None:
-        self._set_level(codes.BUS_PLAYER_VOLUME, self.player_volumes, bus, volume, fade)
+    def set_lowpass(self, bus: Bus, owner: object, cutoff: float | None, fade: float) -> None:
+        self._contribute(bus, codes.BUS_OPENNESS, bus.openness, owner, openness(cutoff), fade)
 
-    def set_send(self, bus: str, send: float, fade: float) -> None:
-        if (index := self.index(bus)) == MASTER:
+    def set_send(self, bus: Bus, send: float, fade: float) -> None:
+        if bus is self.master:
             raise OomphError("the master comes after the reverb; set the send of another bus")
-        self._set(codes.BUS_SEND, index, checks.number("send", send, 0.0, 2.0), fade)
+        send = checks.number("send", send, 0.0, 2.0)
+        self._send(bus, codes.BUS_SEND, 0, send, self._connection.fade(fade))
 
-    def set_lowpass(self, bus: str, cutoff: float | None, fade: float) -> None:
-        self._set(codes.BUS_OPENNESS, self.index(bus), openness(cutoff), fade)
-
-    def set_paused(self, bus: str, paused: bool, fade: float) -> None:
-        index = self.index(bus)
+    def set_paused(self, bus: Bus, owner: object, pauses: bool, fade: float) -> list[Bus]:
+        """Returns the buses that this has paused or resumed."""
+        frames, changed = self._connection.fade(fade), []
         with self._connection.together():
-            for each in range(len(self.names)) if index == MASTER else [index]:
-                self._set(codes.BUS_PAUSED, each, paused, fade)
-                self.paused[each] = paused
+            bus.pausers = with_pauser(bus.pausers, owner, pauses)
+            for each in self.by_name.values():
+                paused = any(above.pausers for above in each.lineage())
+                if paused != each.paused and self._send(each, codes.BUS_PAUSED, 0, paused, frames):
+                    each.paused = paused
+                    changed.append(each)
+        return changed
 
     def set_mono(self, mono: bool) -> None:
-        self._set(codes.MONO, MASTER, checks.instance("mono", mono, bool), 0.0)
+        checks.instance("mono", mono, bool)
+        self._send(self.master, codes.BUS_MONO, 0, mono, self._connection.declick)
         self.mono = mono
 
-    def _set_level(
-        self, setting: int, levels: list[float], bus: str, volume: float, fade: float
+    def _contribute(
+        self, bus: Bus, code: int, control: Contributions, owner: object, value: float, fade: float
     ) -> None:
-        index, volume = self.index(bus), min(max(checks.number("volume", volume), 0.0), 2.0)
-        self._set(setting, index, volume, fade)
-        levels[index] = volume
-
-    def _set(self, setting: int, index: int, value: float, fade: float) -> None:
         frames = self._connection.fade(fade)
         with self._connection.lock:
-            self._connection.mixer.set(setting, index, value, frames)
+            control.set(owner, value, lambda ramp, to: self._send(bus, code, ramp, to, frames))
+
+    def _send(self, bus: Bus, code: int, ramp: int, value: float, frames: int) -> bool:
+        with self._connection.lock:
+            return self._connection.mixer.set_bus(bus.index, code, ramp, value, frames)

@@ -27,6 +27,8 @@ class Ids:
 
 
 class Connection:
+    """Owns the C mixer, and the lock that lets one thread at a time send it commands."""
+
     def __init__(self, sample_rate: int, buses: int, *, offline: bool) -> None:
         from oomph.native.mixer import Mixer, pack_play
 
@@ -59,8 +61,3 @@ class Connection:
             finally:
                 self._holds -= 1
                 self.mixer.hold(self._holds > 0)
-
-
-def owner_id(owner: object) -> int:
-    """The mixer's name for an owner of ducks. It is unique while the owner is kept alive."""
-    return 0 if owner is None else (id(owner) >> 3) % (2**32 - 1) + 1

@@ -3,7 +3,27 @@
 from collections.abc import Callable
 from typing import Self
 
-from oomph.audio.mixing.connection import DUCK_SLOTS, Connection, Ids, owner_id
+from oomph.audio.mixing.buses import Bus
+from oomph.audio.mixing.connection import DUCK_SLOTS, Connection, Ids
+from oomph.audio.mixing.contributions import owner_id
+
+
+class Dip:
+    """What Python knows of one duck or muffle. Games see it through a `Duck`."""
+
+    def __init__(self, ducks: "Ducks", release: int, owner: object) -> None:
+        self.ducks, self._release, self.owner = ducks, release, owner
+        self.id = 0
+        self.held = False
+        self.reason: str | None = None
+
+    def release(self, fade: float | None = None) -> None:
+        connection = self.ducks.connection
+        frames = self._release if fade is None else connection.fade(fade)
+        with connection.lock:
+            if self.held:
+                self.held = False
+                connection.mixer.release(self.id, frames)
 
 
 class Duck:
@@ -12,27 +32,23 @@ class Duck:
     It is falsy, and holds nothing, if the mixer had no room for it.
     """
 
-    def __init__(self, ducks: "Ducks", fade: int, owner: object) -> None:
-        self._ducks, self._fade, self._owner = ducks, fade, owner
-        self._id = 0
-        self._held = False
-        self.reason: str | None = None
+    def __init__(self, dip: Dip) -> None:
+        self._dip = dip
+
+    @property
+    def reason(self) -> str | None:
         """Why it was refused, or None."""
+        return self._dip.reason
 
     @property
     def active(self) -> bool:
         """True until it is released, or has faded back by itself."""
-        self._ducks.collect()
-        return self._held
+        self._dip.ducks.collect()
+        return self._dip.held
 
     def release(self, *, fade: float | None = None) -> None:
         """Lets the bus back up over `fade` seconds, by default its own. Twice is harmless."""
-        connection = self._ducks.connection
-        frames = self._fade if fade is None else connection.fade(fade)
-        with connection.lock:
-            if self._held:
-                self._held = False
-                connection.mixer.release(self._id, frames)
+        self._dip.release(fade)
 
     def __bool__(self) -> bool:
         return self.reason is None
@@ -45,17 +61,19 @@ class Duck:
 
 
 class Ducks:
+    """Owns the mixer's duck slots, and each dip until the mixer has faded it back."""
+
     def __init__(self, connection: Connection, collect: Callable[[], None]) -> None:
         self.connection = connection
         self.collect = collect
         """Learns from the mixer what has ended."""
-        self.live: dict[int, Duck] = {}
+        self.live: dict[int, Dip] = {}
         self.turned_away = 0
         self._ids = Ids(DUCK_SLOTS)
 
-    def take(
+    def hold(
         self,
-        bus: int,
+        bus: Bus,
         scale: float,
         *,
         fade: float,
@@ -65,41 +83,41 @@ class Ducks:
         owner: object = None,
         voice: int = 0,
         muffles: bool = False,
-    ) -> Duck:
+    ) -> Dip:
         connection = self.connection
         attack = connection.fade(fade)
-        duck = Duck(self, attack if release is None else connection.fade(release, "release"), owner)
         timing = {
             "start": 0 if start is None else connection.frames("start", start),
             "hold": 0 if hold is None else max(connection.frames("hold", hold), 1),
             "attack": attack,
-            "release": duck._fade,
+            "release": attack if release is None else connection.fade(release, "release"),
         }
+        dip = Dip(self, timing["release"], owner)
         with connection.lock:
             free = self._ids.free
             if not free:
                 self.collect()
             if connection.closed:
-                duck.reason = "the audio is closed"
+                dip.reason = "the audio is closed"
             elif not free:
-                duck.reason = f"{DUCK_SLOTS} ducks are already held"
+                dip.reason = f"{DUCK_SLOTS} ducks are already held"
                 self.turned_away += 1
             elif connection.mixer.duck(
                 duck=free[-1],
-                bus=bus,
+                bus=bus.index,
                 scale=scale,
                 owner=owner_id(owner),
                 voice=voice,
                 muffles=muffles,
                 **timing,
             ):
-                duck._id, duck._held = free.pop(), True
-                self.live[duck._id] = duck
+                dip.id, dip.held = free.pop(), True
+                self.live[dip.id] = dip
             else:
-                duck.reason = "the command queue is full"
-        return duck
+                dip.reason = "the command queue is full"
+        return dip
 
     def ended(self, duck_id: int) -> None:
-        duck = self.live.pop(duck_id)
-        duck._held, duck._owner = False, None
+        dip = self.live.pop(duck_id)
+        dip.held, dip.owner = False, None
         self._ids.give_back(duck_id)

@@ -8,12 +8,10 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from random import Random
+from typing import Any
 
-if TYPE_CHECKING:
-    from random import Random
-
-    from oomph.audio.mixing.reverb_presets import Reverb
+from oomph.audio.mixing.reverb_presets import Reverb
 
 _Tap = tuple[int, float]  # delay in frames, gain
 _Shelf = tuple[float, float, float]  # pole, low gain, high gain
@@ -32,9 +30,8 @@ _SEED = 1
 
 
 @functools.lru_cache(maxsize=64)
-def design(reverb: "Reverb", sample_rate: int) -> dict[str, Any]:
+def design(reverb: Reverb, sample_rate: int) -> dict[str, Any]:
     """The initialiser of an `OomphReverbDesign`. It is shared: do not change it."""
-    from random import Random
 
     scatter = Random(_SEED)  # the same irregular pattern in every room and on every run
     size = _mean_loop(reverb) * sample_rate
@@ -65,7 +62,7 @@ def design(reverb: "Reverb", sample_rate: int) -> dict[str, Any]:
     }
 
 
-def _mean_loop(reverb: "Reverb") -> float:
+def _mean_loop(reverb: Reverb) -> float:
     """Seconds. Short loops have few resonances, which a long decay would let the ear pick out."""
     by_density = 0.022 + 0.048 * reverb.density
     smooth = min(max(by_density, reverb.decay / 60), 0.12)
@@ -76,17 +73,17 @@ def _left_after(delay: float, decay: float) -> float:
     return math.pow(10.0, -3 * delay / decay)
 
 
-def _spread(scatter: "Random", count: int) -> list[float]:
+def _spread(scatter: Random, count: int) -> list[float]:
     """Rising numbers from 0 to 1, one in each equal part: irregular, but with no clump or gap."""
     return [(part + scatter.uniform(0.1, 0.9)) / count for part in range(count)]
 
 
-def _shuffled(scatter: "Random", items: list[Any]) -> list[Any]:
+def _shuffled(scatter: Random, items: list[Any]) -> list[Any]:
     # Of Random's methods, only random() promises the same numbers in every version of Python.
     return sorted(items, key=lambda _item: scatter.random())
 
 
-def _signs(scatter: "Random", count: int) -> list[int]:
+def _signs(scatter: Random, count: int) -> list[int]:
     return _shuffled(scatter, [1, -1] * (count // 2))
 
 
@@ -96,13 +93,13 @@ def _normalised(taps: Sequence[_Tap], gain: float) -> list[_Tap]:
     return [(delay, weight * scale) for delay, weight in taps]
 
 
-def _smear(scatter: "Random", span: float, decay: float) -> list[_Tap]:
+def _smear(scatter: Random, span: float, decay: float) -> list[_Tap]:
     delays = _shuffled(scatter, [round(place * span) for place in _spread(scatter, _LINES)])
     signs = _signs(scatter, _LINES)
     return [(at, sign * _left_after(at, decay)) for at, sign in zip(delays, signs, strict=True)]
 
 
-def _early(scatter: "Random", reverb: "Reverb", size: float, sample_rate: int) -> list[_Tap]:
+def _early(scatter: Random, reverb: Reverb, size: float, sample_rate: int) -> list[_Tap]:
     """One ear's reflections. They weaken until the tail has taken over."""
     first = reverb.early_delay * sample_rate
     span = reverb.late_delay * sample_rate + size / 2
@@ -115,7 +112,7 @@ def _early(scatter: "Random", reverb: "Reverb", size: float, sample_rate: int) -
     return _normalised(taps, reverb.volume * reverb.early_gain)
 
 
-def _loop_delays(scatter: "Random", size: float) -> list[int]:
+def _loop_delays(scatter: Random, size: float) -> list[int]:
     """Different primes, so that echoes seldom fall together."""
     shortest = size * math.log(_LOOP_SPREAD) / (_LOOP_SPREAD - 1)
     delays = [1]
@@ -131,14 +128,14 @@ def _primes_from(start: int) -> Iterator[int]:
             yield number
 
 
-def _drift(scatter: "Random", sample_rate: int) -> list[float]:
+def _drift(scatter: Random, sample_rate: int) -> list[float]:
     """Without it, single resonances stand 10 dB further out of a long tail than in noise."""
     pairs = _LINES // 2
     speeds = zip(_spread(scatter, pairs), _signs(scatter, pairs), strict=True)
     return [sign * (0.5 + place) * _DRIFT / sample_rate for place, sign in speeds]
 
 
-def _loss(delay: int, reverb: "Reverb", sample_rate: int) -> _Shelf:
+def _loss(delay: int, reverb: Reverb, sample_rate: int) -> _Shelf:
     decay = reverb.decay * sample_rate
     mids, highs = _left_after(delay, decay), _left_after(delay, decay * reverb.hf_decay_ratio)
     if highs > mids:  # level off by 5 kHz: going on rising could pass a gain of 1

@@ -2,11 +2,8 @@
 
 import msgspec
 
-from oomph.audio.mixing.reverb_design import design
 from oomph.base import checks
 from oomph.base.errors import unknown
-
-__all__ = ["PRESETS", "Reverb", "design"]
 
 _RANGES = {
     "decay": (0.1, 20.0),

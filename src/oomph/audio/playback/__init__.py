@@ -1,6 +1,6 @@
 """The voices that are playing.
 
-Start at `voice`. The game holds one through a `handle`. The `pool` starts and collects them, and
-its `budget` decides which are heard. `stream` decodes ahead of a voice, and `cues` sends the
-`events` that a voice passes, at the places that `tempo` gives.
+Start at `voice`. The `pool` starts and collects them, within its `budget` and each sound's `rules`,
+and `steering` changes them. `stream` decodes ahead of a voice, and `cues` finds what a voice has
+passed, at the places that `tempo` gives.
 """

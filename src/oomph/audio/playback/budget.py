@@ -16,6 +16,8 @@ STOPPING, PROTECTED_STOPPING, PROTECTED = 0, 5, 6
 
 
 class Budget:
+    """Owns the count of voices that are heard, and the order in which they give way."""
+
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.count = 0

@@ -5,23 +5,32 @@ out here, so nothing is missed however late an update comes, and no queue can ov
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, takewhile
+from typing import Protocol
 
-from oomph.audio.mixing.buses import Buses
 from oomph.audio.mixing.connection import Connection
-from oomph.audio.playback.events import Beat, Cue
 from oomph.audio.playback.tempo import beats_from, cues_from
 from oomph.audio.playback.voice import Voice
-from oomph.base.events import Event, Events
 
 # Between two updates, in which a loop a few frames long could make millions of passes.
 _MOST_PASSES, _MOST_CUES = 4096, 65_536
 _DEVICE_LEAD = 0.03  # seconds for a command to be sure of reaching a device's mixer in time
 
 
+class Audience(Protocol):
+    """Is told what happens to voices."""
+
+    def ended(self, voice: Voice) -> None: ...
+    def passed_cue(self, voice: Voice, name: str) -> None: ...
+    def passed_beat(self, voice: Voice, count: int, frame: int) -> None: ...
+
+
 class Cues:
-    def __init__(self, connection: Connection, buses: Buses, events: Events) -> None:
-        self._connection, self._buses, self._events = connection, buses, events
+    """Owns what is known of each voice's travel, and finds the cues and beats along it."""
+
+    def __init__(self, connection: Connection, audience: Audience) -> None:
+        self._connection, self._audience = connection, audience
         self.watched: dict[Voice, None] = {}
 
     def watch(self, voice: Voice) -> None:
@@ -78,10 +87,10 @@ class Cues:
         self, voice: Voice, marks: Callable[[float, float], Iterator[tuple[int, object]]]
     ) -> int | None:
         """The clock at the next mark that there is still time to act on."""
-        if voice.paused or self._buses.paused[voice.bus]:
+        if voice.held:
             return None
         connection, clock = self._connection, self.catch_up(voice)
-        per_second = voice.variation.clip.sample_rate * voice.speed
+        per_second = voice.variation.clip.sample_rate * voice.total_speed()
         lead = -0.5 if connection.offline else _DEVICE_LEAD * per_second
         ahead = voice.variation.passes(max(voice.travel + lead, 0.0), loops=voice.loops)
         for begin, end, origin in islice(ahead, 2):
@@ -96,19 +105,18 @@ class Cues:
             most = min(max(_MOST_CUES // (len(voice.sound.cues) or 1), 2), _MOST_PASSES)
             passes = islice(voice.variation.passes(seen, loops=voice.loops), most)
             for begin, end, origin in takewhile(lambda each: each[0] + each[2] < travel, passes):
-                found = self._events_in(voice, begin, end, travel - origin)
-                for _, event in sorted(found, key=lambda each: each[0]):
-                    self._events.send(event)
+                found = self._marks_in(voice, begin, end, travel - origin)
+                for _, announce in sorted(found, key=lambda each: each[0]):
+                    announce()
 
-    def _events_in(
+    def _marks_in(
         self, voice: Voice, begin: float, end: float, reached: float
-    ) -> Iterator[tuple[int, Event]]:
-        sound, rate = voice.sound, voice.variation.clip.sample_rate
+    ) -> Iterator[tuple[int, Callable[[], None]]]:
         for frame, name in cues_from(voice, begin, end):
-            if frame >= reached or voice.handle is None:
+            if frame >= reached:
                 break
-            yield frame, Cue(sound.name, name, voice.handle, sound.options.cues[name])
+            yield frame, partial(self._audience.passed_cue, voice, name)
         for frame, count in beats_from(voice, "beat", begin, end):
             if frame >= reached or self.conductor() not in (voice, None):
                 break
-            yield frame, Beat(sound.name, *divmod(count, sound.options.beats_per_bar), frame / rate)
+            yield frame, partial(self._audience.passed_beat, voice, count, frame)

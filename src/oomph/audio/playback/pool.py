@@ -7,34 +7,38 @@ playhead runs on, so it comes back in phase.
 import weakref
 from collections import deque
 
-from oomph.audio.mixing.buses import Buses
-from oomph.audio.mixing.connection import VOICE_SLOTS, Connection, Ids, owner_id
+from oomph.audio.mixing.buses import Bus, Buses
+from oomph.audio.mixing.connection import VOICE_SLOTS, Connection, Ids
+from oomph.audio.mixing.contributions import owner_id
 from oomph.audio.mixing.ducks import Ducks
 from oomph.audio.playback.budget import PROTECTED, Budget
-from oomph.audio.playback.cues import Cues
-from oomph.audio.playback.events import SoundEnded
+from oomph.audio.playback.cues import Audience, Cues
+from oomph.audio.playback.rules import Rules
+from oomph.audio.playback.steering import Steering
 from oomph.audio.playback.stream import MAX_STREAMS, Streams
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import Sound
-from oomph.base.events import Events
 from oomph.native import codes
 
 _EVICTION_FADE = 0.1
 _MOST_WAITING_SEEKS = 32  # of one stream: each holds a buffer until the mixer has made it
-_DUCK_ATTACK, _DUCK_RELEASE = 0.05, 0.25
 
 
 class VoicePool:
+    """Owns every voice until the mixer gives it back, and the parts that serve it."""
+
     def __init__(
-        self, connection: Connection, buses: Buses, events: Events, max_voices: int
+        self, connection: Connection, buses: Buses, audience: Audience, max_voices: int
     ) -> None:
-        self.connection, self._mixer, self._events = connection, connection.mixer, events
+        self.connection, self._mixer, self._audience = connection, connection.mixer, audience
         self._buses = buses
-        self._music_bus = buses.indices.get("music")
+        self._music_bus = buses.by_name.get("music")
         self.budget = Budget(max_voices)
         self.streams = Streams(offline=connection.offline)
         self.ducks = Ducks(connection, self.collect)
-        self.cues = Cues(connection, buses, events)
+        self.cues = Cues(connection, audience)
+        self._rules = Rules(connection, self.ducks)
+        self.steering = Steering(connection, self._rules)
         self.playing: dict[int, Voice] = {}
         """Every voice that the mixer has not given back, and so every buffer that it may read."""
         connection.mixer.borrowed = self.playing
@@ -52,14 +56,16 @@ class VoicePool:
         budget = self.budget
         if self.connection.closed:
             return "the audio is closed"
-        if sound.ready_at and sound.ready_at > self._mixer.clock():
+        if sound.has_rules and self._rules.is_cooling(sound):
             return "it is on cooldown"
         if budget.count >= budget.limit or not self._ids.free:
             self.collect()
             if not self._ids.free:
                 return f"{VOICE_SLOTS} voices are already playing, virtual or scheduled"
             if audible and budget.count >= budget.limit and not budget.victim(rank):
-                return None if _at_its_limit(sound) else "no voice is free, and all outrank it"
+                return (
+                    None if self._rules.surplus(sound) else "no voice is free, and all outrank it"
+                )
         return None
 
     def start(self, voice: Voice) -> str | None:
@@ -80,11 +86,12 @@ class VoicePool:
         voice.id = voice_id = self._ids.free.pop()
         self.playing[voice_id] = voice
         flags = voice.flags | voice.loops * codes.LOOP | (not audible) * codes.MUTED
-        owner = 0 if voice.owner is None else owner_id(voice.owner)
+        owner = 0 if voice.exempt is None else owner_id(voice.exempt)
         play = self.connection.pack_play(
             voice.start, int(voice.travel), voice.end,
-            voice_id, voice.bus, flags, owner, voice.fade_in,
-            voice.volume, voice.speed, voice.left, voice.right, voice.occlusion,
+            voice_id, voice.bus.index, flags, owner, voice.fade_in,
+            voice.volume, voice.own_volume, voice.speed, voice.own_speed,
+            voice.left, voice.right, voice.occlusion,
         )  # fmt: skip
         if not self._mixer.play(source.pointer, play):
             self._ids.give_back(self.playing.pop(voice_id).id)
@@ -110,7 +117,7 @@ class VoicePool:
         step = variation.clip.sample_rate / self.connection.sample_rate
         is_music = voice.bus == self._music_bus or bool(voice.flags & codes.EQUAL_POWER)
         sinc = resample == "sinc" or (resample is None and is_music and step != 1)
-        sinc_step = step * voice.speed if sinc else None
+        sinc_step = step * voice.total_speed() if sinc else None
         # Music that was not preloaded is streamed whatever its length, so it never stalls a frame.
         if variation.streams or (
             is_music and variation.may_stream and variation.clip.samples is None
@@ -127,6 +134,7 @@ class VoicePool:
 
     def refuse(self, voice: Voice, reason: str) -> str:
         self.rejected += 1
+        voice.reason = reason
         self.refusals.append(
             (self._mixer.clock() / self.connection.sample_rate, voice.sound.name, reason)
         )
@@ -162,18 +170,12 @@ class VoicePool:
                 self.ducks.ended(duck)
             self.cues.watched.clear()
 
-    def set_paused(self, voice: Voice, paused: bool, fade: int) -> None:
-        if voice.paused != paused and self._mixer.set(codes.VOICE_PAUSED, voice.id, paused, fade):
-            voice.paused = paused
-            self._hold_ducks(voice)
-
-    def set_bus_paused(self, bus: str, paused: bool, fade: float) -> None:
+    def set_bus_paused(self, bus: Bus, owner: object, pauses: bool, fade: float) -> None:
         with self.connection.together():
-            was_paused = self._buses.paused.copy()
-            self._buses.set_paused(bus, paused, fade)
-            for voice in list(self.playing.values()):
-                if voice.active and was_paused[voice.bus] != self._buses.paused[voice.bus]:
-                    self._hold_ducks(voice)
+            changed = self._buses.set_paused(bus, owner, pauses, fade)
+            for voice in list(self.playing.values()) if changed else ():
+                if voice.active and voice.bus in changed:
+                    self._rules.hold_ducks(voice)
 
     def seek(self, voice: Voice, travel: int) -> None:
         self.cues.catch_up(voice)
@@ -196,11 +198,11 @@ class VoicePool:
         voice.travel = travel
 
     def go_virtual(self, voice: Voice, fade: int) -> None:
-        if self._mixer.set(codes.VOICE_MUTED, voice.id, True, fade):
+        if self._mixer.set_voice(voice.id, codes.VOICE_MUTED, 0, True, fade):
             self.budget.remove(voice)
             voice.virtual = True
             self.virtual[voice] = None
-            self._hold_ducks(voice)
+            self._rules.hold_ducks(voice)
         else:
             self.stop(voice, self.connection.declick)
 
@@ -216,11 +218,11 @@ class VoicePool:
                 if not (victim := budget.victim(voice.priority - 1)):
                     return
                 self._evict(victim)
-            if self._mixer.set(codes.VOICE_MUTED, voice.id, False, self._eviction_fade):
+            if self._mixer.set_voice(voice.id, codes.VOICE_MUTED, 0, False, self._eviction_fade):
                 del self.virtual[voice]
                 voice.virtual = False
                 budget.add(voice, voice.priority)
-                self._hold_ducks(voice)
+                self._rules.hold_ducks(voice)
 
     def set_limit(self, limit: int) -> None:
         budget = self.budget
@@ -238,8 +240,7 @@ class VoicePool:
                 voice = self.playing.pop(ended)
                 self._ids.give_back(ended)
                 self.cues.finish(voice, travel)
-                if voice.handle is not None and self._events.wanted(SoundEnded):
-                    self._events.send(SoundEnded(voice.sound.name, voice.handle))
+                self._audience.ended(voice)
                 self.discard(voice)
 
     def discard(self, voice: Voice) -> None:
@@ -247,7 +248,7 @@ class VoicePool:
         self._retire(voice)
         if voice.streams:
             self.close_stream(voice)
-        voice.handle = voice.source = voice.owner = voice.followed = None
+        voice.handle = voice.source = voice.exempt = voice.followed = None
 
     def close_stream(self, voice: Voice) -> None:
         for stream in voice.streams[-1:]:
@@ -265,7 +266,7 @@ class VoicePool:
             if voice.point is not None:
                 self.placed.pop(voice, None)
             if voice.sound.has_rules:
-                voice.sound.instances.pop(voice, None)
+                self._rules.leave(voice)
 
     def _evict(self, victim: Voice, *, may_return: bool = True) -> None:
         slowly = self.budget.reserve(self._mixer.clock(), self._eviction_fade)
@@ -279,37 +280,7 @@ class VoicePool:
         self._retire(victim)
 
     def _follow_rules(self, voice: Voice) -> None:
-        sound = voice.sound
-        if cooldown := sound.options.cooldown:
-            sound.ready_at = self._mixer.clock() + self.connection.frames("cooldown", cooldown)
-        if sound.options.max_instances:
-            if _at_its_limit(sound):
-                self._evict(next(iter(sound.instances)), may_return=False)
-            if not voice.protected:
-                sound.instances[voice] = None
-        self._hold_ducks(voice)
+        if surplus := self._rules.surplus(voice.sound):
+            self._evict(surplus, may_return=False)
+        self._rules.enter(voice)
         self.cues.watch(voice)
-
-    def _hold_ducks(self, voice: Voice) -> None:
-        """A sound holds its ducks while it can be heard. The mixer lets go of them when it ends."""
-        for duck in voice.ducks:
-            duck.release()
-        start = voice.start / self.connection.sample_rate
-        voice.ducks = [
-            self.ducks.take(
-                bus,
-                scale,
-                fade=_DUCK_ATTACK,
-                release=_DUCK_RELEASE,
-                start=start,
-                owner=voice.owner,
-                voice=voice.id,
-            )
-            for bus, scale in voice.sound.ducks.items()
-            if not (voice.paused or voice.virtual or self._buses.paused[voice.bus])
-        ]
-
-
-def _at_its_limit(sound: Sound) -> bool:
-    limit = sound.options.max_instances
-    return limit is not None and len(sound.instances) >= limit

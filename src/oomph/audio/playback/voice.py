@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from oomph.audio.mixing.contributions import Contributions, Pausers
+from oomph.audio.mixing.ducks import Dip
+from oomph.audio.playback.stream import Stream
+from oomph.audio.sounds.sound import FASTEST, Sound
 from oomph.base.space import Point
 
 if TYPE_CHECKING:
-    from oomph.audio.mixing.ducks import Duck
-    from oomph.audio.playback.handle import Handle
-    from oomph.audio.playback.stream import Stream
-    from oomph.audio.sounds.sound import Sound
-    from oomph.audio.sounds.variation import Variation
     from oomph.native.mixer import Source
 
 Occluder = Callable[[tuple[float, ...], tuple[float, ...]], float]
@@ -20,28 +19,38 @@ class Voice:
     """The class holds the usual values, so that a plain play sets only what is its own."""
 
     id = 0
-    handle: "Handle | None" = None
+    handle: Any = None
+    """What the game was given, for the events that it sends."""
+    reason: str | None = None
+    """Why it was refused."""
     source: "Source | None" = None
-    streams: "Sequence[Stream]" = ()
+    streams: Sequence[Stream] = ()
     """The newest is playing. Older ones wait for the mixer to finish a seek."""
 
     # How it was started. Times are frames.
+    volume = speed = 1.0
     start = 0
+    offset = 0.0  # seconds
     fade_in = 0
     flags = 0
     protected = False
     may_wait = False  # as a virtual voice, where another would be refused
-    owner: object = None
+    exempt: object = None
+    """The owner whose ducks it ignores."""
     bpm: float | None = None
+
+    # Who has changed it since.
+    gains: Contributions | None = None
+    speeds: Contributions | None = None
+    pausers: Pausers = {}  # noqa: RUF012 - it is replaced, and never changed
 
     # Its life. `tier` is its place in the budget, or None if it holds no voice.
     tier: int | None = None
     active = True
     virtual = False
-    paused = False
     stop_from: int | None = None
     cut = False
-    ducks: "Sequence[Duck]" = ()
+    ducks: Sequence[Dip] = ()
 
     # Its playhead, as last seen, in frames of its file.
     travel = 0.0
@@ -59,31 +68,29 @@ class Voice:
     occlusion = 0.0
     occlusion_due = 0.0
 
-    def __init__(
-        self,
-        sound: "Sound",
-        variation: "Variation",
-        volume: float,
-        speed: float,
-        bus: int,
-        priority: int,
-        loops: bool,
-    ) -> None:
-        self.sound, self.variation = sound, variation
-        self.own_volume, self.own_speed = volume, speed
-        """The sound's own, which those of a play or a handle multiply."""
-        self.volume, self.speed = volume, speed
-        self.bus, self.priority, self.loops = bus, priority, loops
+    def __init__(self, sound: Sound) -> None:
+        self.sound, options = sound, sound.options
+        self.variation, self.own_volume, self.own_speed = sound.usual
+        self.bus, self.priority, self.loops = sound.bus, options.priority, options.loop
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.pausers)
+
+    @property
+    def held(self) -> bool:
+        """Whether it or its bus is paused."""
+        return bool(self.pausers) or self.bus.paused
+
+    def total_speed(self) -> float:
+        """What its owners' speeds come to, once their fades are over."""
+        return min(self.speeds.total if self.speeds else self.speed * self.own_speed, FASTEST)
 
     def seconds(self) -> float:
         """How far into the sound it was when last seen."""
-        frames = self.variation.clip.frames
-        frame = (
-            self.variation.fold(self.travel)
-            if self.loops
-            else min(self.travel, frames or self.travel)
-        )
-        return frame / self.variation.clip.sample_rate
+        clip, travel = self.variation.clip, self.travel
+        frame = self.variation.fold(travel) if self.loops else min(travel, clip.frames or travel)
+        return frame / clip.sample_rate
 
     def is_steerable(self) -> bool:
         """Stopping is final: after it, nothing but another stop changes a voice."""

@@ -29,6 +29,8 @@ class _BankFile(msgspec.Struct):
 
 
 class Bank:
+    """Owns the registered sounds, and the clips that they share."""
+
     def __init__(self, buses: Buses, unit: float, sample_rate: int) -> None:
         self._buses, self._unit, self._sample_rate = buses, unit, sample_rate
         self.sounds: dict[str, Sound] = {}
@@ -50,7 +52,7 @@ class Bank:
     def named_or_file(self, name: Any) -> Sound:
         """A registered sound, or else a nameless one if `name` looks like a path."""
         if _looks_like_a_path(name) and name not in self.sounds:
-            return self._sound(os.fspath(name), [self._file(Path(), name)], SoundOptions())
+            return self.sound(os.fspath(name), [self._file(Path(), name)], SoundOptions())
         return self.get(name)
 
     def register(
@@ -70,7 +72,7 @@ class Bank:
                 if all(map(_is_file, sources)):
                     raise OomphError("sample_rate is for arrays; a file has its own")
             clips = [self._clip(each, sample_rate or self._sample_rate) for each in sources]
-            self.sounds[name] = self._sound(name, clips, checked)
+            self.sounds[name] = self.sound(name, clips, checked)
 
     def load(self, path: str | os.PathLike[str]) -> None:
         entries = convert(read_table(path), _BankFile, file=path).sounds
@@ -85,14 +87,15 @@ class Bank:
                 written = [entry.file] if isinstance(entry.file, str) else entry.file
                 clips = [self._file(file.parent, each) for each in written]
             with located(key):
-                sounds[name] = self._sound(name, clips, entry)
+                sounds[name] = self.sound(name, clips, entry)
         return lambda: self.sounds.update(sounds)
 
     def assets(self) -> list[Path]:
         clips = (variation.clip for sound in self.sounds.values() for variation in sound.variations)
         return list(dict.fromkeys(clip.path for clip in clips if clip.path))
 
-    def _sound(self, name: str, clips: list[Clip], options: SoundOptions) -> Sound:
+    def sound(self, name: str, clips: list[Clip], options: SoundOptions) -> Sound:
+        """One that is not registered."""
         return Sound(name, clips, options, self._buses, self._unit)
 
     def _pygame_sound(self, source: Any) -> Sound:
@@ -100,7 +103,7 @@ class Bank:
         sound, volume = self._pygame_sounds.get(source), source.get_volume()
         if sound is None or sound.options.volume != volume:
             clip = sound.variations[0].clip if sound else clip_of(source)
-            sound = self._sound("pygame Sound", [clip], SoundOptions(volume=volume, stream=False))
+            sound = self.sound("pygame Sound", [clip], SoundOptions(volume=volume, stream=False))
             self._pygame_sounds[source] = sound
         return sound
 

@@ -1,8 +1,7 @@
 """A registered sound: the options that an author gives, and what they come to."""
 
 import random
-from collections import OrderedDict
-from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta
@@ -10,12 +9,9 @@ from msgspec import Meta
 from oomph.audio.mixing.buses import Buses
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.rolloff import RolloffName, rolloff
 from oomph.audio.sounds.variation import Variation
-from oomph.audio.spatial.panning import RolloffName, rolloff
 from oomph.base.errors import OomphError
-
-if TYPE_CHECKING:
-    from oomph.audio.playback.voice import Voice
 
 LOUDEST = 16.0
 SLOWEST, FASTEST = 0.01, 16.0
@@ -61,6 +57,8 @@ class SoundEntry(SoundOptions, frozen=True, kw_only=True):
 
 
 class Sound:
+    """Owns its variations, and what its options come to in this `Audio`."""
+
     def __init__(
         self, name: str, clips: list[Clip], options: SoundOptions, buses: Buses, unit: float
     ) -> None:
@@ -74,37 +72,36 @@ class Sound:
             )
             for clip in clips
         ]
-        self.bus = buses.usual("sfx") if options.bus is None else buses.index(options.bus)
-        self.ducks = {buses.index(bus): scale for bus, scale in options.duck.items()}
+        self.bus = buses.usual("sfx") if options.bus is None else buses.get(options.bus)
+        self.ducks = {buses.get(bus): scale for bus, scale in options.duck.items()}
         self.cues = sorted((time, cue) for cue, time in options.cues.items())
         self.rolloff = rolloff(options.rolloff, *_reach(options.near, options.far, unit))
         self._volumes, self._speeds = (
             _range("volume", options.volume),
             _range("speed", options.speed),
         )
-        self.fixed: tuple[Variation, float, float] | None = None
-        """What `draw` would return, if chance plays no part."""
-        if len(clips) == 1 and len(set(self._volumes)) == len(set(self._speeds)) == 1:
-            self.fixed = self.variations[0], self._volumes[0], self._speeds[0]
+        self.usual = self.variations[0], self._volumes[0], self._speeds[0]
+        """What `draw` returns, unless the sound `varies`."""
+        self.varies = len(clips) > 1 or len({*self._volumes}) > 1 or len({*self._speeds}) > 1
         self.has_rules = bool(
             options.max_instances or options.cooldown or self.ducks or self.cues or options.bpm
         )
-        self.instances: OrderedDict[Voice, None] = OrderedDict()
-        """Its voices, oldest first, if it has a limit on them."""
-        self.ready_at = 0
-        """The frame at which its cooldown ends."""
-        self._last_pick: int | None = None
+        self.last_pick: int | None = None
+
+    def is_loaded(self) -> bool:
+        """Whether a play would open no file."""
+        return all(each.cubic_source for each in self.variations)
 
     def draw(
         self, chance: random.Random, *, may_repeat: bool = False
     ) -> tuple[Variation, float, float]:
         """The variation, the volume and the speed of one play."""
-        last, count = None if may_repeat else self._last_pick, len(self.variations)
+        last, count = None if may_repeat else self.last_pick, len(self.variations)
         if last is None or count == 1:
             pick = chance.randrange(count)
         else:
             pick = (last + chance.randrange(1, count)) % count
-        self._last_pick = pick
+        self.last_pick = pick
         return self.variations[pick], chance.uniform(*self._volumes), chance.uniform(*self._speeds)
 
 

@@ -3,8 +3,8 @@
 from collections import deque
 from typing import Any
 
-from oomph.audio.mixing.ducks import Duck
-from oomph.audio.playback.events import Subtitle, SubtitleEnded
+from oomph.audio.events import Subtitle, SubtitleEnded
+from oomph.audio.mixing.ducks import Dip
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.voice_factory import VoiceFactory
@@ -19,35 +19,50 @@ _DUCK_ATTACK, _DUCK_RELEASE = 0.1, 0.3
 _CUT_FADE = 0.05
 
 
-class Line:
-    """One line that `Audio.speak` queued. It is falsy, with a `reason`, if it cannot be spoken."""
+class Utterance:
+    """What the dialogue knows of one line. Games see it through a `Line`."""
 
     def __init__(
         self, dialogue: "Dialogue", voice: Voice | None, text: str | None, duration: float | None
     ) -> None:
-        self._dialogue, self._voice, self._text, self._duration = dialogue, voice, text, duration
+        self.dialogue, self.voice, self.text, self.duration = dialogue, voice, text, duration
         self.reason: str | None = None
+
+
+class Line:
+    """One line that `Audio.speak` queued. It is falsy, with a `reason`, if it cannot be spoken."""
+
+    def __init__(self, utterance: Utterance) -> None:
+        self._utterance = utterance
 
     def __bool__(self) -> bool:
         return self.reason is None
 
     @property
+    def reason(self) -> str | None:
+        """Why it was not spoken, or None."""
+        return self._utterance.reason
+
+    @property
     def done(self) -> bool:
         """True once it has been spoken, cancelled or skipped."""
-        return self is not self._dialogue.speaking and self not in self._dialogue.queue
+        dialogue = self._utterance.dialogue
+        return self._utterance is not dialogue.speaking and self._utterance not in dialogue.queue
 
     def cancel(self) -> None:
         """Takes it out of the queue, or cuts it off if it is being spoken."""
-        self._dialogue.cancel(self)
+        self._utterance.dialogue.cancel(self._utterance)
 
 
 class Dialogue:
+    """Owns the queue of lines, the one that is being spoken, and the ducks under it."""
+
     def __init__(self, factory: VoiceFactory, bank: Bank, events: Events) -> None:
         self._factory, self._voices, self._connection = factory, factory.voices, factory.connection
         self._bank, self._events = bank, events
-        self.queue: deque[Line] = deque()
-        self.speaking: Line | None = None
-        self._ducks: list[Duck] = []
+        self.queue: deque[Utterance] = deque()
+        self.speaking: Utterance | None = None
+        self._ducks: list[Dip] = []
 
     def speak(
         self,
@@ -58,7 +73,7 @@ class Dialogue:
         interrupt: bool,
         at: Position,
         follow: Any,
-    ) -> Line:
+    ) -> Utterance:
         if text is not None:
             checks.instance("text", text, str)
         if duration is not None:
@@ -67,13 +82,15 @@ class Dialogue:
         try:
             sound = self._bank.get(name)
         except OomphError as error:
-            return self._skip(Line(self, None, None, None), error)
+            return self._skip(Utterance(self, None, None, None), error)
         with self._connection.together():
             voice = self._factory.protected_voice(sound, volume, "voice")
-            voice.loops, voice.owner = False, self
+            voice.loops, voice.exempt = False, self
             if at is not None or follow is not None:
                 self._factory.place(voice, at, follow)
-            line = Line(self, voice, sound.options.subtitle if text is None else text, duration)
+            line = Utterance(
+                self, voice, sound.options.subtitle if text is None else text, duration
+            )
             if interrupt:
                 self.queue.appendleft(line)
                 self.skip()
@@ -85,7 +102,7 @@ class Dialogue:
             return line
 
     def update(self) -> None:
-        if self.speaking is None or not (self.speaking._voice and self.speaking._voice.active):
+        if self.speaking is None or not (self.speaking.voice and self.speaking.voice.active):
             self.skip()
         else:
             self._hold_ducks()
@@ -94,17 +111,17 @@ class Dialogue:
         """Ends the current line, if there is one, and begins the next that can be spoken."""
         with self._connection.together():
             line, self.speaking = self.speaking, None
-            if line is not None and line._voice:
-                self._voices.stop(line._voice, fade or self._connection.fade(_CUT_FADE))
-                if line._text:
-                    self._events.send(SubtitleEnded(line._text, line._voice.sound.name))
+            if line is not None and line.voice:
+                self._voices.stop(line.voice, fade or self._connection.fade(_CUT_FADE))
+                if line.text:
+                    self._events.send(SubtitleEnded(line.text, line.voice.sound.name))
             try:
                 while self.queue and self.speaking is None:
                     self._begin(self.queue.popleft())
             finally:
                 self._hold_ducks()
 
-    def cancel(self, line: Line) -> None:
+    def cancel(self, line: Utterance) -> None:
         with self._connection.lock:
             if line is self.speaking:
                 self.skip()
@@ -116,8 +133,8 @@ class Dialogue:
             self.queue.clear()
             self.skip(fade)
 
-    def _begin(self, line: Line) -> None:
-        voice = line._voice
+    def _begin(self, line: Utterance) -> None:
+        voice = line.voice
         assert voice is not None
         if voice.point is not None:  # the listener may have moved while it waited
             self._factory.emitters.aim(voice)
@@ -125,28 +142,28 @@ class Dialogue:
             line.reason = self._factory.start(voice).reason
         except OomphError as error:
             self._skip(line, error)
-        if line:
+        if line.reason is None:
             self.speaking = line
-            if line._text:
-                duration = line._duration
+            if line.text:
+                duration = line.duration
                 if duration is None:
-                    duration = voice.variation.clip.duration(exact=False) / voice.speed
-                self._events.send(Subtitle(line._text, duration, voice.sound.name))
+                    duration = voice.variation.clip.duration(exact=False) / voice.total_speed()
+                self._events.send(Subtitle(line.text, duration, voice.sound.name))
 
-    def _skip(self, line: Line, error: OomphError) -> Line:
+    def _skip(self, line: Utterance, error: OomphError) -> Utterance:
         line.reason = str(error)
         warn(f"a line of dialogue is skipped: {error}")
         return line
 
     def _hold_ducks(self) -> None:
-        voice = self.speaking._voice if self.speaking is not None else None
-        if voice is None or self._factory.buses.paused[voice.bus]:
+        voice = self.speaking.voice if self.speaking is not None else None
+        if voice is None or voice.bus.paused:
             while self._ducks:
                 self._ducks.pop().release()
         elif not self._ducks:
-            buses = self._factory.buses.indices
+            buses = self._factory.buses.by_name
             self._ducks = [
-                self._voices.ducks.take(
+                self._voices.ducks.hold(
                     buses[bus], scale, fade=_DUCK_ATTACK, release=_DUCK_RELEASE, owner=self
                 )
                 for bus, scale in _DUCKS.items()

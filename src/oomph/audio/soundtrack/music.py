@@ -1,7 +1,7 @@
 """One looped track at a time, with an equal-power crossfade from each to the next."""
 
+from oomph.audio.handle import Handle, voice_of
 from oomph.audio.playback.budget import PROTECTED
-from oomph.audio.playback.handle import Handle
 from oomph.audio.playback.tempo import check_division
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import Sound
@@ -20,6 +20,8 @@ def music_voice(factory: VoiceFactory, sound: Sound, volume: float) -> Voice:
 
 
 class MusicPlayer:
+    """Owns the current track, and those that it is replacing."""
+
     def __init__(self, factory: VoiceFactory) -> None:
         self._factory, self._voices, self._connection = factory, factory.voices, factory.connection
         self._tracks: list[Handle] = []
@@ -27,7 +29,7 @@ class MusicPlayer:
 
     def current(self) -> Handle | None:
         self._tracks = [track for track in self._tracks if track.active]
-        return next((track for track in self._tracks if track._voice.is_steerable()), None)
+        return next((track for track in self._tracks if voice_of(track).is_steerable()), None)
 
     def play(
         self,
@@ -47,7 +49,11 @@ class MusicPlayer:
                 return current
             voice.start = self._moment(quantize, cue)
             leaving = self._waiting_to_leave()
-            if leaving is not None and leaving.name == sound.name and self._spare(leaving._voice):
+            if (
+                leaving is not None
+                and leaving.name == sound.name
+                and self._spare(voice_of(leaving))
+            ):
                 if current is not None:
                     current.stop()
                 return leaving
@@ -56,7 +62,7 @@ class MusicPlayer:
                 voice.fade_in = fade
             if handle := self._factory.start(voice):
                 if leaving is not None:  # its moment is now this one, which may be later
-                    self._spare(leaving._voice)
+                    self._spare(voice_of(leaving))
                 self._fade_out(fade, voice.start)
                 self._tracks.append(handle)
             return handle
@@ -68,14 +74,16 @@ class MusicPlayer:
     def _waiting_to_leave(self) -> Handle | None:
         """The track that is heard until a change or a stop that has not come yet."""
         now = self._connection.mixer.clock()
-        return next((track for track in self._tracks if (track._voice.stop_from or 0) > now), None)
+        return next(
+            (track for track in self._tracks if (voice_of(track).stop_from or 0) > now), None
+        )
 
     def _spare(self, voice: Voice) -> bool:
         """Calls off a voice's stop. False if it is too late."""
         connection, budget = self._connection, self._voices.budget
         if not (
             voice.active
-            and connection.mixer.set(codes.VOICE_SPARED, voice.id, 1, connection.declick)
+            and connection.mixer.set_voice(voice.id, codes.VOICE_SPARED, 0, 1, connection.declick)
         ):
             return False
         voice.stop_from = None
@@ -86,10 +94,10 @@ class MusicPlayer:
     def _fade_out(self, fade: int, start: int) -> None:
         now = self._connection.mixer.clock()
         for track in self._tracks:
-            if track._voice.start > now:  # replaced before its turn came
+            if voice_of(track).start > now:  # replaced before its turn came
                 track.stop()
             else:
-                self._voices.stop(track._voice, fade, start)
+                self._voices.stop(voice_of(track), fade, start)
 
     def _moment(self, quantize: str | None, cue: str | None) -> int:
         """The frame to change at. With nothing to wait for it is 0, which is at once."""
@@ -99,7 +107,9 @@ class MusicPlayer:
             return self._voices.cues.next_beat(check_division(quantize)) or 0
         now = self._connection.mixer.clock()
         heard = [
-            track._voice for track in self._tracks if track.active and track._voice.start <= now
+            voice_of(track)
+            for track in self._tracks
+            if track.active and voice_of(track).start <= now
         ]
         if cue is None or not heard:
             return 0

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from oomph.audio.playback.handle import Handle
+from oomph.audio.handle import Handle
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.sounds.sound import LOUDEST, Sound
@@ -15,14 +15,14 @@ from oomph.base.errors import OomphError
 _RADIUS = 30.0  # base units
 
 
-class Soundscape:
-    """The ambience that `Audio.soundscape` started."""
+class Ambience:
+    """Owns a bed and the chirps over it. Games see it through a `Soundscape`."""
 
     def __init__(
         self,
         factory: VoiceFactory,
         bank: Bank,
-        running: list["Soundscape"],
+        running: list["Ambience"],
         *,
         bed: str | None,
         chirps: Sequence[str],
@@ -61,8 +61,7 @@ class Soundscape:
     def active(self) -> bool:
         return self in self._running
 
-    def stop(self, *, fade: float = 1.5) -> None:
-        """Fades out over `fade` seconds, and cancels the next chirp."""
+    def stop(self, fade: float) -> None:
         self._factory.connection.fade(fade)
         with self._factory.connection.lock:
             for handle in filter(None, [self._bed, *self._heard]):
@@ -70,14 +69,14 @@ class Soundscape:
             if self.active:
                 self._running.remove(self)
 
-    def _update(self, dt: float) -> None:
+    def update(self, dt: float) -> None:
         self._wait -= dt
         if self._wait > 0 or not self._chirps:
             return
         chance, listener = self._factory.chance, self._factory.emitters.listener
         self._wait = chance.uniform(*self._interval)  # from now, so a stall is not made up for
         voice = self._voice(chance.choice(self._chirps))
-        if self._factory.buses.paused[voice.bus]:
+        if voice.bus.paused:
             return
         voice.priority, voice.loops = 1, False
         space = listener.space
@@ -95,3 +94,19 @@ class Soundscape:
         if sound.options.bus is None:
             voice.bus = self._factory.buses.usual("ambient")
         return voice
+
+
+class Soundscape:
+    """The ambience that `Audio.soundscape` started."""
+
+    def __init__(self, ambience: Ambience) -> None:
+        self._ambience = ambience
+
+    @property
+    def active(self) -> bool:
+        """True until it is stopped."""
+        return self._ambience.active
+
+    def stop(self, *, fade: float = 1.5) -> None:
+        """Fades out over `fade` seconds, and cancels the next chirp."""
+        self._ambience.stop(fade)

@@ -9,7 +9,7 @@ from oomph.audio.playback.voice import Occluder, Voice
 from oomph.audio.spatial.panning import balance, hear
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
-from oomph.base.listener import Listener
+from oomph.base.listener import Listener, pose_of
 from oomph.base.space import Point
 from oomph.native import codes
 
@@ -21,10 +21,13 @@ _DOPPLER_SMOOTHING = 0.05  # seconds: frame times jitter, and pitch would show i
 
 
 class Emitters:
+    """Owns the place of every voice that has one."""
+
     def __init__(self, voices: VoicePool, listener: Listener) -> None:
         self.voices, self._connection, self.listener = voices, voices.connection, listener
         self.occlusion: Occluder | None = None
-        self._pose: object = None
+        self._pose = pose_of(listener)
+        self._heard_from: object = None
         self._stagger = 0.0
 
     def follow(self, voice: Voice, thing: Any) -> None:
@@ -51,13 +54,17 @@ class Emitters:
     def aim(self, voice: Voice) -> None:
         """Works out the gains of a voice that has not started."""
         assert voice.point is not None
-        voice.left, voice.right, _ = hear(self.listener, voice.point, voice.sound.rolloff)
+        voice.left, voice.right, _ = hear(self._pose, voice.point, voice.sound.rolloff)
 
     def move(self, voice: Voice, point: Point) -> None:
         voice.point, voice.followed = point, None
         if voice.active:
             self.voices.placed[voice] = None
-            self._send(voice, *hear(self.listener, point, voice.sound.rolloff)[:2])
+            # Or a sound that is all on one side would be silent when it is placed on the other.
+            if not voice.flags & codes.FOLD and voice.variation.clip.channels == 2:
+                voice.flags |= codes.FOLD
+                self._connection.mixer.set_voice(voice.id, codes.VOICE_FOLDED, 0, True, 0)
+            self.send(voice, *hear(self._pose, point, voice.sound.rolloff)[:2])
 
     def set_undirected(self, voice: Voice, pan: float, distance: float | None) -> None:
         """For a voice with no position: a pan and a distance that the game gives."""
@@ -68,7 +75,11 @@ class Emitters:
         voice.pan, voice.distance = pan, distance
         voice.left, voice.right = balance(pan, voice.sound.rolloff(distance or 0.0))
         if voice.id and voice.active:
-            self._send(voice, voice.left, voice.right)
+            self.send(voice, voice.left, voice.right)
+
+    def followed(self) -> list[Any]:
+        """The game's objects that voices are following."""
+        return [voice.followed() for voice in self.voices.placed if voice.followed is not None]
 
     def forget(self, thing: object) -> None:
         for voice in list(self.voices.placed):
@@ -77,15 +88,14 @@ class Emitters:
 
     def catch_up(self) -> None:
         """So that an offline render hears a listener that has moved, even with no update."""
-        if self.voices.placed and self._pose != _pose_of(self.listener):
+        if self.voices.placed and self._heard_from != self._ears():
             self.update(0.0)
         if self.voices.virtual:
             self.voices.revive()
 
     def update(self, dt: float) -> None:
-        listener, locate, send = self.listener, self.listener.locate, self._send
-        pose = _pose_of(listener)
-        turned, self._pose = pose != self._pose, pose
+        pose, locate, send, ears = self._pose, self.listener.locate, self.send, self._ears()
+        turned, self._heard_from = ears != self._heard_from, ears
         due = []
         for voice in list(self.voices.placed):
             point, shifts = voice.point, dt and voice.sound.options.doppler
@@ -94,7 +104,7 @@ class Emitters:
             assert point is not None
             if turned or shifts or point != voice.point:
                 voice.point = point
-                left, right, distance = hear(listener, point, voice.sound.rolloff)
+                left, right, distance = hear(pose, point, voice.sound.rolloff)
                 if shifts:
                     self._shift(voice, distance, dt)
                 send(voice, left, right)
@@ -107,12 +117,12 @@ class Emitters:
             voice.occlusion_due %= _OCCLUSION_INTERVAL
             amount = self._occlusion_at(voice, point)
             fade = self._connection.fade(0.0 if voice.virtual else _OCCLUSION_FADE)
-            if amount != voice.occlusion and self._connection.mixer.set(
-                codes.VOICE_OCCLUSION, voice.id, amount, fade
+            if amount != voice.occlusion and self._connection.mixer.set_voice(
+                voice.id, codes.VOICE_OCCLUSION, 0, amount, fade
             ):
                 voice.occlusion = amount
 
-    def _send(self, voice: Voice, left: float, right: float) -> None:
+    def send(self, voice: Voice, left: float, right: float) -> None:
         voice.left, voice.right = left, right
         self._connection.mixer.place(voice.id, left, right, voice.doppler)
         if left <= 0 and right <= 0 and voice.tier is not None and not voice.protected:
@@ -153,6 +163,6 @@ class Emitters:
         amount = checks.number("the occlusion provider's result", amount * 1 if amount else 0)
         return min(max(amount, 0.0), 1.0)
 
-
-def _pose_of(listener: Listener) -> object:
-    return listener.position, listener.right, listener.view_width
+    def _ears(self) -> object:
+        pose = self._pose
+        return pose.position, pose.right, pose.view_width, pose.heading

@@ -5,7 +5,8 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from oomph.audio.mixing.reverb_presets import Reverb, design
+from oomph.audio.mixing.reverb_design import design
+from oomph.audio.mixing.reverb_presets import Reverb
 from oomph.audio.playback.pool import VoicePool
 from oomph.base import checks
 from oomph.base.listener import Listener

@@ -10,6 +10,7 @@ from typing import Any
 
 from panda3d import core
 
+from oomph.audio.audio import parts_of
 from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.space import Position, Space
@@ -134,8 +135,8 @@ class SceneFeel(EngineFeel):
 
     @staticmethod
     def _forget_removed_emitters(audio: Any) -> None:
-        for voice in list(audio._emitters.voices.placed):
-            if voice.followed is not None and is_removed(thing := voice.followed()):
+        for thing in parts_of(audio).emitters.followed():
+            if is_removed(thing):
                 audio.forget(thing)
 
     def _path_of(self, thing: Any) -> NodePath | None:

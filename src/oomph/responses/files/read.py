@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from oomph.audio.audio import parts_of
 from oomph.audio.sounds.sound import SoundEntry
 from oomph.base import checks
 from oomph.base.convert import convert, dotted, located
@@ -91,7 +92,7 @@ class Reading:
         with self._noted(named=True):
             entry = convert(table, SoundEntry, file=self._path, key=dotted("sounds", name))
             if (audio := self._library.audio) is not None:
-                self._install_sounds.append(audio._bank.prepare({name: entry}, self._path))
+                self._install_sounds.append(parts_of(audio).bank.prepare({name: entry}, self._path))
 
     def _read_handlers(self, tables: Any, key: str) -> list[Handler]:
         if not isinstance(tables, list):

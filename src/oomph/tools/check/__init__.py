@@ -13,7 +13,7 @@ import msgspec
 import typer
 from rich.progress import track
 
-from oomph.audio.audio import Audio
+from oomph.audio.audio import Audio, parts_of
 from oomph.base.datafile import convert, read_table
 from oomph.player.settings import DEFAULT_BUSES
 from oomph.responses.files.read import Sections
@@ -50,7 +50,7 @@ def command(
     buses = dict.fromkeys(name.casefold() for name in (*DEFAULT_BUSES, *_split(bus)))
     with Audio.offline(buses=buses) as audio:
         groups = [_split([group]) for group in stems or ()]
-        sounds = Sounds(report, audio._buses, {name for group in groups for name in group})
+        sounds = Sounds(report, parts_of(audio).buses, {name for group in groups for name in group})
         entries = [
             (file, *entry) for file, each in documents.items() for entry in each.sounds.items()
         ]

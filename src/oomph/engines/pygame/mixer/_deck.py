@@ -9,7 +9,7 @@ from typing import Any
 
 import pygame
 
-from oomph.audio.audio import Audio
+from oomph.audio.audio import Audio, parts_of
 from oomph.audio.playback.budget import MAX_VOICES
 from oomph.audio.sounds.clip import Clip
 from oomph.base import checks
@@ -35,8 +35,10 @@ class Deck:
         self.channels: list[Player] = []
         self.reserved = 0
         self.resize(_CHANNELS)
-        if audio._connection.offline:  # its time is the game's to step, so it has no thread
-            audio._on_update = self._tend
+        if parts_of(
+            audio
+        ).connection.offline:  # its time is the game's to step, so it has no thread
+            parts_of(audio).on_update = self._tend
         else:
             threading.Thread(target=self._run, name="oomph pygame mixer", daemon=True).start()
 
@@ -62,7 +64,7 @@ class Deck:
     def close(self) -> None:
         self._closed = True
         self._woken.set()
-        self.audio._on_update = None
+        parts_of(self.audio).on_update = None
         for player in [*self.channels, self.music]:
             player.stop(announce=False)
 
@@ -102,7 +104,7 @@ class Host:
             if self.started:
                 return self.started
             with as_pygame_error():
-                if self._shared and not self._shared._connection.closed:
+                if self._shared and not parts_of(self._shared).connection.closed:
                     audio = self._shared
                     if device is not None:
                         audio.device = device
@@ -127,7 +129,7 @@ class Host:
         with self._lock:
             if self.started:
                 self._shared = self.started.audio
-            elif self._shared is None or self._shared._connection.closed:
+            elif self._shared is None or parts_of(self._shared).connection.closed:
                 self._shared = Audio(device=self.device, space=space, seed=seed)
             return self._shared
 

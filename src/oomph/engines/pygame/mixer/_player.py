@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from oomph.audio.audio import Audio
+from oomph.audio.audio import Audio, parts_of
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import FASTEST, SLOWEST, Sound
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
-from oomph.native import codes
 
 _LOOKAHEAD = 0.25  # seconds
 _CUT_LOOKAHEAD = 0.1  # short, because a fade that the mixer has been sent goes on through a pause
@@ -41,7 +40,11 @@ class Track(NamedTuple):
 
 class Player:
     def __init__(self, audio: Audio, wake: Callable[[], None], **event: int) -> None:
-        self._audio, self._connection, self._voices = audio, audio._connection, audio._voices
+        self._audio, self._connection, self._voices = (
+            audio,
+            parts_of(audio).connection,
+            parts_of(audio).voices,
+        )
         self._wake, self._event = wake, event
         self.end_event = pygame.NOEVENT
         self.volume = self.speed = 1.0
@@ -120,7 +123,9 @@ class Player:
         with self._connection.lock:
             self.tend()
             if self._voice and self._voice.is_steerable() and paused != self.paused:
-                self._voices.set_paused(self._voice, paused, self._connection.declick)
+                self._voices.steering.set_paused(
+                    self._voice, None, paused, self._connection.declick
+                )
                 now = self._connection.mixer.clock()
                 if self._paused_at is not None:
                     self._started_at += now - self._paused_at
@@ -154,11 +159,11 @@ class Player:
         with self._connection.lock:
             for voice, track in (self._voice, self.track), (self._next, self.queued):
                 if voice and track and voice.active:
-                    if voice.volume != (volume := self._volume_of(track)):
-                        voice.volume, mixer = volume, self._connection.mixer
-                        mixer.set(codes.VOICE_VOLUME, voice.id, volume, self._connection.declick)
+                    volume, at_once = self._volume_of(track), self._connection.declick
+                    if volume != (voice.gains.of(None) if voice.gains else voice.volume):
+                        self._voices.steering.set_gain(voice, None, volume, at_once)
                     if voice is self._voice and (voice.left, voice.right) != self.sides:
-                        self._audio._emitters._send(voice, *self.sides)
+                        parts_of(self._audio).emitters.send(voice, *self.sides)
 
     def tend(self) -> None:
         if self._voice is None:
@@ -198,15 +203,10 @@ class Player:
         """When it will end on the mixer's clock, if nothing changes."""
         clip = voice.variation.clip
         last = voice.end or (None if voice.loops else clip.frames)
-        if (
-            not last
-            or not voice.is_steerable()
-            or self.paused
-            or self._audio._buses.paused[voice.bus]
-        ):
+        if not last or not voice.is_steerable() or self.paused or voice.bus.paused:
             return _ENDLESS
         clock = self._voices.cues.catch_up(voice)
-        step = voice.speed * clip.sample_rate / self._connection.sample_rate
+        step = voice.total_speed() * clip.sample_rate / self._connection.sample_rate
         return clock + round((last - voice.travel) / step)
 
     def _is_ahead(self, voice: Voice) -> bool:
@@ -223,7 +223,7 @@ class Player:
     def _start(
         self, track: Track, start: int = 0, sides: tuple[float, float] | None = None
     ) -> Voice | None:
-        factory = self._audio._factory
+        factory = parts_of(self._audio).factory
         voice = factory.voice(track.sound, self._volume_of(track), self.speed)
         voice.protected = True  # the game has its own budget: its channels
         factory.set_routing(voice, track.bus, None, track.loops != 0)

@@ -9,6 +9,7 @@ from typing import Any, Self
 import pygame
 from numpy.typing import NDArray
 
+from oomph.audio.audio import parts_of
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.sounds import sound as banked
 from oomph.audio.sounds.clip import Clip
@@ -58,7 +59,7 @@ class Sound:
     ) -> "Channel | None":
         """Plays on an idle channel, or returns None. `speed` changes its pitch; `bus` is "sfx"."""
         deck = host.deck()
-        with deck.audio._connection.lock:
+        with parts_of(deck.audio).connection.lock:
             track = self._track(deck, loops, maxtime, fade_ms, bus)
             index = deck.idle_channel(deck.reserved)
             if index is None or track is None:
@@ -120,14 +121,14 @@ class Sound:
     def _track(
         self, deck: Deck, loops: int = 0, maxtime: int = 0, fade_ms: int = 0, bus: str | None = None
     ) -> Track | None:
-        loops, clip, bank = operator.index(loops), self._oomph_clip, deck.audio._bank
+        loops, clip, bank = operator.index(loops), self._oomph_clip, parts_of(deck.audio).bank
         if clip is None:
             return None
         if bus is not None:
-            deck.audio._buses.index(bus)
+            parts_of(deck.audio).buses.get(bus)
         if self._playable is None or self._playable[0] is not bank:
             name = clip.path.name if clip.path else "pygame Sound"
-            self._playable = bank, bank._sound(name, [clip], _OPTIONS)
+            self._playable = bank, bank.sound(name, [clip], _OPTIONS)
         limit, fade_in = seconds_of("maxtime", maxtime), seconds_of("fade_ms", fade_ms)
         return Track(self, self._playable[1], clip.frames or 0, loops, limit, fade_in, bus=bus)
 
@@ -163,7 +164,7 @@ class Channel:
     def queue(self, sound: Sound, /) -> None:
         """Plays it, with no gap, when the current sound ends; at once if there is none."""
         deck, player = host.deck(), self._player
-        with deck.audio._connection.lock:
+        with parts_of(deck.audio).connection.lock:
             if current := player.playing():
                 player.queue(_own(sound)._track(deck, bus=current.bus))
             else:
@@ -242,7 +243,7 @@ def seconds_of(name: str, milliseconds: float) -> float:
 
 
 def _play(deck: Deck, player: Player, track: Track, speed: float) -> bool:
-    with deck.audio._connection.lock:
+    with parts_of(deck.audio).connection.lock:
         speed = checks.number("speed", speed, banked.SLOWEST, banked.FASTEST)
         player.queue(None)
         player.speed = speed

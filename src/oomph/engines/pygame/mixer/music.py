@@ -5,6 +5,7 @@ from typing import Any
 
 import pygame
 
+from oomph.audio.audio import parts_of
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.decode.formats import identify, opened
@@ -167,7 +168,9 @@ def _track(deck: Deck, clip: Clip, loops: int) -> Track:
             frames = round(clip.duration(exact=only_estimated) * clip.sample_rate)
             # The last pass must reach the end of the file, so every pass is the whole file.
             options = SoundOptions(stream=True, loop_start=0, loop_end=LONGEST_TIME)
-        sound = audio._bank._sound(clip.path.name if clip.path else "music", [clip], options)
+        sound = parts_of(audio).bank.sound(
+            clip.path.name if clip.path else "music", [clip], options
+        )
     return Track(clip, sound, frames, loops, bus="music" if "music" in audio.buses else None)
 
 

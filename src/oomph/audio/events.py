@@ -1,18 +1,15 @@
 """What the audio engine tells the game. Listen with `audio.on(Cue, callback)`."""
 
-from typing import TYPE_CHECKING
-
-from oomph.base.events import Event
-
-if TYPE_CHECKING:
-    from oomph.audio.playback.handle import Handle
+from oomph.audio.handle import Handle
+from oomph.audio.playback.voice import Voice
+from oomph.base.events import Event, Events
 
 
 class SoundEnded(Event, frozen=True):
     """A sound finished, or was stopped or evicted. Each play that started sends exactly one."""
 
     sound: str
-    handle: "Handle"
+    handle: Handle
 
 
 class Cue(Event, frozen=True):
@@ -20,7 +17,7 @@ class Cue(Event, frozen=True):
 
     sound: str
     name: str
-    handle: "Handle"
+    handle: Handle
     time: float
     """The cue's place, in seconds into the sound."""
 
@@ -51,3 +48,24 @@ class SubtitleEnded(Event, frozen=True):
 
     text: str
     sound: str
+
+
+class Announcer:
+    """Turns what happens to a voice into these events."""
+
+    def __init__(self, events: Events) -> None:
+        self._events = events
+
+    def ended(self, voice: Voice) -> None:
+        if voice.handle is not None and self._events.wanted(SoundEnded):
+            self._events.send(SoundEnded(voice.sound.name, voice.handle))
+
+    def passed_cue(self, voice: Voice, name: str) -> None:
+        if voice.handle is not None:
+            sound = voice.sound
+            self._events.send(Cue(sound.name, name, voice.handle, sound.options.cues[name]))
+
+    def passed_beat(self, voice: Voice, count: int, frame: int) -> None:
+        bar, beat = divmod(count, voice.sound.options.beats_per_bar)
+        time = frame / voice.variation.clip.sample_rate
+        self._events.send(Beat(voice.sound.name, bar, beat, time))

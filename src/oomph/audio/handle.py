@@ -6,7 +6,6 @@ from oomph.audio.sounds.sound import FASTEST, LOUDEST, SLOWEST
 from oomph.audio.spatial.emitters import Emitters
 from oomph.base import checks
 from oomph.base.space import Position
-from oomph.native import codes
 
 
 class Handle:
@@ -14,29 +13,32 @@ class Handle:
 
     A play that was refused gives a falsy handle with a `reason`. Such a handle, like one whose
     sound has ended, accepts every call and does nothing. Fades are in seconds, and 0 takes 5 ms.
+
+    Each `owner`, which may be any object, has a volume, a speed and a pause of its own. Volumes and
+    speeds multiply, and the sound is paused while any owner pauses it.
     """
 
-    __slots__ = ("__weakref__", "_emitters", "_reason", "_voice")
+    __slots__ = ("__weakref__", "_emitters", "_voice")
 
     def __init__(self, voice: Voice, emitters: Emitters) -> None:
         self._voice, self._emitters = voice, emitters
-        self._reason: str | None = None
 
     def __bool__(self) -> bool:
-        return self._reason is None
+        return self._voice.reason is None
 
     def __repr__(self) -> str:
-        state = f"refused: {self._reason}" if self._reason else "active" if self.active else "ended"
+        state = f"refused: {self.reason}" if self.reason else "active" if self.active else "ended"
         return f"<Handle of {self.name!r}, {state}>"
 
     @property
     def name(self) -> str:
+        """The name of its sound."""
         return self._voice.sound.name
 
     @property
     def reason(self) -> str | None:
         """Why the play was refused, or None."""
-        return self._reason
+        return self._voice.reason
 
     @property
     def active(self) -> bool:
@@ -52,6 +54,7 @@ class Handle:
 
     @property
     def paused(self) -> bool:
+        """Whether any owner has paused it. A pause of its bus does not count."""
         return self._voice.paused
 
     @property
@@ -87,19 +90,17 @@ class Handle:
         with self._emitters.voices.connection.lock:
             self._emitters.set_undirected(self._voice, self._voice.pan, distance)
 
-    def set_volume(self, volume: float, *, fade: float = 0.0) -> None:
-        """Replaces the play's volume, 0 to 16, which multiplies the sound's own."""
-        volume = self._voice.own_volume * checks.number("volume", volume, 0.0, LOUDEST)
-        if self._set(codes.VOICE_VOLUME, volume, fade):
-            self._voice.volume = volume
+    def set_volume(self, volume: float, *, fade: float = 0.0, owner: object = None) -> None:
+        """Replaces the play's volume, or an owner's: 0 to 16. It multiplies the sound's own."""
+        volume, voices = checks.number("volume", volume, 0.0, LOUDEST), self._emitters.voices
+        voices.steering.set_gain(self._voice, owner, volume, voices.connection.fade(fade))
 
-    def set_speed(self, speed: float, *, fade: float = 0.0) -> None:
-        """Replaces the play's speed, 0.01 to 16, which multiplies the sound's own."""
-        speed = min(
-            self._voice.own_speed * checks.number("speed", speed, SLOWEST, FASTEST), FASTEST
-        )
-        if self._set(codes.VOICE_SPEED, speed, fade, glides=checks.seconds("fade", fade) > 0):
-            self._voice.speed = speed
+    def set_speed(self, speed: float, *, fade: float = 0.0, owner: object = None) -> None:
+        """Replaces the play's speed, or an owner's: 0.01 to 16. It multiplies the sound's own."""
+        speed, voices = checks.number("speed", speed, SLOWEST, FASTEST), self._emitters.voices
+        frames = voices.connection.fade(fade)
+        # A jump in speed does not click, so it needs no 5 ms.
+        voices.steering.set_speed(self._voice, owner, speed, frames if fade else 0)
 
     def seek(self, time: float) -> None:
         """Jumps to `time` seconds into the sound, without firing the cues in between."""
@@ -109,12 +110,15 @@ class Handle:
             if self.active:
                 voices.seek(voice, round(time * voice.variation.clip.sample_rate))
 
-    def pause(self, *, fade: float = 0.0) -> None:
+    def pause(self, *, fade: float = 0.0, owner: object = None) -> None:
         """Fades out and then holds its place."""
-        self._set_paused(True, fade)
+        voices = self._emitters.voices
+        voices.steering.set_paused(self._voice, owner, True, voices.connection.fade(fade))
 
-    def resume(self, *, fade: float = 0.0) -> None:
-        self._set_paused(False, fade)
+    def resume(self, *, fade: float = 0.0, owner: object = None) -> None:
+        """Undoes the same owner's `pause`."""
+        voices = self._emitters.voices
+        voices.steering.set_paused(self._voice, owner, False, voices.connection.fade(fade))
 
     def stop(self, *, fade: float = 0.0) -> None:
         """Fades out and ends. This is final, though another call can make it quicker."""
@@ -123,15 +127,7 @@ class Handle:
         with voices.connection.lock:
             voices.stop(self._voice, frames)
 
-    def _set(self, setting: int, value: float, fade: float, *, glides: bool = True) -> bool:
-        voice, connection = self._voice, self._emitters.voices.connection
-        frames = connection.fade(fade) * glides
-        with connection.lock:
-            return voice.is_steerable() and connection.mixer.set(setting, voice.id, value, frames)
 
-    def _set_paused(self, paused: bool, fade: float) -> None:
-        voices = self._emitters.voices
-        frames = voices.connection.fade(fade)
-        with voices.connection.lock:
-            if self._voice.is_steerable():
-                voices.set_paused(self._voice, paused, frames)
+def voice_of(handle: Handle) -> Voice:
+    """The seam for code inside oomph."""
+    return handle._voice

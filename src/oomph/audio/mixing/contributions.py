@@ -1,0 +1,88 @@
+"""Controls add up: each owner holds its own contribution, and none can undo another's.
+
+An owner is any object, known by identity, or a string or an int, known by value. None is the game.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable
+from numbers import Integral
+
+from oomph.native.codes import RAMPS
+
+ITSELF = object()
+"""The second owner of every control: the sound of a voice, or the player's slider for a bus."""
+
+
+def owner_key(owner: object) -> Hashable:
+    """It is unique while the owner is kept alive."""
+    if isinstance(owner, str):
+        return owner
+    return ("int", str(int(owner))) if isinstance(owner, Integral) else id(owner)
+
+
+def owner_id(owner: object) -> int:
+    """The mixer's name for an owner of ducks, in 32 bits. 0 is nobody."""
+    if owner is None:
+        return 0
+    key = owner_key(owner)
+    return (key >> 3 if isinstance(key, int) else hash(key)) % (2**32 - 1) + 1
+
+
+class Contributions:
+    """A gain, a speed or an openness. An owner lets go of it by setting it to 1.
+
+    The mixer has a few ramps for it, so that one owner's fade goes on through another's. The game
+    and `ITSELF` each keep one, and other owners share the rest only when there are not enough.
+    """
+
+    def __init__(
+        self,
+        game: float = 1.0,
+        itself: float = 1.0,
+        combine: Callable[[Iterable[float]], float] = math.prod,
+    ) -> None:
+        self._combine = combine
+        self._held: dict[Hashable, tuple[object, float, int]] = {
+            owner_key(None): (None, game, 0),
+            owner_key(ITSELF): (ITSELF, itself, 1),
+        }
+        self._free = deque(range(2, RAMPS))  # the one that has had longest to fade back is first
+        self.total = combine((game, itself))
+
+    def of(self, owner: object) -> float:
+        held = self._held.get(owner_key(owner))
+        return held[1] if held else 1.0
+
+    def set(self, owner: object, value: float, send: Callable[[int, float], bool]) -> bool:
+        """`send(ramp, value)` tells the mixer. If that fails, nothing changes."""
+        key, free = owner_key(owner), self._free
+        if key in self._held:
+            ramp = self._held[key][2]
+        elif value == 1:
+            return True
+        else:
+            ramp = free[0] if free else RAMPS - 1
+        others = [held for other, held in self._held.items() if other != key]
+        beside = [theirs for _, theirs, their_ramp in others if their_ramp == ramp]
+        if not send(ramp, self._combine([value, *beside])):
+            return False
+        self._held[key] = owner, value, ramp
+        if ramp in free:
+            free.remove(ramp)
+        if value == 1 and ramp > 1:
+            del self._held[key]
+            if not beside:
+                free.append(ramp)
+        self.total = self._combine([value, *(theirs for _, theirs, _ in others)])
+        return True
+
+
+Pausers = dict[Hashable, object]
+"""Those who hold something paused. It plays when there are none."""
+
+
+def with_pauser(pausers: Pausers, owner: object, pauses: bool) -> Pausers:
+    key = owner_key(owner)
+    others = {other: held for other, held in pausers.items() if other != key}
+    return others | {key: owner} if pauses else others

@@ -1,0 +1,77 @@
+"""What an `Audio` is made of. Code inside oomph reaches it with `parts_of(audio)`."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from oomph.audio.events import Announcer
+from oomph.audio.mixing.buses import Buses, bus_names
+from oomph.audio.mixing.connection import Connection
+from oomph.audio.playback.budget import MAX_VOICES
+from oomph.audio.playback.pool import VoicePool
+from oomph.audio.sounds.bank import Bank
+from oomph.audio.soundtrack.dialogue import Dialogue
+from oomph.audio.soundtrack.music import MusicPlayer
+from oomph.audio.soundtrack.soundscape import Ambience
+from oomph.audio.spatial.emitters import Emitters
+from oomph.audio.spatial.zones import Zones
+from oomph.audio.voice_factory import VoiceFactory
+from oomph.base import checks
+from oomph.base.events import Events
+from oomph.base.listener import Listener
+from oomph.base.space import Space
+from oomph.player.bindings import Bindings
+
+if TYPE_CHECKING:
+    from oomph.audio.device.output import Output
+
+
+class AudioParts:
+    """Owns one of each part, joins them up, and moves them all on by a frame."""
+
+    def __init__(
+        self,
+        rate: int,
+        max_voices: int,
+        buses: Iterable[str],
+        space: Space,
+        seed: int | None,
+        *,
+        offline: bool,
+    ) -> None:
+        rate = checks.whole("sample_rate", rate, 8_000, 192_000)
+        max_voices = checks.whole("max_voices", max_voices, 1, MAX_VOICES)
+        chance = random.Random(None if seed is None else checks.whole("seed", seed))
+        names, self.listener = bus_names(buses), Listener(space)
+        self.output: Output | None = None
+        self.on_update: Callable[[], object] | None = None
+        """Lets a stand-in for an engine's mixer keep time with an offline `Audio`."""
+        self.elapsed = 0.0
+        self.events, self.bindings = Events(), Bindings()
+        self.connection = Connection(rate, len(names), offline=offline)
+        self.buses = Buses(self.connection, names)
+        self.bank = Bank(self.buses, space.unit, rate)
+        self.voices = VoicePool(self.connection, self.buses, Announcer(self.events), max_voices)
+        self.emitters = Emitters(self.voices, self.listener)
+        self.factory = VoiceFactory(self.emitters, self.buses, self.events, chance)
+        self.zones = Zones(self.voices, self.listener)
+        self.music = MusicPlayer(self.factory)
+        self.dialogue = Dialogue(self.factory, self.bank, self.events)
+        self.ambiences: list[Ambience] = []
+
+    def advance(self, dt: float) -> None:
+        voices, connection = self.voices, self.connection
+        with connection.lock:
+            voices.collect()
+            voices.cues.update()
+            voices.streams.update(connection.mixer.clock() / connection.sample_rate)
+            if self.dialogue.speaking:
+                self.dialogue.update()
+            for ambience in self.ambiences:
+                ambience.update(dt)
+            if voices.placed:
+                self.emitters.update(dt)
+            if voices.virtual:
+                voices.revive()
+            if self.zones.ranked:
+                self.zones.update()
