@@ -1,11 +1,12 @@
 """Handlers that move the camera. The listener stays where it is."""
 
 import math
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypeAlias
 
 from msgspec import Meta
 
 from oomph.base.errors import OomphError
+from oomph.base.listener import pose_of
 from oomph.base.space import Point, cross, dot, normalised
 from oomph.handlers.envelopes import punch
 from oomph.responses.handler import Handler, Playing
@@ -16,12 +17,13 @@ from oomph.stage.noise import uniform
 
 LIFT = 0.6
 """In 3D, how much of a kick with no direction goes upward, for each part that goes sideways."""
+_Turn: TypeAlias = Annotated[float, Meta(ge=0, le=90)]
 
 
 class Kick(Handler, frozen=True, kw_only=True):
     """Knocks the camera, which springs back. Kicks share one spring, so they pile up.
 
-    Intensity multiplies the distance.
+    Intensity multiplies the distance and the angle.
     """
 
     kind: ClassVar[Kind] = "camera"
@@ -30,13 +32,27 @@ class Kick(Handler, frozen=True, kw_only=True):
     """How far the camera travels at the peak. Half a base unit if left out."""
     direction: Direction | None = None
     """If left out, the play's direction, or else a seeded one."""
+    angle: _Turn = 0.0
+    """In 3D, degrees that it turns at the peak: toward its travel, and up if that is backward.
+    Only a turn moves far scenery."""
+    reverse: bool = False
+    """Knocks it against the direction, as a gun does. In 3D, with no direction, straight back."""
 
     def play(self, run: Run) -> Playing:
-        given = self.direction or run.context.direction
-        x, y, z = (given and _as_the_camera_sees(given, run)) or _seeded(run)
+        space, way = run.space, self._way(run)
         peak = run.length(self.distance, 0.5) * run.intensity
-        with run.camera.kick((x * peak, y * peak, z * peak), run.late):
+        tip = dot(way, space.up) - dot(way, space.forward)
+        turn = normalised((tip, dot(way, space.right), 0.0)) or (1.0, 0.0, 0.0)
+        pitch, yaw, _ = _along(turn, self.angle * run.intensity)
+        with run.camera.kick(_along(way, peak), run.late, pitch=pitch, yaw=yaw):
             yield KICK_LENGTH
+
+    def _way(self, run: Run) -> Point:
+        given = self.direction or run.context.direction
+        way = given and _as_the_camera_sees(given, run)
+        if way is None and self.reverse and run.space.dimensions == 3:
+            way = run.space.forward
+        return _along(way or _seeded(run), -1.0 if self.reverse else 1.0)
 
 
 class Shake(Handler, frozen=True, kw_only=True):
@@ -53,17 +69,23 @@ class Shake(Handler, frozen=True, kw_only=True):
     """Seconds for the trauma to drain. None keeps it up until the session is stopped."""
     distance: Length | None = None
     """The farthest that the camera moves, at a trauma of 1. 1.6 base units in 2D, 0.5 in 3D."""
-    roll: Annotated[float, Meta(ge=0, le=90)] = 1.5
+    roll: _Turn = 1.5
     """The most degrees that the picture turns, at a trauma of 1."""
     frequency: Hertz = 17.0
     """Swings from side to side and back, each second."""
+    angle: _Turn = 0.0
+    """In 3D, the most degrees that it pitches and yaws, at a trauma of 1."""
 
     def play(self, run: Run) -> Playing:
-        distance = run.length(self.distance, 1.6 if run.space.dimensions == 2 else 0.5)
+        usual = 1.6 if run.space.dimensions == 2 else 0.5
         shake, seed = run.camera.shake, run.seed
+        cycles = before = 0.0
         for t in run.over(self.duration):
             trauma = min(self.trauma * run.intensity, 1.0) * (1.0 - t)
-            shake(trauma, distance, self.roll, run.age * self.frequency, seed)
+            cycles, before = cycles + (run.age - before) * self.frequency, run.age
+            shake(
+                trauma, run.length(self.distance, usual), self.roll, cycles, seed, angle=self.angle
+            )
             yield None
 
 
@@ -91,11 +113,10 @@ class Zoom(Handler, frozen=True, kw_only=True):
             raise OomphError("a zoom takes amount or fov, not both")
 
     def play(self, run: Run) -> Playing:
-        amount = self.amount
-        if amount is None and self.fov is None and run.space.dimensions == 2:
-            amount = 0.1
         for t in run.over(self.duration):
-            strength = run.intensity * punch(t)
+            amount, strength = self.amount, run.intensity * punch(t)
+            if amount is None and self.fov is None and run.space.dimensions == 2:
+                amount = 0.1
             if amount is None:
                 fov = self.base_fov + (15.0 if self.fov is None else self.fov) * strength
                 run.frame.add_zoom(_width(self.base_fov) / _width(min(max(fov, 1.0), 170.0)))
@@ -109,7 +130,7 @@ def _width(fov: float) -> float:
 
 
 def _as_the_camera_sees(direction: Point, run: Run) -> Point | None:
-    space, right, ahead = run.space, run.listener.right, run.listener.forward
+    space, right, ahead = run.space, run.listener.right, pose_of(run.listener).forward
     up = _along(cross(right, ahead), dot(cross(space.right, space.forward), space.up))
     depth = dot(direction, ahead) if space.dimensions == 3 else 0.0
     return _in_axes(run, dot(direction, right), dot(direction, up), depth)
@@ -128,5 +149,5 @@ def _in_axes(run: Run, right: float, up: float, ahead: float) -> Point | None:
     return normalised((x, y, z))
 
 
-def _along(vector: Point, sign: float) -> Point:
-    return vector[0] * sign, vector[1] * sign, vector[2] * sign
+def _along(vector: Point, factor: float) -> Point:
+    return vector[0] * factor, vector[1] * factor, vector[2] * factor

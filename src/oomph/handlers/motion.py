@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from oomph.base.curves import smoothstep
 from oomph.base.space import Point, dot, normalised
-from oomph.handlers.envelopes import plateau
+from oomph.handlers.envelopes import plateau, punch
 from oomph.handlers.target import OnTarget
 from oomph.responses.handler import Playing
 from oomph.responses.options import Degrees, Direction, Fraction, Hertz, Length, Seconds
@@ -30,12 +30,12 @@ class Bounce(OnTarget, frozen=True, kw_only=True):
     """Seconds for all of them."""
 
     def play(self, run: Run) -> Playing:
-        height = run.length(self.height, 2.0 if run.space.dimensions == 2 else 1.0)
+        usual = 2.0 if run.space.dimensions == 2 else 1.0
         # Under gravity, the time in the air goes as the root of the height.
         flights = [self.decay ** (bounce / 2) for bounce in range(self.count)]
         total, up = sum(flights), run.space.up
         for t in run.over(self.duration):
-            left = t * total
+            left, height = t * total, run.length(self.height, usual)
             for flight in flights:
                 if left < flight:
                     run.look.add_offset(up, 4 * height * run.intensity * left * (flight - left))
@@ -60,11 +60,41 @@ class Oscillate(OnTarget, frozen=True, kw_only=True):
     """Seconds. None keeps it up until the session is stopped."""
 
     def play(self, run: Run) -> Playing:
-        distance = run.length(self.distance, 0.6 if run.space.dimensions == 2 else 0.3)
+        usual, phase, before = 0.6 if run.space.dimensions == 2 else 0.3, 0.0, 0.0
         direction = (self.direction and normalised(self.direction)) or run.space.up
         for t in run.over(self.duration):
-            sway = math.sin(math.tau * self.frequency * run.age) * plateau(t, 0, 0.7, 0.3)
-            run.look.add_offset(direction, distance * run.intensity * sway)
+            phase, before = phase + math.tau * self.frequency * (run.age - before), run.age
+            sway = math.sin(phase) * plateau(t, 0, 0.7, 0.3)
+            run.look.add_offset(direction, run.length(self.distance, usual) * run.intensity * sway)
+            yield None
+
+
+class Recoil(OnTarget, frozen=True, kw_only=True):
+    """Punches the target backward and tips its nose up, like a gun that is fired.
+
+    In 3D that is along its own axes. In 2D it faces the play's direction, or else right. Intensity
+    multiplies the distance and the angle.
+    """
+
+    distance: Length | None = None
+    """How far back it goes. 0.6 base units in 2D and 0.3 in 3D, if left out."""
+    angle: Annotated[float, Meta(ge=-180, le=180)] = 8.0
+    """Degrees that its nose tips up."""
+    duration: Seconds = 0.25
+    """Seconds, out and back."""
+
+    def play(self, run: Run) -> Playing:
+        space = run.space
+        facing = run.context.direction or space.right
+        clockwise = 1.0 if dot(facing, space.right) < 0 else -1.0
+        for t in run.over(self.duration, first=0.2):
+            strength = run.intensity * punch(t)
+            back = run.length(self.distance, 0.6 if space.dimensions == 2 else 0.3) * strength
+            if space.dimensions == 3:
+                run.look.add_recoil(back, self.angle * strength)
+            else:
+                run.look.add_offset(facing, -back)
+                run.look.add_rotation(self.angle * strength * clockwise)
             yield None
 
 

@@ -156,8 +156,9 @@ class _Spring:
 
     def __init__(self, unit: float) -> None:
         self._unit = unit
-        self._fastest_for = 0.0
-        self.rest()
+        self._offset = self._velocity = ORIGIN
+        self._fastest = self._fastest_for = 0.0
+        self.ringing = False
 
     def kick(self, peak: Point, age: float) -> None:
         push = _scaled(peak, 1 / PEAK_PER_SPEED)

@@ -63,6 +63,14 @@ class SceneGame(base.BaseGame):
             time.sleep(0.02)
             self.step(0.0)
 
+    def attach(self, **options):
+        """Starts again with other options."""
+        self.feel.close()
+        self.feel = self.adapter(audio=False, seed=1, quality=1.0, **options)
+
+    def remove_hero(self):
+        self.remove(self.hero)
+
     def move_hero(self, x, y):
         self.hero.set_pos(self.hero.get_pos() + self.vector(x, y))
 
@@ -78,6 +86,8 @@ class SceneGame(base.BaseGame):
 
 
 class Game(SceneGame):
+    adapter = staticmethod(attach)
+
     def __init__(self):
         self.base = app = open_window()
         app.disable_mouse()
@@ -88,13 +98,27 @@ class Game(SceneGame):
         self.camera.set_pos_hpr((0, -DISTANCE, 0), 0)
         side = WIDTH * REPEATS
         length, repeats = side * BACKDROP_PIXEL, side / base.SQUARE / 2
-        backdrop = self.card(self.level, length, length, (255,) * 3, repeats)
+        self.backdrop = backdrop = self.card(self.level, length, length, (255,) * 3, repeats)
         backdrop.set_y(BACKDROP_DISTANCE - DISTANCE)
         backdrop.set_texture(chequers())
         self.hero = self.card(self.level, HERO_SIZE * PIXEL, HERO_SIZE * PIXEL, base.HERO)
         self.hud = self.card(app.render2d, 2 * HUD_SIZE / WIDTH, 2 * HUD_SIZE / HEIGHT, base.HUD)
         self.hud.set_pos(HUD_SIZE / WIDTH - 1, 0, 1 - HUD_SIZE / HEIGHT)
-        self.start(functools.partial(attach, app), Space.Z_UP.scaled(0.5))
+        self.start(attach, Space.Z_UP.scaled(0.5))
+
+    def group(self, at=(0, 0, 0)):
+        """An empty node in the level."""
+        group = self.level.attach_new_node("group")
+        group.set_pos(at)
+        return group
+
+    def add_card(self, color, pixels, at):
+        card = self.card(self.level, pixels * PIXEL, pixels * PIXEL, color)
+        card.set_pos(at)
+        return card
+
+    def remove(self, node):
+        node.remove_node()
 
     def card(self, parent, width, height, color, repeats=1):
         maker = core.CardMaker("card")
@@ -108,14 +132,15 @@ class Game(SceneGame):
         """Hides the right half of the hero."""
         self.card(self.level, 40 * PIXEL, 60 * PIXEL, base.DARK).set_pos(self.point(20, 0, -1))
 
-    def remove_hero(self):
-        self.hero.remove_node()
-
     @property
     def dt(self):
         return self.feel.dt
 
     def close(self):
         self.feel.close()
+        self.camera.reparent_to(self.base.render)
+        for child in self.camera.children:
+            if child != self.base.cam:
+                child.detach_node()
         self.level.remove_node()
         self.hud.remove_node()

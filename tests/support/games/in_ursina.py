@@ -20,7 +20,7 @@ def open_window():
 
 
 class Game(in_panda3d.SceneGame):
-    engine_vector = ursina.Vec3
+    adapter, engine_vector = staticmethod(attach), ursina.Vec3
 
     def __init__(self):
         self.base = app = open_window()
@@ -33,6 +33,7 @@ class Game(in_panda3d.SceneGame):
         backdrop = Entity(model="quad", scale=side * BACKDROP_PIXEL, z=BACKDROP_DISTANCE - DISTANCE)
         backdrop.texture = ursina.Texture(in_panda3d.chequers())
         backdrop.texture_scale = (side / base.SQUARE / 2,) * 2
+        self.backdrop = backdrop
         self.hero = Entity(model="quad", scale=HERO_SIZE * PIXEL, color=color.rgb32(*base.HERO))
         corner = ((HUD_SIZE - WIDTH) / HEIGHT / 2, (HEIGHT - HUD_SIZE) / HEIGHT / 2)
         self.hud = Entity(parent=camera.ui, model="quad", scale=HUD_SIZE / HEIGHT, position=corner)
@@ -44,8 +45,14 @@ class Game(in_panda3d.SceneGame):
         wall = Entity(model="quad", scale=(40 * PIXEL, 60 * PIXEL), position=self.point(20, 0, -1))
         wall.color = color.rgb32(*base.DARK)
 
-    def remove_hero(self):
-        ursina.destroy(self.hero)
+    def group(self, at=(0, 0, 0)):
+        return Entity(position=at)
+
+    def add_card(self, rgb, pixels, at):
+        return Entity(model="quad", scale=pixels * PIXEL, position=at, color=color.rgb32(*rgb))
+
+    def remove(self, entity):
+        ursina.destroy(entity)
 
     @property
     def dt(self):
@@ -54,4 +61,5 @@ class Game(in_panda3d.SceneGame):
     def close(self):
         self.feel.close()
         ursina.application.time_scale = 1
+        camera.parent, camera.scale = ursina.scene, 1
         ursina.scene.clear()

@@ -11,10 +11,12 @@ from oomph.base.errors import OomphError
 from oomph.base.space import Space
 from oomph.engines.common import AttachOptions
 from oomph.engines.panda3d.animations import Animations
-from oomph.engines.panda3d.scene_feel import SceneFeel
+from oomph.engines.panda3d.camera import SceneCamera
+from oomph.engines.panda3d.loop import BEFORE_RENDER, UPDATE, Loop
+from oomph.engines.panda3d.nodes import Nodes
+from oomph.engines.panda3d.scene_feel import SceneFeel, checked_camera
 
 _T = TypeVar("_T")
-_AFTER_THE_GAME = 49  # ShowBase renders at 50
 _AXES = {
     core.CS_zup_right: Space.Z_UP,
     core.CS_yup_right: Space.Y_UP,
@@ -47,9 +49,11 @@ class PandaFeel(SceneFeel):
     def __init__(
         self, axes: Space, base: Any, camera: Any, font: Any, options: AttachOptions
     ) -> None:
-        super().__init__("Panda3D", axes, base, camera, font, options, rig=base.camera)
+        nodes = Nodes(SceneCamera(checked_camera(base, camera), base.render, base.camera))
+        super().__init__("Panda3D", axes, loop := Loop(base), nodes, font, options)
         self._animations = Animations()
-        self._every_frame(self._slow_actors, _AFTER_THE_GAME)
+        loop.every_frame(self._place_intervals, UPDATE + 1)
+        loop.every_frame(self._slow_actors, BEFORE_RENDER)
 
     def on_game_time(self, animation: _T) -> _T:
         """Makes an interval or an `Actor` obey hit stops, slow motion and pauses, and returns it.
@@ -60,12 +64,12 @@ class PandaFeel(SceneFeel):
         return animation
 
     def close(self) -> None:
+        """Stops everything, removes its tasks and buffers, and gives actors their rates back."""
         self._animations.restore()
         super().close()
 
-    def _start_frame(self) -> None:
+    def _place_intervals(self) -> None:
         self._animations.restore()
-        super()._start_frame()
         self._animations.place_intervals(self.dt, core.ClockObject.get_global_clock().dt)
 
     def _slow_actors(self) -> None:

@@ -12,6 +12,8 @@ from oomph.base import checks
 
 
 class Animations:
+    """Owns the list of what is on game time, and the play rates that it has borrowed."""
+
     def __init__(self) -> None:
         self._known: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self._playing: list[Any] = []

@@ -20,11 +20,11 @@ class Shaders(dict[ShaderSource, Any]):
     """Shaders in the dialect that a window takes. It stays empty if the window has no GLSL."""
 
     def __init__(self, window: Any, sources: Iterable[ShaderSource]) -> None:
-        driver = window.get_gsg()
+        driver, self.srgb = window.get_gsg(), bool(window.get_fb_properties().srgb_color)
         version = driver.get_driver_shader_version_major(), driver.get_driver_shader_version_minor()
         if driver.get_supports_glsl() and version >= (1, 20):
             for source in sources:
-                stages = source.stages(150 if version >= (1, 50) else 120, _NAMES)
+                stages = source.stages(150 if version >= (1, 50) else 120, _NAMES, srgb=self.srgb)
                 self[source] = core.Shader.make(core.Shader.SL_GLSL, *stages)
                 # Compiled with the next frame, rather than in the middle of the first explosion.
                 self[source].prepare(driver.get_prepared_objects())

@@ -13,6 +13,11 @@ def is_body(path: NodePath) -> bool:
     return any(_is_a(path.node(), name) for name in _BODIES)
 
 
+def has_mass(path: NodePath) -> bool:
+    """Whether it is a rigid body that moves, whose origin is therefore its centre of mass."""
+    return _is_a(path.node(), "BulletRigidBodyNode") and bool(path.node().mass)
+
+
 def push(path: NodePath, change: tuple[float, ...], at: Any) -> bool:
     """Pushes the body that a node is or hangs from. False if there is none.
 

@@ -1,17 +1,18 @@
 """Sets up one render of a Panda3D window with every effect in it."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 from panda3d import core
 
+from oomph.engines.common import Notices
 from oomph.engines.glsl import capsules, post
 from oomph.engines.glsl.passes import Size, plan
-from oomph.engines.panda3d.camera import SceneCamera
-from oomph.engines.panda3d.looks import SILHOUETTE, Looks
 from oomph.engines.panda3d.meshes import FORCED, Mesh, NodePath, Shaders, flat_scene
+from oomph.engines.panda3d.nodes import Nodes
+from oomph.engines.panda3d.pose import Figure, pose
 from oomph.engines.panda3d.post import NoBufferError, Post
+from oomph.engines.panda3d.silhouettes import SILHOUETTE, dress
 from oomph.engines.panda3d.text import Lettering
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
@@ -21,18 +22,13 @@ _NO_GLSL = "this renderer has no GLSL"
 
 
 class Renderer:
-    def __init__(
-        self,
-        window: Any,
-        camera: SceneCamera,
-        unit: float,
-        font: Any,
-        report: Callable[[str, str], None],
-    ) -> None:
-        self.window, self._camera, self._report = window, camera, report
-        self._unit = unit
+    """Owns the shaders, the buffers and the display region that the effects need."""
+
+    def __init__(self, window: Any, nodes: Nodes, unit: float, font: Any, notices: Notices) -> None:
+        self.window, self._camera, self._anatomy = window, nodes.camera, nodes.anatomy
+        self._unit, self._report = unit, notices.cannot_show
         self._shaders = Shaders(window, (*post.PROGRAMS, capsules.CAPSULES, SILHOUETTE))
-        self._looks, self._lettering = Looks(camera, self._shaders), Lettering(font)
+        self._lettering = Lettering(font, self._shaders.srgb, notices)
         self._sparks = Mesh(capsules.ATTRIBUTES)
         self._sparks.path.set_transparency(core.TransparencyAttrib.M_alpha)
         self._sparks.path.set_bin("unsorted", 0)
@@ -53,16 +49,19 @@ class Renderer:
         region = self._scene_region()
         if region is None or not all(size := (region.get_pixel_width(), region.get_pixel_height())):
             return
-        for target, look in looks:
-            self._looks.pose(target, look, undo)
-        unshaken = self._camera.position
-        self._camera.shake(frame, undo)
-        if any(frame.offset):
-            self._looks.carry(core.LVector3(*self._camera.position) - unshaken, undo)
-        for target, look in looks:
-            dressed = look.flash or look.outline or look.ghosts
+        anatomy = self._anatomy
+        boxes = [anatomy.box(target) for target, _ in looks]
+        figures = [
+            Figure(target, anatomy.parts(target, undo), box, look)
+            for (target, look), box in zip(looks, boxes, strict=True)
+        ]
+        for figure in figures:
+            pose(figure, self._camera, undo)
+        self._camera.shake(frame, self._unit, undo)
+        for figure in figures:
+            dressed = figure.look.flash or figure.look.outline or figure.look.ghosts
             if dressed and self._has_glsl("a flash, outline or afterimage"):
-                self._looks.dress(target, look, size, undo)
+                dress(figure, self._shaders[SILHOUETTE], size, undo)
         if particles.count and self._has_glsl("a particle"):
             self._add_particles(particles, size, undo)
         if frame.has_post or frame.labels:

@@ -8,6 +8,8 @@ from oomph.responses.runtime.targets import Target, Targets, nothing
 
 
 class NodeTargets(Targets):
+    """Targets in which two wrappers of one node are the same."""
+
     def __init__(self) -> None:
         super().__init__()
         self._by_path: dict[int, Target] = {}

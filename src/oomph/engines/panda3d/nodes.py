@@ -1,0 +1,64 @@
+"""A game's nodes as targets and positions."""
+
+from typing import Any, NamedTuple
+
+from panda3d import core
+
+from oomph.base.errors import OomphError
+from oomph.base.space import Position
+from oomph.engines.common import Objects
+from oomph.engines.panda3d import physics
+from oomph.engines.panda3d.anatomy import Anatomy
+from oomph.engines.panda3d.camera import SceneCamera
+from oomph.engines.panda3d.meshes import NodePath
+from oomph.engines.panda3d.targets import is_removed
+
+SWITCHED_OFF = "oomph_switched_off"
+"""The tag of a node that `set_active` has stashed, which is not the same as being removed."""
+
+
+class Seat(NamedTuple):
+    """A node, and what it hangs from or did until it was removed."""
+
+    path: NodePath
+    parent: NodePath
+
+
+class Nodes(Objects):
+    """Finds, places, pushes and switches node paths. It owns their `Anatomy`."""
+
+    def __init__(self, camera: SceneCamera) -> None:
+        self.camera, self.anatomy = camera, Anatomy(camera)
+
+    def path_of(self, thing: Any) -> NodePath | None:
+        """A plain wrapper, because subclasses such as Ursina's override NodePath's methods."""
+        alive = isinstance(thing, core.NodePath) and not is_removed(thing)
+        return core.NodePath(thing) if alive else None
+
+    def seat_of(self, thing: Any) -> Seat | None:
+        path = self.path_of(thing)
+        return None if path is None else Seat(path, path.get_parent())
+
+    def locate(self, thing: Any) -> Position | None:
+        """The centre of a node's bounds, or of a rigid body's mass."""
+        if (seat := self.seat_of(thing)) is None:
+            if is_removed(thing):
+                raise OomphError("a node that has been removed has no position")
+            return None
+        path, world = seat.path, self.camera.world
+        if physics.has_mass(path):
+            return tuple(path.get_pos(world))
+        centre = path.get_mat().xform_point(self.anatomy.box(path).centre)
+        return tuple(world.get_relative_point(seat.parent, centre))
+
+    def push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
+        path = self.path_of(thing)
+        pushed = path is not None and physics.push(path, change, at)
+        return pushed or is_removed(thing) or super().push(thing, change, at)
+
+    def switch(self, thing: Any, active: bool) -> bool:
+        path = self.path_of(thing)
+        if path is not None and path.has_parent():
+            path.clear_tag(SWITCHED_OFF) if active else path.set_tag(SWITCHED_OFF, "")
+            path.unstash() if active else path.stash()
+        return path is not None or is_removed(thing)

@@ -1,0 +1,49 @@
+"""Ursina's entities as targets and positions, and its camera."""
+
+from typing import Any
+
+from panda3d import core
+from ursina import Entity
+
+from oomph.engines.panda3d.camera import FLAT_DISTANCE, SceneCamera
+from oomph.engines.panda3d.meshes import NodePath
+from oomph.engines.panda3d.nodes import SWITCHED_OFF, Nodes, Seat
+from oomph.engines.panda3d.targets import is_removed
+
+
+class Entities(Nodes):
+    """Nodes that are switched with `enabled`, and that can be found just after `destroy`."""
+
+    def path_of(self, thing: Any) -> NodePath | None:
+        return super().path_of(_entity_of(thing))
+
+    def seat_of(self, thing: Any) -> Seat | None:
+        entity = _entity_of(thing)
+        if not (isinstance(entity, Entity) and is_removed(entity)):
+            return super().seat_of(thing)
+        # Games often deal the damage first. A destroyed entity's model still leads to its node.
+        model, parent = self.path_of(entity.model), self.path_of(entity.parent)
+        return Seat(model.get_parent(), parent) if model and parent and model.has_parent() else None
+
+    def switch(self, thing: Any, active: bool) -> bool:
+        if not isinstance(_entity_of(thing), Entity):
+            return super().switch(thing, active)
+        if (path := self.path_of(thing)) is not None:
+            path.clear_tag(SWITCHED_OFF) if active else path.set_tag(SWITCHED_OFF, "")
+            thing.enabled = active
+        return True
+
+
+class UrsinaCamera(SceneCamera):
+    """A 2D game never thinks about how far back its camera is, so that must not muffle it."""
+
+    def ears(self, unit: float) -> tuple[float, ...]:
+        x, y, z = super().ears(unit)
+        if not self.lens.is_perspective() and self.forward.z > 0.999:
+            z = max(z, -FLAT_DISTANCE * unit)
+        return x, y, z
+
+
+def _entity_of(thing: Any) -> Any:
+    """Ursina 8's `PhysicsEntity` is no entity, but has one."""
+    return thing if isinstance(thing, core.NodePath) else getattr(thing, "entity", None)
