@@ -171,7 +171,7 @@ class Particles:
         """Starts a frame. What is emitted from now until `step` is not aged by it."""
         self._begun = self.count
 
-    def step(self, dt: float, game_dt: float) -> None:
+    def step(self, dt: float, game_dt: float, menu_dt: float = 0.0) -> None:
         """Ends a frame that took `dt` real seconds and `game_dt` of the game's."""
         self._launch[_AGE, self._begun : self.count] -= dt
         self._step(dt)
