@@ -9,6 +9,7 @@ from typing import Any
 
 from oomph import handlers as fx
 from oomph.base.space import Space
+from oomph.handlers.motion import Recoil
 from oomph.responses.choreography import Choreography
 from oomph.responses.handler import Handler
 from oomph.responses.response import Response
@@ -80,7 +81,7 @@ class Kit:
 def hit(kit: Kit) -> Response:
     effects = [
         kit.sound("hit"),
-        kit.kick(0.35),
+        kit.kick(0.35, angle=0.3),
         fx.HitStop(duration=0.04),
         fx.Flash(duration=0.12),
         fx.Squash(amount=0.2, duration=0.25),
@@ -93,8 +94,8 @@ def heavy_hit(kit: Kit) -> Response:
     effects = [
         kit.sound("heavy_hit"),
         kit.on_buses(fx.Duck, "music", "ambient", scale=0.6, duration=0.15, attack=0.02),
-        kit.kick(0.9),
-        fx.Shake(trauma=0.5, duration=0.3),
+        kit.kick(0.9, angle=0.8),
+        fx.Shake(trauma=0.5, angle=1.2, duration=0.3),
         fx.HitStop(duration=0.08),
         fx.Flash(duration=0.18),
         fx.Squash(amount=0.32),
@@ -110,8 +111,8 @@ def critical(kit: Kit) -> Response:
     effects = [
         kit.sound("critical", 0.03),
         kit.on_buses(fx.Duck, "music", "ambient", "sfx", duration=0.25, attack=0.02, release=0.3),
-        kit.kick(1.1),
-        fx.Shake(trauma=0.6, duration=0.35),
+        kit.kick(1.1, angle=1),
+        fx.Shake(trauma=0.6, angle=1.2, duration=0.35),
         fx.Zoom(amount=0.05, duration=0.35),
         fx.HitStop(duration=0.11),
         fx.SlowMotion(scale=0.35, duration=0.18, release=0.15),
@@ -132,8 +133,8 @@ def explosion(kit: Kit) -> Response:
         kit.sound("explosion", 0.08),
         kit.on_buses(fx.Duck, "music", "ambient", "sfx", scale=0.35, duration=0.4, release=0.6),
         kit.on_buses(fx.Muffle, "music", "ambient", cutoff=900, duration=0.35, release=0.7),
-        kit.kick(1.3),
-        fx.Shake(trauma=0.95, duration=0.75, frequency=14),
+        kit.kick(1.3, angle=1.2),
+        fx.Shake(trauma=0.95, angle=1.6, duration=0.75, frequency=14),
         fx.HitStop(duration=0.06),
         fx.ScreenFade(color=(1.0, 0.93, 0.8), amount=0.3, duration=0.16),
         fx.Shockwave(),
@@ -160,7 +161,7 @@ def explosion(kit: Kit) -> Response:
 def land(kit: Kit) -> Response:
     effects = [
         kit.sound("land"),
-        kit.kick(0.25, direction=kit.down),
+        kit.kick(0.25, angle=0.5, direction=kit.down),
         fx.Squash(amount=0.32, frequency=4.5, planted=True, duration=0.3),
         *kit.ground_dust(6, 45),
         fx.Rumble(low=0.35, high=0.0, duration=0.08),
@@ -180,7 +181,7 @@ def jump(kit: Kit) -> Response:
 def dash(kit: Kit) -> Response:
     effects = [
         kit.sound("dash"),
-        kit.kick(0.3),
+        kit.kick(0.3, angle=0.25),
         fx.Afterimage(count=4, spacing=0.035, color=_ICE, duration=0.35),
         fx.Squash(amount=0.22, frequency=2.5, duration=0.25),
         fx.Chromatic(amount=4, duration=0.05, release=0.15),
@@ -192,7 +193,8 @@ def dash(kit: Kit) -> Response:
 def shoot(kit: Kit) -> Response:
     effects = [
         kit.sound("shoot"),
-        kit.kick(0.22),
+        kit.kick(0.22, angle=1, reverse=True),
+        Recoil(distance=0.3 * kit.unit, angle=5, duration=0.18),
         fx.ScalePunch(amount=0.1, duration=0.12),
         kit.sparks(8, 130, spread=30, lifetime=(0.07, 0.16)),
         fx.Rumble(low=0.0, high=0.45, duration=0.06),
@@ -214,8 +216,8 @@ def hurt(kit: Kit) -> Response:
     effects = [
         kit.sound("hurt", placed=False),
         kit.on_buses(fx.Muffle, "music", "ambient", cutoff=1200, duration=0.2, release=0.4),
-        kit.kick(0.7),
-        fx.Shake(trauma=0.55, duration=0.3),
+        kit.kick(0.7, angle=1.6),
+        fx.Shake(trauma=0.55, angle=1.6, duration=0.3),
         fx.HitStop(duration=0.07),
         fx.Flash(color=_RED, duration=0.2),
         fx.Blink(delay=0.2, duration=0.5),
@@ -232,8 +234,8 @@ def death(kit: Kit) -> Response:
         kit.sound("death", 0.03),
         kit.on_buses(fx.Duck, "music", "ambient", scale=0.3, **slow),
         kit.on_buses(fx.Muffle, "music", "ambient", cutoff=500, **slow),
-        kit.kick(0.9),
-        fx.Shake(trauma=0.7, duration=0.5),
+        kit.kick(0.9, angle=1),
+        fx.Shake(trauma=0.7, angle=1.4, duration=0.5),
         fx.Zoom(amount=0.08, duration=1.1),
         fx.HitStop(duration=0.12),
         fx.SlowMotion(scale=0.25, duration=0.5, release=0.4),
