@@ -3,10 +3,15 @@ import subprocess
 import sys
 import time
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from oomph import OomphError, OomphWarning, Settings
+
+
+def visible_files(path):
+    return [file for file in path.parent.iterdir() if file.suffix != ".lock"]
 
 
 @pytest.fixture
@@ -30,7 +35,7 @@ def test_settings_come_back_in_the_next_run(path):
     settings.reset()
     assert settings.save()
     assert Settings(path=path)["volume.music"] == 1
-    assert list(path.parent.iterdir()) == [path]
+    assert visible_files(path) == [path]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="XDG_CONFIG_HOME is for Linux")
@@ -88,15 +93,62 @@ def test_a_wrong_line_is_named_and_kept_and_the_others_apply(path):
     assert "music = 80" in path.read_text()
 
 
-def test_each_damaged_file_is_set_aside_and_the_defaults_apply(path):
-    damaged = [b"[volume]\nmusic = 0.", b"\0\xff" * 99, b"[volume]\nmusic = nan"]
+GOOD = "[comfort]\nflash = 0\n"
+
+
+def test_the_good_lines_of_a_damaged_file_apply_and_a_save_sets_it_aside(path):
+    damaged = [
+        f"{GOOD}[volume]\nmusic = 0.".encode(),
+        f"[volume\nmusic = 0\n{GOOD}rumble = 0,5\n".encode(),
+        GOOD.encode("utf-16"),
+        GOOD.encode() + b"\0\xff" * 99,
+    ]
     for content in damaged:
         path.write_bytes(content)
-        with pytest.warns(OomphWarning, match="set aside"):
+        with pytest.warns(OomphWarning, match="the lines that can be read apply"):
             settings = Settings(path=path)
-        assert settings["volume.music"] == 1
-        assert settings.save()
+        assert (settings["volume.music"], settings["comfort.flash"]) == (1, 0)
+        assert path.read_bytes() == content
+        with pytest.warns(OomphWarning, match="set aside"):
+            assert settings.save()
+        assert dict(Settings(path=path)) == dict(settings)
     assert [aside.read_bytes() for aside in sorted(path.parent.glob("*damaged*"))] == damaged
+
+
+def test_a_nan_costs_only_its_own_line(path):
+    path.write_text(f"{GOOD}[volume]\nsfx = nan\n")
+    with pytest.warns(OomphWarning, match="a line is ignored: volume.sfx"):
+        settings = Settings(path=path)
+    assert (settings["comfort.flash"], settings["volume.sfx"], settings.save()) == (0, 1, True)
+    assert visible_files(path) == [path]
+
+
+@pytest.mark.filterwarnings("ignore::oomph.OomphWarning")
+@pytest.mark.parametrize(
+    "later", [None, "", "[comfort]\nflash = 0,0", "[comfort]\nflsh = 0", "[comfort]\nflash = 'off'"]
+)
+def test_a_save_keeps_what_is_in_force_whatever_became_of_the_file(path, later):
+    path.write_text(GOOD)
+    settings = Settings(path=path)
+    path.unlink() if later is None else path.write_text(later)
+    settings["volume.sfx"] = 0.5
+    assert settings.save()
+    assert dict(Settings(path=path)) == dict(settings)
+
+
+def test_a_save_keeps_a_value_that_the_player_typed_meanwhile(path):
+    path.write_text(GOOD)
+    settings = Settings(path=path)
+    path.write_text("[comfort]\nflash = 0.5")
+    assert settings.save()
+    assert Settings(path=path)["comfort.flash"] == 0.5
+
+
+def test_assigning_a_setting_as_an_attribute_warns(path):
+    settings = Settings(path=path)
+    settings.language = "fr"
+    with pytest.warns(OomphWarning, match=r"did you mean settings\['mono'\]"):
+        settings.mono = True
 
 
 def test_a_newer_file_is_left_alone(path):
@@ -107,7 +159,7 @@ def test_a_newer_file_is_left_alone(path):
     with pytest.warns(OomphWarning, match="not saved"):
         assert not settings.save()
     assert settings["volume.music"] == 0.5
-    assert [file.read_text() for file in path.parent.iterdir()] == [newer]
+    assert [file.read_text() for file in visible_files(path)] == [newer]
 
 
 def test_a_read_only_file_is_read_and_the_changes_wait(path):
@@ -136,6 +188,16 @@ def test_two_copies_of_a_game_keep_each_other_s_changes(path):
     assert first.save()
     assert second.save()
     assert (Settings(path=path)["volume.music"], Settings(path=path)["volume.sfx"]) == (0.1, 0.2)
+
+
+def test_saves_at_the_same_moment_take_turns(path, monkeypatch):
+    copies = {key: Settings(path=path) for key in ("volume.sfx", "volume.ui", "comfort.flash")}
+    for key, settings in copies.items():
+        settings[key] = 0.5
+    monkeypatch.setattr("os.fsync", lambda _: time.sleep(0.05))  # a slow disk
+    with ThreadPoolExecutor() as pool:
+        assert all(pool.map(Settings.save, copies.values()))
+    assert [Settings(path=path)[key] for key in copies] == [0.5] * 3
 
 
 SAVE_FOR_EVER = """
@@ -171,9 +233,11 @@ def test_a_process_killed_while_saving_leaves_a_whole_file(path):
         assert_whole()
 
 
-@pytest.mark.parametrize("step", ["tempfile.mkstemp", "os.fsync", "os.replace"])
+@pytest.mark.parametrize("step", ["os.fsync", "os.replace"])
 def test_a_process_that_dies_at_each_step_of_a_save_leaves_the_old_file(path, step):
     path.write_text(old := "mono = true")
-    code = f"import os, tempfile; {step} = lambda *a, **k: os._exit(9)" + SAVE_FOR_EVER
+    code = f"import os, filelock; {step} = lambda *a, **k: os._exit(9)" + SAVE_FOR_EVER
     assert subprocess.run([sys.executable, "-c", code, path], timeout=60).returncode == 9
     assert path.read_text() == old
+    assert Settings(path=path).save()
+    assert visible_files(path) == [path]

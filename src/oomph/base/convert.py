@@ -156,7 +156,10 @@ def parser_for(annotation: Any, live: bool = False) -> Parser:
         if kind is not types.NoneType and kind not in structs
     ]
     parser = parsers.one_of(found or [parsers.choice([(None, None)])], optional=optional)
-    return parsers.or_by(parser) if live and all(map(_can_follow, found)) else parser
+    # Where a dict or anything at all may be written, the key "by" is the author's own.
+    open_ended = any(each.gives is dict or not each.schema for each in found)
+    only_tables = bool(structs) and len(found) == 1
+    return parsers.or_by(parser) if live and not (open_ended or only_tables) else parser
 
 
 _cached_parser = functools.lru_cache(maxsize=256)(parser_for)
@@ -251,11 +254,6 @@ def _built(key: str, build: Callable[[], Any]) -> Any:
             if isinstance(error, OomphError):
                 raise
             raise OomphError(str(error)) from error
-
-
-def _can_follow(parser: Parser) -> bool:
-    """Where a table or anything at all may be written, the key "by" is the author's own."""
-    return bool(parser.schema) and parser.gives is not dict and "$tables" not in repr(parser.schema)
 
 
 def _limits(marks: tuple[Any, ...]) -> Meta:

@@ -6,7 +6,7 @@
 
 import os
 import re
-from itertools import accumulate
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,18 @@ from oomph.base.convert import convert
 from oomph.base.errors import OomphError
 from oomph.base.filenames import find_file
 from oomph.base.keys import MAX_DEPTH, located, plain
+from oomph.base.steps import Steps
 
-__all__ = ["FORMAT", "MAX_BYTES", "NewerFormatError", "convert", "find_file", "read_table"]
+__all__ = [
+    "FORMAT",
+    "MAX_BYTES",
+    "NewerFormatError",
+    "convert",
+    "find_file",
+    "parse",
+    "read_in_steps",
+    "read_table",
+]
 
 FORMAT = 1
 MAX_BYTES = 4 * 2**20
@@ -28,6 +38,8 @@ _NAME = r"""[ \t]*(?:[\w-]+|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*')[ \t]*"""
 _KEY = rf"{_NAME}(?:\.{_NAME}){{0,{MAX_DEPTH}}}"
 _HEADER_OR_KEY = rf"(?m)^[ \t]*\[\[?{_KEY}\]|(?:^|[{{,]){_KEY}="
 _ENDLESS_KEY = rf"(?:\.{_NAME}){{{MAX_DEPTH}}}"
+_ENTRY_HEADER = rf"(?m)^\[{_NAME}\.{_NAME}\]"
+_SECTION_HEADER = r"(?m)^[ \t]*\[[ \t]*([\w-]+)[ \t]*\]"
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
 
 
@@ -35,47 +47,97 @@ class NewerFormatError(OomphError):
     """The file was written for a later version of oomph."""
 
 
-def read_table(path: str | os.PathLike[str]) -> dict[str, Any]:
+def read_table(path: str | os.PathLike[str], *, finite: bool = True) -> dict[str, Any]:
     """The contents of a TOML file, without its `format` key, which is checked here.
 
-    A file may hold 4 MiB and 200,000 keys, nested 32 levels deep. Every failure is an `OomphError`
-    that names the file; if the system would not read it, the `OSError` is its `__cause__`.
+    A file may hold 4 MiB and 200,000 keys, nested 32 levels deep, and unless `finite` is false, no
+    NaN or infinity. Every failure is an `OomphError` that names the file; if the system would not
+    read it, the `OSError` is its `__cause__`.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise checks.wrong("path", "the path of a TOML file", path)
+    text = _read_text(path)
     with located(path):
-        table = _parse(_read_text(Path(path)))
-        for key in [key for key in table if key.casefold() == "format"]:
-            if (version := checks.whole("format", table.pop(key), 1)) > FORMAT:
-                raise NewerFormatError(
-                    f"is in format {version}, and this version of oomph reads format {FORMAT}; "
-                    "upgrade oomph"
-                )
-        plain(table, "")
+        return parse(text, finite=finite)
+
+
+def read_in_steps(path: str | os.PathLike[str]) -> Steps[dict[str, Any]]:
+    """`read_table`, an entry at a time, since tomllib cannot be paused in a large file."""
+    text = _read_text(path)
+    with located(path):
+        table = yield from _parse_entries(text)
+        return parse(text) if table is None else table
+
+
+def parse(text: str, *, finite: bool = True) -> dict[str, Any]:
+    """The table that some TOML holds, under the limits of `read_table`."""
+    _count_keys(text, 0)
+    table = _parse(text)
+    for key in [key for key in table if key.casefold() == "format"]:
+        if (version := checks.whole("format", table.pop(key), 1)) > FORMAT:
+            raise NewerFormatError(
+                f"is in format {version}, and this version of oomph reads format {FORMAT}; "
+                "upgrade oomph"
+            )
+    plain(table, "", finite=finite)
     return table
 
 
-def _read_text(path: Path) -> str:
+def _parse_entries(text: str) -> Steps[dict[str, Any] | None]:
+    """Cuts the text before each `[section.name]`. None if its parts might depend on each other."""
+    cuts = [header.start() for header in re.finditer(_ENTRY_HEADER, text)]
+    bare = re.findall(_SECTION_HEADER, text)
+    if not cuts or len(bare) > len(set(bare)) or "'''" in text or '"""' in text:
+        return None
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise OomphError(f"cannot be read: {getattr(error, 'strerror', error)}") from error
-    if len(data) > MAX_BYTES:
-        raise OomphError(f"is larger than the limit of {MAX_BYTES // 2**20} MiB")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise OomphError(f"is not UTF-8 text (line {line}); save it again as UTF-8") from None
+        table = parse(text[: cuts[0]])
+    except OomphError:  # perhaps only because the cut is inside a list
+        return None
+    if not table.keys() <= set(bare):  # a section written inline is closed to later headers
+        return None
+    keys = _count_keys(text[: cuts[0]], 0)
+    for start, end in pairwise([*cuts, len(text)]):
+        keys = _count_keys(text[start:end], keys)
+        try:
+            part = plain(_parse(text[start:end]), "")
+        except OomphError:
+            parse("\n" * text.count("\n", 0, start) + text[start:])  # with the right line number
+            return None
+        for section, entries in part.items():
+            home = table.setdefault(section, {})
+            if not (isinstance(entries, dict) and home.keys().isdisjoint(entries)):
+                return None
+            home |= entries
+        yield end - start
+    return None if "format" in map(str.casefold, table) else table
+
+
+def _read_text(path: str | os.PathLike[str]) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise checks.wrong("path", "the path of a TOML file", path)
+    with located(path):
+        try:
+            with Path(path).open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except (OSError, ValueError) as error:
+            raise OomphError(f"cannot be read: {getattr(error, 'strerror', error)}") from error
+        if len(data) > MAX_BYTES:
+            raise OomphError(f"is larger than the limit of {MAX_BYTES // 2**20} MiB")
+        try:
+            return data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise OomphError(f"is not UTF-8 text (line {line}); save it again as UTF-8") from None
+
+
+def _count_keys(text: str, so_far: int) -> int:
+    for key in re.finditer(_HEADER_OR_KEY, text):
+        if (so_far := so_far + key[0].count(".") + 1) > MAX_KEYS:
+            raise OomphError(f"has more than the limit of {MAX_KEYS:,} keys; split it into several")
+    return so_far
 
 
 def _parse(text: str) -> dict[str, Any]:
     import tomllib
 
-    parts = (key[0].count(".") + 1 for key in re.finditer(_HEADER_OR_KEY, text))
-    if any(so_far > MAX_KEYS for so_far in accumulate(parts)):
-        raise OomphError(f"has more than the limit of {MAX_KEYS:,} keys; split it into several")
     if re.search(_ENDLESS_KEY, text):
         raise OomphError(_TOO_DEEP)
     try:

@@ -35,17 +35,17 @@ def located(place: str | os.PathLike[str] | None) -> Iterator[None]:
         raise
 
 
-def plain(value: Any, key: str, depth: int = 0) -> Any:
+def plain(value: Any, key: str, depth: int = 0, *, finite: bool = True) -> Any:
     """Checks a value of no set type: every number in it is finite, and it is not too deep."""
     if depth > MAX_DEPTH:
         raise OomphError(f"{key} is nested more than {MAX_DEPTH} levels deep")
     if isinstance(value, dict):
         for name, item in value.items():
-            plain(item, dotted(key, name), depth + 1)
+            plain(item, dotted(key, name), depth + 1, finite=finite)
     elif isinstance(value, list | tuple):
         for index, item in enumerate(value):
-            plain(item, f"{key}[{index}]", depth + 1)
-    elif isinstance(value, float):
+            plain(item, f"{key}[{index}]", depth + 1, finite=finite)
+    elif isinstance(value, float) and finite:
         checks.number(key or "the value", value)
     elif isinstance(value, int) and value.bit_length() > 64:
         raise OomphError(f"{key or 'the value'} is too large a number")

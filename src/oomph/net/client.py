@@ -13,8 +13,8 @@ import msgspec
 from oomph.audio.audio import Audio
 from oomph.audio.handle import Handle, voice_of
 from oomph.base import checks
-from oomph.base.errors import OomphError
-from oomph.feel import Feel
+from oomph.base.errors import OomphError, warn
+from oomph.feel import Feel, director_of
 from oomph.net import wire
 from oomph.net.predictions import Predictions
 from oomph.responses.runtime.request import Replica, Send
@@ -33,7 +33,8 @@ class ClientStats(msgspec.Struct):
     reasons: Counter[str] = msgspec.field(default_factory=Counter)
     """Why messages were dropped."""
     last_error: str | None = None
-    """What was wrong with the last one that was "unplayable" or had an "unknown name"."""
+    """What was wrong with the last one that was "unplayable" or had an "unknown name", or what
+    `resolve` last raised."""
 
 
 class Client:
@@ -68,16 +69,16 @@ class Client:
         self._handles: list[Handle] = []
         self._prune_at = 0
         self._predictions = Predictions()
-        self._closed = False
+        self._closed = self._warned = False
         self.stats = ClientStats()
         if feel is not None:
             # First, because a server on the same Feel may hand its copy straight back.
-            feel._replicators.insert(0, self._prepare)
+            director_of(feel).replicators.insert(0, self._prepare)
 
     def receive(self, data: bytes | bytearray | memoryview) -> bool:
         """Plays one message at once, or counts it and returns False. Bad bytes never raise."""
         try:
-            problem = "closed" if self._closed else self._over_rate() or self._play(data)
+            problem = "closed" if self._closed else self._play(data)
         except OomphError as error:  # such as a bus that this game lacks
             problem, self.stats.last_error = "unplayable", str(error)
         if problem:
@@ -90,34 +91,31 @@ class Client:
     def close(self) -> None:
         """Fades out the sounds that the server started, and drops every later message."""
         if not self._closed and self._feel is not None:
-            self._feel._replicators.remove(self._prepare)
+            director_of(self._feel).replicators.remove(self._prepare)
         self._closed = True
         while self._handles:
             self._handles.pop().stop(fade=_PARTING_FADE)
 
-    def _lose_server(self) -> None:
-        """Nothing would ever stop its loops now. Its other sounds may finish."""
-        for handle in self._handles:
-            if voice_of(handle).loops:
-                handle.stop(fade=_PARTING_FADE)
-
     def _now(self) -> float:
         return max(owner.elapsed for owner in self._clocks)
 
-    def _over_rate(self) -> str | None:
+    def _over_rate(self) -> bool:
         now = self._now()
         earned, self._counted_at = (now - self._counted_at) * self._max_rate, now
         self._allowance = min(self._allowance + earned, self._max_rate)
         if self._allowance < 1:
-            return "too frequent"
+            return True
         self._allowance -= 1
-        return None
+        return False
 
     def _play(self, data: object) -> str | None:
         """Returns the reason, if it cannot."""
-        if not isinstance(data, bytes | bytearray | memoryview):
-            return "malformed"
-        match message := wire.decode(data):
+        readable = isinstance(data, bytes | bytearray | memoryview)
+        message = wire.decode(data) if readable else "malformed"  # type: ignore[arg-type]
+        # To drop the end of something would leave it going for ever.
+        if not isinstance(message, wire.StopSound) and self._over_rate():
+            return "too frequent"
+        match message:
             case wire.PlaySound():
                 return self._play_sound(message)
             case wire.PlayResponse():
@@ -152,7 +150,7 @@ class Client:
 
     def _play_response(self, message: wire.PlayResponse) -> str | None:
         feel = self._feel
-        if feel is None or message.name not in feel._library:
+        if feel is None or message.name not in director_of(feel).library:
             return self._unknown("response", message.name)
         if self._predictions.confirm((message.name, message.key), self._now()):
             self.stats.predicted += 1
@@ -173,6 +171,12 @@ class Client:
             return self._resolve(identity) if self._resolve else identity
         except (LookupError, TypeError, ValueError):  # it has died, or the id is of the wrong sort
             return None
+        except Exception as error:  # the game's own slip, which must not cost it the message
+            self.stats.last_error = f"resolve raised {error!r}"
+            if not self._warned:
+                self._warned = True
+                warn(f"{self.stats.last_error}, so a response plays with no target")
+            return None
 
     def _prepare(self, replica: Replica) -> Send:
         return lambda seed: self._note_prediction(replica)
@@ -180,3 +184,10 @@ class Client:
     def _note_prediction(self, replica: Replica) -> None:
         if replica.mode == "predicted" and replica.key is not None:
             self._predictions.add((replica.name, replica.key), self._now())
+
+
+def lose_server(client: Client) -> None:
+    """Nothing would ever stop its loops now. Its other sounds may finish."""
+    for handle in client._handles:
+        if voice_of(handle).loops:
+            handle.stop(fade=_PARTING_FADE)

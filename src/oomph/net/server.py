@@ -12,7 +12,7 @@ from oomph.base.errors import OomphError
 from oomph.base.events import Events, EventSource
 from oomph.base.listener import Listener
 from oomph.base.space import Position, Space
-from oomph.feel import Feel
+from oomph.feel import Feel, director_of
 from oomph.net import wire
 from oomph.responses.runtime.request import Replica, Send
 
@@ -75,7 +75,7 @@ class Server(EventSource):
         self._events = Events()
         self.stats = ServerStats()
         if feel is not None:
-            feel._replicators.append(self._prepare)
+            director_of(feel).replicators.append(self._prepare)
 
     @property
     def players(self) -> tuple[Hashable, ...]:
@@ -131,7 +131,7 @@ class Server(EventSource):
         """Forgets every player, and lets go of the feel."""
         self._sends.clear()
         if self._feel is not None:
-            self._feel._replicators.remove(self._prepare)
+            director_of(self._feel).replicators.remove(self._prepare)
             self._feel = None
 
     def _sound(self, name: str, options: Any) -> wire.PlaySound:

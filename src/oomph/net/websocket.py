@@ -12,7 +12,7 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.events import Event
 from oomph.base.extras import missing_extra
-from oomph.net.client import Client
+from oomph.net.client import Client, lose_server
 from oomph.net.server import Server
 
 try:
@@ -105,7 +105,7 @@ class WebSocketServer:
         """Connects and disconnects players on the `Server`, and returns what has happened."""
         events: list[Joined | Left | Text] = []
         while self._arrivals:
-            player = next(n for n in self._numbers if n not in self._server._sends)
+            player = next(n for n in self._numbers if n not in self._server.players)
             self._links[player] = link = self._arrivals.popleft()
             self._server.connect(player, link.send)
             events.append(Joined(player))
@@ -168,6 +168,7 @@ class WebSocketClient:
         checks.instance("url", url, str)
         timeout = checks.seconds("timeout", timeout)
         self._connected = True
+        self._texts: list[str] = []
 
         async def main(started: Started) -> None:
             # The system's web proxy is no way to reach a game on this machine or this network.
@@ -190,15 +191,20 @@ class WebSocketClient:
 
     def update(self) -> list[str]:
         """Plays what the server has sent, and returns the game's own texts."""
-        ended = self._link.ended
-        texts = []
+        ended, raised = self._link.ended, None
         for message in self._link.take():
             if isinstance(message, str):
-                texts.append(message)
-            else:
+                self._texts.append(message)
+                continue
+            try:
                 self._client.receive(message)
+            except BaseException as error:  # the others still play, and the texts wait
+                raised = raised or error
+        if raised:
+            raise raised
         if ended:
             self._end()
+        texts, self._texts = self._texts, []
         return texts
 
     def send(self, text: str) -> bool:
@@ -221,4 +227,4 @@ class WebSocketClient:
         # Only once: the client may go on to another connection.
         if self._connected:
             self._connected = False
-            self._client._lose_server()
+            lose_server(self._client)

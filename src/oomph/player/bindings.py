@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeAlias
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown, warn
 from oomph.player.comfort import Comfort
-from oomph.player.settings import Settings, checked
+from oomph.player.settings import Settings, checked, watchers_of
 
 Setters: TypeAlias = dict[str, Callable[[Any], object]]
 """For each setting's key, the function that applies a value."""
@@ -52,7 +52,7 @@ class Bindings:
         self, store: object, keys: Mapping[str, str] | None, setters: Setters
     ) -> Callable[[], None]:
         binding = _Binding(store, keys, setters)
-        followers = store._watchers if isinstance(store, Settings) else self.polled
+        followers = watchers_of(store) if isinstance(store, Settings) else self.polled
 
         def unbind() -> None:
             if self._unbinds.pop(binding, None):

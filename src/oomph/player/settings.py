@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from oomph.base import checks
+from oomph.base.attributes import WarnsOfSlips
 from oomph.base.errors import OomphError, hint, warn
 from oomph.player import settings_file
 from oomph.player.comfort import Comfort
@@ -15,7 +16,12 @@ _MOST_WARNINGS = 100  # about unknown keys
 _NOT_IN_A_FOLDER_NAME = frozenset('<>:"/\\|?*')  # on Windows; left out everywhere
 
 
-class Settings(Mapping[str, Any]):
+def _keys_for(buses: Iterable[str]) -> list[str]:
+    volumes = (f"volume.{bus}" for bus in ("master", *buses))
+    return [*volumes, *(f"comfort.{name}" for name in Comfort.AMOUNTS), "mono"]
+
+
+class Settings(Mapping[str, Any], WarnsOfSlips):
     """The player's settings, read from their file now and written by `save`.
 
     The keys are `"volume.master"` and `"volume.BUS"` (0 to 2), `"comfort.motion"`, `.flash`,
@@ -24,6 +30,10 @@ class Settings(Mapping[str, Any]):
     Give the name of the `game`, for a file in the platform's config folder, or a `path`. A game
     with its own `buses` names them here too.
     """
+
+    _ADVICE: ClassVar = {
+        key.rpartition(".")[2]: f"settings[{key!r}]" for key in _keys_for(DEFAULT_BUSES)
+    } | {"volume": "settings['volume.master']"}
 
     def __init__(
         self,
@@ -38,9 +48,7 @@ class Settings(Mapping[str, Any]):
             raise checks.wrong("path", "the path of a file", path)
         if isinstance(buses, str) or not isinstance(buses, Iterable):
             raise checks.wrong("buses", "a list of names", buses)
-        names = ["master", *(checks.instance("a bus", bus, str).casefold() for bus in buses)]
-        keys = [f"volume.{bus}" for bus in names]
-        keys += [f"comfort.{name}" for name in Comfort.AMOUNTS]
+        keys = _keys_for(checks.instance("a bus", bus, str).casefold() for bus in buses)
         self._defaults: dict[str, Any] = dict.fromkeys(keys, 1.0) | {"mono": False}
         self._values = dict(self._defaults)
         self._unsaved: dict[str, Any] = {}
@@ -58,6 +66,7 @@ class Settings(Mapping[str, Any]):
 
     @property
     def path(self) -> Path:
+        """The file, which need not exist yet."""
         return self._path
 
     def __getitem__(self, key: str) -> Any:
@@ -83,9 +92,18 @@ class Settings(Mapping[str, Any]):
 
     def save(self) -> bool:
         """Writes the changes. If it cannot, it warns, keeps them in memory and returns False."""
-        if saved := settings_file.save(self._path, self._unsaved):
+        if saved := settings_file.save(self._path, self._changes_to):
             self._unsaved.clear()
         return saved
+
+    def _changes_to(self, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """What was set, and whatever is in force that the file has lost since it was read."""
+        lost = {
+            key: value
+            for key, value in self._values.items()
+            if value != self._defaults[key] and not _is_valid(key, stored.get(key))
+        }
+        return lost | self._unsaved
 
     def _known(self, key: str) -> str:
         if isinstance(key, str) and (folded := key.casefold()) in self._values:
@@ -111,6 +129,19 @@ def checked(key: str, value: Any, name: str | None = None) -> float | bool:
     if value in (True, False):
         return bool(value)
     raise checks.wrong(name or key, "true or false", value)
+
+
+def watchers_of(settings: Settings) -> list[Callable[[], None]]:
+    """The functions that are called after each change."""
+    return settings._watchers
+
+
+def _is_valid(key: str, value: Any) -> bool:
+    try:
+        checked(key, value)
+    except OomphError:
+        return False
+    return True
 
 
 def _usual_path(game: object) -> Path:

@@ -2,10 +2,11 @@
 
 import io
 import sys
-import unicodedata
 
 from rich.console import Console
 from rich.text import Text
+
+from oomph.base.text import visible
 
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
 
@@ -20,7 +21,7 @@ def console(*, stderr: bool = False) -> Console:
 
 def text(words: object, style: str = "") -> Text:
     """One line, with control codes and invisible characters spelled out, as in `\\x1b`."""
-    return Text("".join(map(_visible, str(words))), style)
+    return Text(visible(words), style)
 
 
 def say(words: object, style: str = "") -> None:
@@ -34,8 +35,3 @@ def labelled(level: str, words: object) -> Text:
 
 def complain(level: str, words: object) -> None:
     console(stderr=True).print(labelled(level, words))
-
-
-def _visible(letter: str) -> str:
-    hidden = unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")
-    return letter.encode("unicode_escape").decode() if hidden else letter

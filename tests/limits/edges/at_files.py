@@ -172,7 +172,7 @@ def settings_size(most):
     assert Settings(path=padded("settings.toml", "mono = true", most))["mono"]
     before = Path(padded("settings.toml", "mono = true", most + 1)).read_bytes()
     with warned() as caught:
-        assert not Settings(path="settings.toml")["mono"]
+        assert Settings(path="settings.toml").save()
     assert f"{most >> 20} MiB" in str(caught[0].message)
     assert Path("settings.damaged-1.toml").read_bytes() == before
 
