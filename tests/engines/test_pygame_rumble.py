@@ -3,6 +3,7 @@
 import ctypes
 import re
 import sys
+import time
 from pathlib import Path
 
 import pygame
@@ -62,6 +63,16 @@ def test_a_players_pad_rumbles_and_then_stops(pads):
     assert pads == [(0, 0), (0.25, 0.75)]
     game.feel.update(1)
     assert pads == [(0, 0), (0, 0)]
+
+
+def test_a_pad_stops_at_the_first_pump_of_events_after_a_stall(pads):
+    game = Game()
+    game.play(handlers.Rumble(duration=5))
+    game.feel.update(0.01)
+    time.sleep(0.2)
+    assert pads[0] == (0.5, 0.8)
+    pygame.event.pump()
+    assert pads[0] == (0, 0)
 
 
 def test_the_game_chooses_a_players_pad_and_close_stops_it(pads):

@@ -173,6 +173,7 @@ def test_the_games_objects_serve_as_positions():
 @pytest.mark.parametrize(
     "text", ["", "\0", "two\nlines", "é日本語🙂", "\ud800", "9" * 100_000], ids=len
 )
+@pytest.mark.filterwarnings("ignore:the font of floating text has no")
 def test_any_text_can_float(text):
     game = Game()
     game.play(handlers.FloatingText(f"8{text}"), handlers.FloatingText(text), at=(100, 100))

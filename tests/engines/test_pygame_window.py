@@ -13,7 +13,8 @@ from support.needs import ROOT, program
 from support.pulse import wait_until
 
 SUITES = [
-    Path(__file__).with_name(f"test_pygame_{name}.py") for name in ("effects", "surfaces", "rumble")
+    Path(__file__).with_name(f"test_pygame_{name}.py")
+    for name in ("effects", "surfaces", "rumble", "drawing", "removed", "text")
 ]
 RUNNER = """
 import sys, pygame, pytest

@@ -126,11 +126,6 @@ class Listener:
             handedness = dot(cross(space.forward, space.up), space.right)
             pose.right = (right[0] * handedness, right[1] * handedness, right[2] * handedness)
 
-    _position = property(lambda self: self._pose.position)
-    _right = property(lambda self: self._pose.right)
-    _space = property(lambda self: self._pose.space)
-    _view_width = property(lambda self: self._pose.view_width)
-
 
 def pose_of(listener: Listener) -> Pose:
     """For a hot loop, which keeps it: it is the same object for as long as the listener lives."""

@@ -17,6 +17,8 @@ _FARTHEST = 1e15  # so that the square of any distance is finite, in 32 bits too
 
 
 class Locator(Protocol):
+    """A function that a `Listener` asks first about every position that is not a tuple."""
+
     def __call__(self, thing: Any, /) -> Position | None:
         """Where one of the engine's or the game's own objects is, or None for any other thing."""
 
@@ -29,10 +31,15 @@ class Space(msgspec.Struct, frozen=True, kw_only=True):
     """
 
     dimensions: int
+    """2 or 3."""
     unit: float
+    """One base unit, in the game's units."""
     right: Point
+    """The direction of the right of the screen, for a camera that has not turned."""
     up: Point
+    """The direction of the top of the screen."""
     forward: Point
+    """The direction into the screen."""
 
     SCREEN: ClassVar["Space"]
     """2D with y down, as in pygame. One base unit is 10 pixels."""
@@ -77,11 +84,26 @@ def to_point(position: Position, name: str = "position") -> Point:
     raise checks.wrong(name, "two or three finite numbers, or an object with x and y", position)
 
 
+def to_box(rect: Any, name: str) -> tuple[float, float, float, float]:
+    """Reads a rect's lowest x and y, width and height, also from four numbers or two pairs."""
+    try:
+        if hasattr(rect, "width"):  # arcade's holds more than four numbers
+            rect = rect.left, min(rect.top, rect.bottom), rect.width, rect.height
+        x, y, width, height = (*rect[0], *rect[1]) if len(rect) == 2 else rect
+        if abs(x) + abs(y) + width + height < _FARTHEST and width >= 0 <= height:
+            return float(x), float(y), float(width), float(height)
+    except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
+        pass
+    raise checks.wrong(name, "a rect: x, y, and a width and height of 0 or more", rect)
+
+
 def dot(a: Point, b: Point) -> float:
+    """The dot product."""
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 def cross(a: Point, b: Point) -> Point:
+    """The cross product."""
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 

@@ -11,7 +11,6 @@ from oomph.feel import Feel, director_of
 from oomph.responses.context import position_of
 from oomph.responses.events import ActiveRequest, AttractRequest, ImpulseRequest, SessionEnded
 
-_NO_VELOCITY = "has no pymunk body and no velocity"
 _TAKEN_OUT = "_oomph_taken_out"
 
 
@@ -22,6 +21,7 @@ class Gameplay:
         self, feel: Feel, objects: Objects, notices: Notices, bodies: Callable[[], Any]
     ) -> None:
         self._feel, self._objects, self._notices, self._bodies = feel, objects, notices, bodies
+        self._immovable = f"its target has no {objects.physics} body and no velocity vector"
         self._held: dict[int, Any] = {}
         """Targets that are switched off. Their group or space may have been all that held them."""
         feel.on(ImpulseRequest, self._impulse)
@@ -33,13 +33,13 @@ class Gameplay:
             at = body.local_to_world(body.center_of_gravity) if request.at is None else request.at
             body.apply_impulse_at_world_point(request.impulse[:2], at[:2])
         elif not self._objects.push(request.target, request.impulse, request.at):
-            self._report("impulse", request, f"its target {_NO_VELOCITY}")
+            self._report("impulse", request, self._immovable)
 
     def _attract(self, request: AttractRequest) -> None:
         bodies = self._bodies()
         if request.target is not None:
             if not self._pull(request.target, request):
-                self._report("attract", request, f"its target {_NO_VELOCITY}")
+                self._report("attract", request, self._immovable)
         elif bodies == ():
             self._report("attract", request, "it has no target, and feel.bodies is not set")
         else:

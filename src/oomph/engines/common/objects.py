@@ -15,6 +15,9 @@ from oomph.base.space import Position
 class Objects:
     """Knows pymunk's bodies, and anything with a `velocity`. An adapter adds its engine's own."""
 
+    physics = "pymunk"
+    """The physics engine that messages name."""
+
     def locate(self, thing: Any) -> Position | None:
         """The listener's locator: where a thing is, or None to read it as a plain position."""
         body = None if hasattr(thing, "x") else self.body_of(thing)

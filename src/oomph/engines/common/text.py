@@ -63,7 +63,7 @@ def runs(line: str) -> list[TextRun]:
 
 def in_drawing_order(line: str) -> str:
     """The characters of a line from left to right, for an engine that only writes that way."""
-    return "".join(_reversed(run.text) if run.right_to_left else run.text for run in runs(line))
+    return "".join(backwards(run.text) if run.right_to_left else run.text for run in runs(line))
 
 
 def report_unshaped(notices: Notices, text: str, remedy: str) -> None:
@@ -128,8 +128,8 @@ def _in_number(line: str, at: int) -> bool:
     return kind in ("EN", "AN") or belongs.get(kind, False)
 
 
-def _reversed(text: str) -> str:
-    """Each mark stays after its letter."""
+def backwards(text: str) -> str:
+    """A run that reads from the right, from its left end. Each mark stays after its letter."""
     clusters: list[str] = []
     for character in text.translate(_MIRRORED):
         if clusters and unicodedata.combining(character):

@@ -1,6 +1,5 @@
 """The `Feel` of a pygame game. It draws on the game's surface, and changes nothing else."""
 
-import math
 import os
 import sys
 from collections.abc import Iterable
@@ -12,15 +11,15 @@ from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
 from oomph.base.space import Position, Space, to_point
-from oomph.engines.common import AttachOptions, EngineFeel
-from oomph.engines.common.velocity import add_velocity
-from oomph.engines.pygame import objects
+from oomph.engines.common import AttachOptions, EngineFeel, notices_of
 from oomph.engines.pygame.labels import Labels
-from oomph.engines.pygame.looks import draw_look
+from oomph.engines.pygame.objects import PygameObjects, image_of, surface_of
 from oomph.engines.pygame.rumble import Rumble
 from oomph.engines.pygame.screen import Screen, checked_size
+from oomph.engines.pygame.sprites import Sprites
+from oomph.engines.pygame.view import Projection
+from oomph.feel import director_of
 
-_TALLEST_PIXEL_ART = 360
 _SUSPECT_FRAMES = 30
 
 
@@ -40,13 +39,9 @@ def attach(
     """
     if screen is None and (screen := pygame.display.get_surface()) is None:
         raise OomphError("attach needs a screen; call pygame.display.set_mode first")
-    size = checked_size("screen", screen)
-    crisp = size[1] <= _TALLEST_PIXEL_ART if pixel_art is None else pixel_art
-    view = Screen(
-        size,
-        crisp=checks.instance("pixel_art", crisp, bool),
-        slides=checks.instance("move_picture", move_picture, bool),
-    )
+    size = checked_size("screen", surface_of(screen))
+    view = Screen(size, crisp=False, slides=checks.instance("move_picture", move_picture, bool))
+    view.pixel_art = None if pixel_art is None else checks.instance("pixel_art", pixel_art, bool)
     labels = Labels(font)
     _share_with_the_stand_in(options)
     return PygameFeel(view, labels, options)
@@ -71,21 +66,26 @@ class PygameFeel(EngineFeel):
     """
 
     def __init__(self, screen: Screen, labels: Labels, options: AttachOptions) -> None:
-        super().__init__("pygame", Space.SCREEN, **options)
+        super().__init__("pygame", Space.SCREEN, PygameObjects(), **options)
+        self._inner = director_of(self)
         self._screen, self._labels, self._rumble = screen, labels, Rumble()
-        self.listener.locator = self.listener.locator or objects.locate
-        self._centred = self.listener.position
+        self._sprites = Sprites(self._inner, screen)
+        screen.unit, labels.notices = self.listener.space.unit, notices_of(self)
+        self._view: Any = None
+        self._scrolls_by_origin = False
+        self._centred, self._width = self.listener.position, 0.0
         self._resize(screen.size)
         self._whole_steps = 0
 
     def update(self, dt: float) -> float:
+        """Moves on by `dt` real seconds, and returns the game's own: 0 during a hit stop."""
         game_dt = EngineFeel.update(self, dt)
         # `Clock.tick` gives whole milliseconds. Taken as seconds, they end every effect unseen.
         self._whole_steps = self._whole_steps + 1 if type(dt) is int and dt else 0
         if self._whole_steps == _SUSPECT_FRAMES:
             warn("feel.update takes seconds, but is getting milliseconds: divide them by 1000")
-        if self._stage.frame.rumble or self._rumble.running:
-            self._rumble.update(self._stage.frame.rumble)
+        if self._inner.stage.frame.rumble or self._rumble.running:
+            self._rumble.update(self.frame.rumble)
         return game_dt
 
     def apply(self, surface: pygame.Surface) -> None:
@@ -93,70 +93,118 @@ class PygameFeel(EngineFeel):
 
         Call it after the world is drawn, and before the HUD. At rest it touches no pixel.
         """
-        screen = self._screen
-        resting = self._director.idle and not self._stage.particles._count
-        if resting and type(surface) is pygame.Surface and surface.get_size() == screen.size:
+        screen, director = self._screen, self._inner
+        if type(surface) is not pygame.Surface or surface.get_size() != screen.size:
+            surface = surface_of(surface)
+            self._resize(checked_size("surface", surface))
+        if self._view is not None:
+            self._read_view()
+        if self._sprites.sightings.latest:
+            self._sprites.sightings.end_frame(director.elapsed)
+        if director.idle and not director.stage.particles.count:
             return
-        if (size := checked_size("surface", surface)) != screen.size:
-            self._resize(size)
+        if not all(checked_size("surface", surface)):
+            return
         frame, particles = self.frame, self.particles
-        if not all(size):
-            return
+        self._sprites.draw_remains(surface)
         if particles.count:
             screen.draw_particles(surface, particles, frame)
         screen.apply(surface, frame)
         self._labels.draw(surface, frame, screen)
 
     def blit(
-        self, surface: pygame.Surface, image: pygame.Surface, dest: Any, target: Any
+        self,
+        surface: pygame.Surface,
+        image: pygame.Surface,
+        dest: Any,
+        target: Any,
+        area: Any = None,
+        special_flags: int = 0,
     ) -> pygame.Rect:
-        """Does `surface.blit(image, dest)`, with the look of `target`. Returns the area drawn on.
+        """Does `surface.blit(image, dest, area, special_flags)`, with the look of `target`.
 
-        As in pygame, `dest` is the top left corner on the surface: a pair of numbers, or a rect.
+        As in pygame, `dest` is the top left corner on the surface. It returns the area drawn on.
         """
-        checks.instance("surface", surface, pygame.Surface)
-        checks.instance("image", image, pygame.Surface)
-        x, y, _ = to_point(dest, "dest")
-        looks = self._stage.looks
-        look = looks and looks.get(self._director.targets.find(target))
-        if not look:
-            return surface.blit(image, (x, y))
-        screen = self._screen
-        corner = int(x), int(y)  # as pygame rounds
-        return draw_look(surface, image, corner, look, scale=screen.scale, crisp=screen.crisp)
+        if type(surface) is not pygame.Surface:
+            surface = checks.instance("surface", surface_of(surface), pygame.Surface)
+        if type(image) is not pygame.Surface:
+            checks.instance("image", image, pygame.Surface)
+        return self._sprites.blit(surface, image, dest, target, area, special_flags)
 
-    def draw(self, sprites: Iterable[Any], surface: pygame.Surface) -> None:
-        """Does `sprites.draw(surface)`, with each sprite's look, and less the `view_origin`."""
-        checks.instance("surface", surface, pygame.Surface)
-        if isinstance(sprites, pygame.sprite.Sprite):
+    def draw(
+        self,
+        sprites: Iterable[Any],
+        surface: pygame.Surface,
+        bgd: pygame.Surface | None = None,
+        special_flags: int | None = None,
+    ) -> Any:
+        """Does `sprites.draw(surface, bgd, special_flags)` and returns what that does, with each
+        sprite's look, and through the `view` or `projection`.
+
+        `sprites` is any group, or a list of actors or of things with an `image` and a `rect`.
+        """
+        surface = checks.instance("surface", surface_of(surface), pygame.Surface)
+        one = not isinstance(sprites, Iterable) or isinstance(image_of(sprites), pygame.Surface)
+        if one and not isinstance(sprites, pygame.sprite.AbstractGroup):
             raise checks.wrong("sprites", "a group or a list, such as [sprite]", sprites)
-        left, top = self._screen.drawing_origin(self.frame)
-        with_looks = {id(target) for target, _ in self.looks()}
-        plain: list[Any] = []
-        for sprite in sprites:
-            image, dest = sprite.image, sprite.rect
-            if left or top:
-                dest = math.floor(dest[0] - left), math.floor(dest[1] - top)
-            if id(sprite) in with_looks:
-                surface.blits(plain, False)
-                plain.clear()
-                self.blit(surface, image, dest, sprite)
-            else:
-                plain.append((image, dest))
-        surface.blits(plain, False)
+        if self._view is not None:
+            self._read_view()
+        options = (bgd, special_flags) if special_flags is not None else (bgd,) if bgd else ()
+        return self._sprites.draw(sprites, surface, options, own=not self._scrolls_by_origin)
+
+    def styled(
+        self, image: pygame.Surface, target: Any, *, special_flags: int = 0
+    ) -> tuple[pygame.Surface, tuple[int, int]]:
+        """An image with the look of `target`, and the pixels to add to its top left corner.
+
+        It is for a game that draws for itself, with those `special_flags`. With no look, it is the
+        same image and (0, 0).
+        """
+        checks.instance("image", image, pygame.Surface)
+        return self._sprites.styled(image, target, special_flags)
+
+    @property
+    def view(self) -> Any:
+        """The part of the world that fills the surface: a rect, which the game may go on moving.
+
+        None, the default, shows the world pixel for pixel. The listener stays at the centre of the
+        view, until the game moves it somewhere else.
+        """
+        return self._view
+
+    @view.setter
+    def view(self, view: Any) -> None:
+        self._screen.show(view)
+        self._view, self._scrolls_by_origin = view, False
+        self._move_listener()
 
     @property
     def view_origin(self) -> tuple[float, float]:
-        """The point of the world at the top left of the surface. A scrolling game sets it.
-
-        The listener stays at the centre of the view, until the game moves it somewhere else.
-        """
+        """The point of the world at the top left of the surface. Setting it keeps the zoom."""
+        if self._view is not None:
+            self._read_view()
         return self._screen.origin
 
     @view_origin.setter
     def view_origin(self, origin: Position) -> None:
         self._screen.origin = to_point(origin, "view_origin")[:2]
-        self._centre_listener()
+        self._view, self._scrolls_by_origin = None, True
+        self._move_listener()
+
+    @property
+    def projection(self) -> Projection | None:
+        """For an isometric or ray-cast game: a function from a position in the world to x and y on
+        the surface, or to None where it is out of sight. It takes the place of `view`.
+
+        A third number, if it gives one, is how many pixels one unit of the world spans there.
+        """
+        return self._screen.projection
+
+    @projection.setter
+    def projection(self, function: Projection | None) -> None:
+        if function is not None and not callable(function):
+            raise checks.wrong("projection", "a function of a position, or None", function)
+        self._screen.projection = function
 
     @property
     def pads(self) -> dict[int, Any]:
@@ -164,23 +212,21 @@ class PygameFeel(EngineFeel):
         return self._rumble.chosen
 
     def close(self) -> None:
+        """Stops everything, rumble too, and closes the `Audio` if `attach` opened it."""
         self._rumble.update({})
         super().close()
 
+    def _read_view(self) -> None:
+        self._screen.show(self._view)
+        self._move_listener()
+
     def _resize(self, size: tuple[int, int]) -> None:
-        self._screen.size = size
-        self.listener.view_width = max(size[0], 1)
-        self._centre_listener()
+        self._screen.resize(size)
+        self._move_listener()
 
-    def _centre_listener(self) -> None:
-        if self.listener.position == self._centred:
-            self.listener.position = self._centred = self._screen.centre
-
-    def _push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
-        return add_velocity(thing, change)
-
-    def _switch(self, thing: Any, active: bool) -> bool:
-        if not isinstance(thing, pygame.sprite.Sprite):
-            return False
-        objects.switch(thing, active)
-        return True
+    def _move_listener(self) -> None:
+        screen, listener = self._screen, self.listener
+        if (width := (screen.extent or screen.size)[0] or 1) != self._width:
+            listener.view_width = self._width = width
+        if listener.position == self._centred:  # else the game has put it elsewhere
+            listener.position = self._centred = screen.centre

@@ -7,14 +7,16 @@ import os
 import pygame
 
 from oomph.base.errors import OomphError
+from oomph.engines.common import Notices
+from oomph.engines.common import text as writing
 from oomph.engines.pygame.looks import outlined, to_byte
-from oomph.engines.pygame.screen import Screen
+from oomph.engines.pygame.view import View
 from oomph.stage.frame import Color, Frame
 
 _RIM = (0.07, 0.05, 0.1)
 _SMALLEST, _LARGEST = 9, 512  # line heights in pixels
 _SIZES = (12, 16, 23, 32, 45, 64, 91, 128, 181, 256, 362, _LARGEST)
-_LONGEST_TEXT = 200
+_NO_GLYPH = "\uffff"  # never a character, so every font draws its box for it
 _PROBE = 100
 
 
@@ -26,27 +28,31 @@ class Labels:
     """
 
     def __init__(self, font: str | os.PathLike[str] | None) -> None:
+        self.notices = Notices("pygame")
         self._file = font
+        self._lacks = functools.lru_cache(maxsize=4096)(self._draws_a_box)
         self._font = functools.cache(self._open_font)
         self._picture = functools.lru_cache(maxsize=512)(self._make_picture)
         self._points_per_pixel = 0.0
         if font is not None:
             self._open_font(_SMALLEST)
 
-    def draw(self, surface: pygame.Surface, frame: Frame, screen: Screen) -> None:
+    def draw(self, surface: pygame.Surface, frame: Frame, view: View) -> None:
+        """Draws a frame's labels, where the camera has moved their places to."""
         try:
-            self._draw(surface, frame, screen)
+            self._draw(surface, frame, view)
         finally:  # classic pygame crashes on a font that was opened before a `pygame.quit`
             self._font.cache_clear()
 
-    def _draw(self, surface: pygame.Surface, frame: Frame, screen: Screen) -> None:
+    def _draw(self, surface: pygame.Surface, frame: Frame, view: View) -> None:
         for label in frame.labels:
-            height = min(max(round(label.size * screen.scale), _SMALLEST), _LARGEST)
-            picture = self._picture(label.text, height, label.color, screen.crisp)
+            seen = view.project(label.at, frame)
+            if seen is None or max(map(abs, seen)) >= 1e6:  # a Rect holds 32 bits
+                continue
+            height = min(max(round(label.size * view.scale), _SMALLEST), _LARGEST)
+            picture = self._picture(label.text, height, label.color, view.crisp)
             picture.set_alpha(to_byte(label.opacity * (1 - frame.fade)))
-            x, y = screen.project(label.at, frame) or (1e6, 1e6)
-            if max(abs(x), abs(y)) < 1e6:  # a Rect holds 32 bits
-                surface.blit(picture, picture.get_rect(center=(round(x), round(y))))
+            surface.blit(picture, picture.get_rect(center=(round(seen[0]), round(seen[1]))))
 
     def _make_picture(self, text: str, height: int, color: Color, crisp: bool) -> pygame.Surface:
         drawn_at = height if crisp else next(size for size in _SIZES if size >= height)
@@ -54,13 +60,37 @@ class Labels:
             larger = self._picture(text, drawn_at, color, crisp)
             size = [math.ceil(side * height / drawn_at) for side in larger.get_size()]
             return pygame.transform.smoothscale(larger, size)
-        # pygame refuses a NUL, and text with no width.
-        shown = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT])
-        drawn = self._font(height).render(f" {shown} ", not crisp, [*map(to_byte, color)])
-        picture = pygame.Surface(drawn.get_size(), pygame.SRCALPHA, 32)
-        picture.blit(drawn, (0, 0))
+        line = writing.one_line(text)
+        writing.report_missing(self.notices, filter(self._lacks, line))
+        parts = [self._write(run, height, color, crisp) for run in writing.runs(line)]
+        size = [sum(part.get_width() for part in parts), max(part.get_height() for part in parts)]
+        picture, x = pygame.Surface(size, pygame.SRCALPHA, 32), 0
+        for part in parts:
+            x += picture.blit(part, (x, 0)).width
         picture = picture.subsurface(picture.get_bounding_rect())  # so that the ink is centred
         return outlined(picture, _RIM, max(height / 16, 1), crisp)
+
+    def _write(
+        self, run: writing.TextRun, height: int, color: Color, crisp: bool
+    ) -> pygame.Surface:
+        font = self._font(height)
+        try:
+            font.set_script(run.script)
+        except pygame.error:  # an SDL_ttf from before 2.20, or one built without HarfBuzz
+            if writing.needs_shaping(run.text):
+                writing.report_unshaped(self.notices, run.text, "install pygame-ce from its wheel")
+        # Classic pygame writes only from the left. HarfBuzz then expects the letters in that order.
+        text = writing.backwards(run.text) if run.right_to_left else run.text
+        if not font.size(text)[0]:  # pygame refuses text with no width
+            return pygame.Surface((0, 0))
+        return font.render(text, not crisp, [*map(to_byte, color)])
+
+    def _draws_a_box(self, character: str) -> bool:
+        font = self._font(_SIZES[2])
+        if not font.size(character)[0]:
+            return False
+        pictures = (font.render(each, True, "white") for each in (character, _NO_GLYPH))
+        return len({pygame.image.tobytes(picture, "RGBA") for picture in pictures}) == 1
 
     def _open_font(self, height: int) -> pygame.font.Font:
         pygame.font.init()

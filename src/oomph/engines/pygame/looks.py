@@ -1,15 +1,60 @@
-"""Draws an image as its `Look` asks. All the work is done on copies."""
+"""Makes the picture of an image as its `Look` asks. All the work is done on copies."""
 
 import math
 
 import pygame
 
+from oomph.engines.pygame.images import from_plain, to_plain, unmultiply
 from oomph.stage.frame import Color
 from oomph.stage.look import Look
 
 _GHOST_TINT = 0.75  # some of the image's own shading stays, so that the ghost reads as the target
+_FARTHEST_GHOST = 1024  # pixels: one picture holds the target and all of its ghosts
 _LONGEST_SIDE = 4096
 _WIDEST_OUTLINE = 64
+
+
+def styled(
+    image: pygame.Surface,
+    look: Look,
+    *,
+    scale: float,
+    crisp: bool,
+    zoom: tuple[float, float] = (1.0, 1.0),
+    flags: int = 0,
+) -> tuple[pygame.Surface, tuple[int, int]]:
+    """The picture to draw in an image's place, and how far to move its top left corner.
+
+    `scale` is the surface's height over 720, `zoom` its pixels to a unit of the world, and `flags`
+    the blend mode that the picture will be drawn with.
+    """
+    sunk = image.get_height() * (1 - look.scale[1]) / 2 if look.planted else 0.0
+    layers: list[tuple[pygame.Surface, pygame.Rect]] = []
+
+    def add(picture: pygame.Surface, offset: tuple[float, ...], opacity: float) -> None:
+        x = (image.get_width() - picture.get_width()) / 2 + offset[0] * zoom[0]
+        y = (image.get_height() - picture.get_height()) / 2 + offset[1] * zoom[1] + sunk
+        if opacity < 1:
+            picture = _faded(picture.copy(), opacity)
+        if max(abs(x), abs(y)) < 1e6:  # a Rect holds 32 bits
+            corner = math.floor(x + 0.5), math.floor(y + 0.5)
+            layers.append((picture, picture.get_rect(topleft=corner)))
+
+    if look.ghosts or look.visible:
+        body = _transformed(to_plain(image, flags), look, crisp)
+        colors = {ghost.color for ghost in look.ghosts}
+        copies = {color: _tinted(body, color, _GHOST_TINT) for color in colors}
+        for ghost in sorted(look.ghosts, key=lambda ghost: ghost.opacity):
+            if math.dist(ghost.offset[:2], look.offset[:2]) * zoom[1] <= _FARTHEST_GHOST:
+                add(copies[ghost.color], ghost.offset, ghost.opacity)
+        if look.flash:
+            body = _tinted(body, look.flash_color, look.flash)
+        if look.outline:
+            body = outlined(body, look.outline_color, look.outline * scale, crisp)
+        if look.visible:
+            add(body, look.offset, look.opacity)
+    picture, area = _merged(layers) if layers else (_clear(image.get_size()), image.get_rect())
+    return from_plain(picture, flags), area.topleft
 
 
 def draw_look(
@@ -20,48 +65,28 @@ def draw_look(
     *,
     scale: float,
     crisp: bool,
+    zoom: tuple[float, float] = (1.0, 1.0),
+    flags: int = 0,
 ) -> pygame.Rect:
-    """Draws what would have gone at `corner`, and returns the area that changed.
-
-    `scale` is the picture's height over 720.
-    """
-    areas: list[pygame.Rect] = []
-    sunk = image.get_height() * (1 - look.scale[1]) / 2 if look.planted else 0.0
-
-    def put(picture: pygame.Surface, offset: tuple[float, ...], opacity: float) -> None:
-        x = corner[0] + (image.get_width() - picture.get_width()) / 2 + offset[0]
-        y = corner[1] + (image.get_height() - picture.get_height()) / 2 + offset[1] + sunk
-        picture.set_alpha(to_byte(opacity))
-        if area := surface.blit(picture, (math.floor(x + 0.5), math.floor(y + 0.5))):
-            areas.append(area)
-
-    if look.ghosts or look.visible:
-        body = _transformed(_with_alpha(image), look, crisp)
-        colors = {ghost.color for ghost in look.ghosts}
-        copies = {color: _tinted(body, color, _GHOST_TINT) for color in colors}
-        for ghost in sorted(look.ghosts, key=lambda ghost: ghost.opacity):
-            put(copies[ghost.color], ghost.offset, ghost.opacity)
-        if look.flash:
-            body = _tinted(body, look.flash_color, look.flash)
-        if look.outline:
-            body = outlined(body, look.outline_color, look.outline * scale, crisp)
-        if look.visible:
-            put(body, look.offset, look.opacity)
-    return areas[0].unionall(areas[1:]) if areas else pygame.Rect(corner, (0, 0))
+    """Draws what would have gone at `corner`, and returns the area that changed."""
+    if not (look.visible or look.ghosts):
+        return pygame.Rect(corner, (0, 0))
+    picture, (x, y) = styled(image, look, scale=scale, crisp=crisp, zoom=zoom, flags=flags)
+    return surface.blit(picture, (corner[0] + x, corner[1] + y), None, flags)
 
 
 def outlined(image: pygame.Surface, color: Color, width: float, crisp: bool) -> pygame.Surface:
     """A larger copy, with a line `width` pixels wide round its shape."""
     reach = min(max(round(width), 1), _WIDEST_OUTLINE)
     shape = _tinted(image, color, 1.0)
-    result = pygame.Surface([side + 2 * reach for side in image.get_size()], pygame.SRCALPHA, 32)
+    result = _clear((image.get_width() + 2 * reach, image.get_height() + 2 * reach))
     # Pixel artists leave out the corners of a thin line.
     steps = 4 if crisp and reach == 1 else min(8 * reach, 32)
     for step in range(steps):
         x, y = (reach + round(reach * f(math.tau * step / steps)) for f in (math.cos, math.sin))
         result.blit(shape, (x, y))
     if width < 1 and not crisp:
-        result.fill((255, 255, 255, to_byte(width)), special_flags=pygame.BLEND_RGBA_MULT)
+        _faded(result, width)
     result.blit(image, (reach, reach))
     return result
 
@@ -70,29 +95,46 @@ def to_byte(fraction: float) -> int:
     return round(255 * min(max(fraction, 0.0), 1.0))
 
 
-def _with_alpha(image: pygame.Surface) -> pygame.Surface:
-    """A copy in which a colour key, a palette or an overall alpha has become alpha per pixel."""
-    copy = pygame.Surface(image.get_size(), pygame.SRCALPHA, 32)
-    copy.blit(image, (0, 0))
-    return copy
+def _clear(size: tuple[int, int]) -> pygame.Surface:
+    return pygame.Surface(size, pygame.SRCALPHA, 32)
+
+
+def _faded(image: pygame.Surface, opacity: float) -> pygame.Surface:
+    image.fill((255, 255, 255, to_byte(opacity)), special_flags=pygame.BLEND_RGBA_MULT)
+    return image
+
+
+def _merged(layers: list[tuple[pygame.Surface, pygame.Rect]]) -> tuple[pygame.Surface, pygame.Rect]:
+    if len(layers) == 1:
+        return layers[0]
+    area = layers[0][1].unionall([rect for _, rect in layers])
+    whole = _clear(area.size)
+    whole.blits([(picture, rect.move(-area.x, -area.y)) for picture, rect in layers], False)
+    return whole, area
 
 
 def _transformed(image: pygame.Surface, look: Look, crisp: bool) -> pygame.Surface:
     wide, tall = look.scale
+    turn = -look.rotation if look.rotation % 360 else 0.0
     if wide < 0 or tall < 0:
         image = pygame.transform.flip(image, wide < 0, tall < 0)
+    if not (all(image.get_size()) and (turn or abs(wide) != 1 or abs(tall) != 1)):
+        return image
     # The scale is along the world's axes, so it comes after the turn.
-    if look.rotation % 360 and crisp:
-        image = pygame.transform.rotate(image, -look.rotation)
-    elif look.rotation % 360:
-        image = pygame.transform.rotozoom(image, -look.rotation, 1)
-    size = tuple(
+    if crisp:
+        image = pygame.transform.rotate(image, turn) if turn else image
+        return pygame.transform.scale(image, _scaled_size(image, look))
+    # Smoothing mixes in the colour of clear pixels, as a dark rim, unless alpha weights it first.
+    image = image.premul_alpha()
+    image = pygame.transform.rotozoom(image, turn, 1) if turn else image
+    return unmultiply(pygame.transform.smoothscale(image, _scaled_size(image, look)))
+
+
+def _scaled_size(image: pygame.Surface, look: Look) -> list[int]:
+    return [
         min(round(side * abs(factor)), max(side, _LONGEST_SIDE))
         for side, factor in zip(image.get_size(), look.scale, strict=True)
-    )
-    if size == image.get_size():
-        return image
-    return (pygame.transform.scale if crisp else pygame.transform.smoothscale)(image, size)
+    ]
 
 
 def _tinted(image: pygame.Surface, color: Color, amount: float) -> pygame.Surface:

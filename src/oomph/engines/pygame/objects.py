@@ -1,41 +1,91 @@
-"""What oomph can tell about a pygame game's objects: where they are, and how they move."""
+"""What oomph can tell about a pygame game's objects: where they are, and what they look like."""
 
+import contextlib
+import sys
 from typing import Any
 
 import pygame
 
-from oomph.base.space import Position
-from oomph.engines.common.gameplay import physics_position
+from oomph.base.space import Position, to_point
+from oomph.engines.common import Objects
 
-RECTS: Any = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))  # classic pygame has no FRect
-
-
-def locate(thing: Any) -> Position | None:
-    """The centre of a rect or of a thing's `rect`, or else its `position` or `pos`."""
-    rect = thing if isinstance(thing, RECTS) else getattr(thing, "rect", None)
-    if isinstance(rect, RECTS):
-        return rect.center
-    if hasattr(thing, "x"):
-        return None
-    for name in ("position", "pos"):
-        if (position := getattr(thing, name, None)) is not None:
-            return position
-    return physics_position(thing)
+_RECTS: Any = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))  # classic pygame has no FRect
 
 
-class _SwitchedOff(pygame.sprite.Group):  # type: ignore[type-arg]
+class PygameObjects(Objects):
+    """Rects, sprites, Pygame Zero's actors, and a game's own classes that are like them."""
+
+    def locate(self, thing: Any) -> Position | None:
+        """The centre of a thing's rect, or else its `x` and `y`, `position`, `pos` or body."""
+        if (rect := rect_of(thing)) is not None:
+            return rect.center
+        if hasattr(thing, "x"):
+            return None
+        for name in ("position", "pos"):
+            if (position := getattr(thing, name, None)) is not None:
+                return position
+        return super().locate(thing)
+
+    def switch(self, thing: Any, active: bool) -> bool:
+        """Takes a sprite out of its groups, or puts it back."""
+        if not isinstance(thing, pygame.sprite.Sprite):
+            return False
+        groups: list[Any] = thing.groups()
+        off = next((group for group in groups if isinstance(group, SwitchedOff)), None)
+        if active and off is not None:
+            thing.remove(off)
+            thing.add(*off.former)
+        elif not active and off is None and groups:
+            thing.remove(*groups)  # not `kill`, which games override to mean a death
+            SwitchedOff(thing).former = groups
+        return True
+
+
+class SwitchedOff(pygame.sprite.Group):  # type: ignore[type-arg]
     """A sprite's only group while it is off. `kill` takes it out, so the dead do not come back."""
 
     former: list[Any]
 
 
-def switch(sprite: pygame.sprite.Sprite, active: bool) -> None:
-    """Takes a sprite out of its groups, or puts it back."""
-    groups: list[Any] = sprite.groups()
-    off = next((group for group in groups if isinstance(group, _SwitchedOff)), None)
-    if active and off is not None:
-        sprite.remove(off)
-        sprite.add(*off.former)
-    elif not active and off is None and groups:
-        sprite.remove(*groups)  # not `kill`, which games override to mean a death
-        _SwitchedOff(sprite).former = groups
+def rect_of(thing: Any) -> Any:
+    """The rect that a thing is, has, or gives from a `rect()` method. None if there is none."""
+    rect = getattr(thing, "rect", thing)
+    if isinstance(rect, _RECTS):
+        return rect
+    if rect is not thing and callable(rect):
+        with contextlib.suppress(TypeError):  # one that takes arguments is for something else
+            rect = rect()
+    # Pygame Zero's actors and rects are like pygame's, but do not derive from them.
+    like = isinstance(rect, _RECTS) or _is_actor(rect) or _is_a("pgzero.rect", "ZRect", rect)
+    return rect if like else None
+
+
+def image_of(thing: Any) -> Any:
+    """The surface that a sprite or an actor is drawn with. An actor's `image` is only a name."""
+    image = getattr(thing, "image", None)
+    return thing._surf if type(image) is str and _is_actor(thing) else image
+
+
+def _is_actor(thing: Any) -> bool:
+    return _is_a("pgzero.actor", "Actor", thing)
+
+
+def surface_of(screen: Any) -> Any:
+    """A surface as it is, or the one behind Pygame Zero's `screen`."""
+    return screen.surface if _is_a("pgzero.screen", "Screen", screen) else screen
+
+
+def corner_of(dest: Any) -> tuple[int, int]:
+    """The pixel at which `Surface.blit` would put an image. It also takes anything with x and y."""
+    if type(dest) is not tuple or len(dest) != 2:
+        try:
+            return pygame.Rect(dest).topleft
+        except TypeError:
+            pass
+    x, y, _ = to_point(dest, "dest")
+    return int(x), int(y)
+
+
+def _is_a(module: str, name: str, thing: Any) -> bool:
+    """Pygame Zero is never imported: a game that has its objects has done that."""
+    return isinstance(thing, getattr(sys.modules.get(module), name, ()))

@@ -4,15 +4,20 @@ from typing import Any
 
 import pygame
 
-_HOLD_MS = 150  # renewed in every frame, so a game that stalls cannot leave a pad running
+# Renewed in every frame, so a pad stops soon after the last `update`. SDL counts it down only while
+# the game pumps events.
+_HOLD_MS = 150
 
 
 class Rumble:
+    """Owns which pad each player has, and which of them are running."""
+
     def __init__(self) -> None:
         self.chosen: dict[int, Any] = {}
         self.running: dict[int, Any] = {}
 
     def update(self, wanted: dict[int, tuple[float, float]]) -> None:
+        """Sets each player's low and high motor, and stops the pads of those left out."""
         for player in {*wanted, *self.running}:
             try:
                 if player not in wanted:

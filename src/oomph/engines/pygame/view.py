@@ -3,15 +3,17 @@
 import cmath
 import math
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from oomph.base import checks
-from oomph.base.space import to_point
+from oomph.base.space import to_box, to_point
 from oomph.stage.frame import Frame
 
 LINES = 720
 """The height of the picture that sizes in a `Frame` and a `Look` refer to."""
 _BASE_UNIT = 10  # pixels, in a picture of that height
+_NEARLY = 1e-6
+_TALLEST_PIXEL_ART = 360
 
 Projection: TypeAlias = Callable[[tuple[float, float]], Sequence[float] | None]
 """From a position in the world to x and y on the surface, or None if it is out of sight. A third
@@ -32,6 +34,9 @@ class View:
     ) -> None:
         self.size = size
         self.crisp = crisp
+        """Whether pixels are moved whole, and never smoothed."""
+        self.pixel_art: bool | None = crisp
+        """The game's choice of that. With None it goes by the size."""
         self.slides = slides
         """Whether the camera's offset is applied to the picture, or by the game as it draws."""
         self.unit = unit
@@ -40,6 +45,20 @@ class View:
         self.extent: tuple[float, float] | None = None
         """The width and height of the world that fill the surface, if not the surface's own."""
         self.projection: Projection | None = None
+
+    def resize(self, size: tuple[int, int]) -> None:
+        """Pygame Zero's window, for one, gets its real size only after the game has attached."""
+        self.size = size
+        self.crisp = size[1] <= _TALLEST_PIXEL_ART if self.pixel_art is None else self.pixel_art
+
+    def show(self, rect: Any) -> None:
+        """Fills the surface with that rect of the world or, given None, with its own pixels."""
+        if rect is None:
+            self.origin, self.extent = (0.0, 0.0), None
+        else:
+            left, top, width, height = to_box(rect, "view")
+            checks.number("the smaller side of view", min(width, height), 1e-6)
+            self.origin, self.extent = (left, top), (width, height)
 
     @property
     def centre(self) -> tuple[float, float]:
@@ -61,6 +80,10 @@ class View:
         if self.extent is None:
             return 1.0, 1.0
         return self.size[0] / self.extent[0], self.size[1] / self.extent[1]
+
+    def moves(self, frame: Frame) -> bool:
+        """Whether a sprite is drawn anywhere but at its own rect."""
+        return bool(self.projection) or self.zoom != (1, 1) or any(self.drawing_origin(frame))
 
     def shift(self, frame: Frame) -> tuple[int, int]:
         """How far the camera moves the finished picture. Part of a pixel would soften it all."""
@@ -84,7 +107,7 @@ class View:
             (left, top), (across, down) = self.drawing_origin(frame), self.zoom
             return (point[0] - left) * across, (point[1] - top) * down, down
         anchor = point if anchor is None else anchor
-        if (found := self.projected(anchor[0], anchor[1])) is None:
+        if (found := self._projected(anchor[0], anchor[1])) is None:
             return None
         x, y, size = found
         size = size or self._stretch(anchor[0], anchor[1], (x, y))
@@ -103,7 +126,35 @@ class View:
         seen = seen * cmath.rect(frame.zoom, math.radians(frame.roll)) + middle
         return seen.real, seen.imag
 
-    def projected(self, x: float, y: float) -> Spot | None:
+    def box(self, rect: Sequence[float], frame: Frame) -> tuple[int, int, int, int] | None:
+        """The pixels that a sprite of this left, top, width and height covers, if it is in sight.
+
+        Tiles that touch in the world touch on the surface too.
+        """
+        x, y, width, height = rect
+        if self.projection is None:
+            (left, top), (across, down) = self.drawing_origin(frame), self.zoom
+            x, y, width, height = (
+                (x - left) * across,
+                (y - top) * down,
+                width * across,
+                height * down,
+            )
+        elif found := self._projected(x + width / 2, y + height / 2):
+            left, top = (0, 0) if self.slides else self._offset(frame)
+            width, height = width * (found[2] or 1), height * (found[2] or 1)
+            x, y = found[0] - left - width / 2, found[1] - top - height / 2
+        else:
+            return None
+        left, top = math.floor(x), math.floor(y)
+        return (
+            left,
+            top,
+            math.floor(x + width + _NEARLY) - left,
+            math.floor(y + height + _NEARLY) - top,
+        )
+
+    def _projected(self, x: float, y: float) -> Spot | None:
         """The projection's own answer, checked. The size is 0 if it gave none."""
         found = None if self.projection is None else self.projection((x, y))
         if found is None:
@@ -115,7 +166,7 @@ class View:
     def _stretch(self, x: float, y: float, spot: tuple[float, float]) -> float:
         """How far the projection moves for a small step, taken over both axes of the world."""
         step = self.unit / 2
-        near = (self.projected(x + step, y), self.projected(x, y + step))
+        near = (self._projected(x + step, y), self._projected(x, y + step))
         moves = [math.dist(found[:2], spot) for found in near if found]
         return math.hypot(*moves) / math.sqrt(len(moves)) / step if any(moves) else self.zoom[1]
 

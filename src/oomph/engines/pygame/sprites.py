@@ -1,0 +1,226 @@
+"""Draws a game's images and sprites with their looks, and the remains of those that it removed."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import pygame
+
+from oomph.engines.pygame import groups
+from oomph.engines.pygame.images import NOTHING, cropped, stretched
+from oomph.engines.pygame.looks import draw_look, styled
+from oomph.engines.pygame.objects import corner_of, image_of, rect_of
+from oomph.engines.pygame.remains import Piece, Remains, Sightings, groups_of, is_still_there
+from oomph.engines.pygame.view import View
+from oomph.responses.context import position_of
+from oomph.responses.runtime.director import Director
+from oomph.stage.look import Look
+
+
+class Sprites:
+    """Owns the sightings of targets, from which it makes their remains for the director."""
+
+    def __init__(self, director: Director, view: View) -> None:
+        self._director, self._stage, self._view = director, director.stage, view
+        self.sightings = Sightings()
+        self._draws_sprites = False
+        director.take_remains = self._take_remains
+
+    def blit(
+        self,
+        surface: pygame.Surface,
+        image: pygame.Surface,
+        dest: Any,
+        target: Any,
+        area: Any,
+        flags: int,
+    ) -> pygame.Rect:
+        """`Surface.blit`, with a target's look."""
+        view, corner = self._view, corner_of(dest)
+        if target is None:
+            return surface.blit(image, corner, area, flags)
+        part, place = (image, corner) if area is None else cropped(image, area, corner)
+        if surface.get_size() == view.size:  # else there is no telling where it ends up
+            piece = part, place, view.drawing_origin(self._stage.frame), flags
+            self.sightings.note(target, self._director.elapsed, piece)
+        if (look := self._look_of(target)) is None:
+            return surface.blit(image, corner, area, flags)
+        return self._draw_look(surface, part, place, look, flags)
+
+    def styled(
+        self, image: pygame.Surface, target: Any, flags: int
+    ) -> tuple[pygame.Surface, tuple[int, int]]:
+        """For an image in the world's own pixels, which the game will place and zoom."""
+        self.sightings.note(target, self._director.elapsed, (image, None, None, flags))
+        if (look := self._look_of(target)) is None:
+            return image, (0, 0)
+        return self._styled(image, look, flags, in_world=True)
+
+    def draw(
+        self, sprites: Iterable[Any], surface: pygame.Surface, options: tuple[Any, ...], own: bool
+    ) -> Any:
+        """`options` follow the surface in the call to a group's `draw`.
+
+        With `own`, a `draw` of the game's own is called, and left to place its sprites.
+        """
+        self._draws_sprites = True
+        moves, looks = self._view.moves(self._stage.frame), self._looks_by_id()
+        flags = options[1] if len(options) > 1 else None
+        group: Any = sprites if isinstance(sprites, pygame.sprite.AbstractGroup) else None
+        if group is not None and groups.has_own_draw(group):
+            if own and groups.takes_a_surface(type(group).draw):
+                moves = False
+            else:
+                group = None
+        if group is not None and not (moves or looks):
+            return group.draw(surface, *options)
+        members = list(sprites)
+        if group is None or groups.is_plain(group):
+            areas = surface.blits(self._blits(members, looks, moves, flags or 0))
+            if group is not None:  # as its own `draw` would have, for `clear`
+                group.spritedict.update(zip(members, areas or (), strict=True))
+                group.lostsprites = []
+            return []
+        if moves or not looks.keys().isdisjoint(map(id, members)):
+            members = [
+                self._stand_in(group, each, looks, moves, flags)
+                if moves or id(each) in looks
+                else each
+                for each in members
+            ]
+        return groups.draw_with(group, members, surface, *options)
+
+    def draw_remains(self, surface: pygame.Surface) -> None:
+        """Draws each target that is still to flash or to stand through a stop, but was removed."""
+        view = self._view
+        (left, top), (across, down) = view.drawing_origin(self._stage.frame), view.zoom
+        for remains, target, look in self._director.remains():
+            if target is not None and (
+                self.sightings.has(target) or is_still_there(target, remains)
+            ):
+                remains.pieces = self.pieces_of(target)
+                continue
+            for image, (x, y), origin, flags in remains.pieces:
+                if view.projection is None:
+                    x, y = x + (origin[0] - left) * across, y + (origin[1] - top) * down
+                self._draw_look(surface, image, (round(x), round(y)), look, flags)
+
+    def pieces_of(self, target: Any) -> list[Piece]:
+        """How a target was last drawn or, if it is a sprite, how it would be now."""
+        origin, pieces = self._view.drawing_origin(self._stage.frame), []
+        for image, corner, then, flags in self.sightings.of(target):
+            if corner is not None:
+                pieces.append(Piece(image, corner, then, flags))
+            elif at := position_of(target, self._director.listener):
+                corner = at[0] - image.get_width() / 2, at[1] - image.get_height() / 2
+                pieces.append(Piece(*self._placed(image, corner), origin, flags))
+        image, rect = image_of(target), rect_of(target)
+        if pieces or rect is None or not isinstance(image, pygame.Surface):
+            return pieces
+        if (area := getattr(target, "source_rect", None)) is not None:
+            image, _ = cropped(image, area, (0, 0))
+        flags = getattr(target, "blendmode", 0)
+        shown = getattr(target, "visible", True)
+        return [Piece(*self._placed(image, rect.topleft), origin, flags)] if shown else []
+
+    def _take_remains(self, target: Any) -> Remains | None:
+        # A sprite that is in no group was killed just now, unless the game always draws it itself.
+        homes = groups_of(target)
+        if (homes or self._draws_sprites or self.sightings.of(target)) and (
+            pieces := self.pieces_of(target)
+        ):
+            return Remains(pieces, homes)
+        return None
+
+    def _look_of(self, target: Any) -> Look | None:
+        looks = self._stage.looks
+        look = looks.get(self._director.targets.find(target)) if looks else None
+        return None if look is None or look.at_rest else look
+
+    def _looks_by_id(self) -> dict[int, Look | None]:
+        """Those with remains are here too, so that it is noticed if they are still drawn."""
+        if self._director.idle:
+            return {}
+        found: dict[int, Look | None] = {id(each): None for _, each, _ in self._director.remains()}
+        for known, look in self._stage.looks.items():
+            if known is not None and not look.at_rest:
+                found[id(known.get())] = look
+        return found
+
+    def _blits(
+        self, members: list[Any], looks: dict[int, Look | None], moves: bool, flags: int
+    ) -> Iterable[Any]:
+        view = self._view
+        left, top = view.drawing_origin(self._stage.frame)
+        scrolls = view.projection is None and view.zoom == (1, 1)
+        for each in members:
+            image, dest = each.image, getattr(each, "rect", None)
+            if dest is None or callable(dest) or id(each) in looks or not scrolls:
+                image, dest = self._dressed(each, image_of(each), looks, moves, flags)
+            elif moves:
+                dest = math.floor(dest[0] - left), math.floor(dest[1] - top)
+            yield image, dest, None, flags
+
+    def _stand_in(
+        self, group: Any, sprite: Any, looks: dict[int, Look | None], moves: bool, flags: int | None
+    ) -> groups.StandIn:
+        image = sprite.image
+        if flags is None:
+            flags = getattr(sprite, "blendmode", 0) if groups.reads_blendmode(group) else 0
+        if isinstance(group, pygame.sprite.LayeredDirty) and sprite.source_rect is not None:
+            image, _ = cropped(image, sprite.source_rect, (0, 0))
+        # A group that places its own sprites works in the world's pixels.
+        in_world = groups.has_own_draw(group)
+        image, corner = self._dressed(sprite, image, looks, moves, flags, in_world=in_world)
+        return groups.StandIn(sprite, image, image.get_rect(topleft=corner))
+
+    def _dressed(
+        self,
+        sprite: Any,
+        image: pygame.Surface,
+        looks: dict[int, Look | None],
+        moves: bool,
+        flags: int,
+        *,
+        in_world: bool = False,
+    ) -> tuple[pygame.Surface, tuple[int, int]]:
+        """The picture of a sprite with its look, and the corner to put it at."""
+        rect = rect_of(sprite) or sprite.rect
+        corner = rect.topleft if hasattr(rect, "topleft") else (rect[0], rect[1])
+        image, (x, y) = self._placed(image, corner) if moves else (image, corner_of(corner))
+        if id(sprite) in looks:
+            self.sightings.note(sprite, self._director.elapsed)
+            if (look := looks[id(sprite)]) is not None:
+                image, (dx, dy) = self._styled(image, look, flags, in_world=in_world)
+                x, y = x + dx, y + dy
+        return image, (x, y)
+
+    def _placed(
+        self, image: pygame.Surface, corner: tuple[float, float]
+    ) -> tuple[pygame.Surface, tuple[int, int]]:
+        """An image in the world, as the view shows it."""
+        box = self._view.box((*corner, *image.get_size()), self._stage.frame)
+        return (NOTHING, (0, 0)) if box is None else stretched(image, box, self._view.size)
+
+    def _styled(
+        self, image: pygame.Surface, look: Look, flags: int, *, in_world: bool = False
+    ) -> tuple[pygame.Surface, tuple[int, int]]:
+        view = self._view
+        scale, zoom = view.scale, view.zoom
+        if in_world and view.projection is None:
+            scale, zoom = scale / (zoom[1] or 1), (1.0, 1.0)
+        return styled(image, look, scale=scale, crisp=view.crisp, zoom=zoom, flags=flags)
+
+    def _draw_look(
+        self,
+        surface: pygame.Surface,
+        image: pygame.Surface,
+        corner: tuple[int, int],
+        look: Look,
+        flags: int,
+    ) -> pygame.Rect:
+        view = self._view
+        scale, crisp, zoom = view.scale, view.crisp, view.zoom
+        return draw_look(
+            surface, image, corner, look, scale=scale, crisp=crisp, zoom=zoom, flags=flags
+        )

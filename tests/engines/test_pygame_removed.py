@@ -1,0 +1,114 @@
+"""A target that the game removes as it is hit is drawn through its flash and the stop."""
+
+import gc
+import weakref
+
+import pygame
+import pytest
+from support.pygame_game import BODY, CENTRE, GROUND, LAMP, Game, centre, extent, where
+
+from oomph import Response, handlers
+
+HIT = (handlers.Flash(duration=0.05), handlers.HitStop(duration=0.1))
+
+
+def left_of_lamp(picture):
+    return picture[:480]
+
+
+def is_gone(picture):
+    return (left_of_lamp(picture) == GROUND).all()
+
+
+@pytest.mark.parametrize("kept", [True, False], ids=["still referred to", "collected"])
+@pytest.mark.parametrize("order", ["play, kill", "kill, play"])
+def test_a_killed_sprite_flashes_stands_through_the_stop_and_goes(order, kept):
+    game = Game()
+    for step in order.split(", "):
+        game.play(*HIT) if step == "play" else game.hero.kill()
+    hero = weakref.ref(game.hero)
+    if not kept:
+        game.hero = None
+        gc.collect()
+    assert (hero() is not None) == kept
+    flashing = left_of_lamp(game.after(0.01))
+    assert (centre(flashing, LAMP), extent(flashing, LAMP)) == (CENTRE, (40, 40))
+    assert (game.after(0.07) == game.still).all()
+    assert is_gone(game.after(0.04))
+
+
+def test_the_hit_preset_shows_a_kill():
+    game = Game()
+    game.feel.play("hit", target=game.hero)
+    game.hero.kill()
+    assert len(where(left_of_lamp(game.after(1 / 60)), LAMP)) > 1000
+
+
+class Enemy:
+    x = y = 0
+
+
+@pytest.mark.parametrize("make", [Enemy, dict, lambda: 10**20])
+def test_anything_that_was_blitted_is_drawn_once_it_is_left_out(make):
+    game = Game()
+    enemies, image = [make()], game.hero.image
+
+    def frame(dt):
+        game.feel.update(dt)
+        game.screen.fill(GROUND)
+        for enemy in enemies:
+            game.feel.blit(game.screen, image, (100, 100), enemy)
+            game.feel.blit(game.screen, image, (140, 100), enemy)
+        game.feel.apply(game.screen)
+        return pygame.surfarray.array3d(game.screen).astype(int)
+
+    frame(0.01)
+    game.play(*HIT, target=enemies.pop(), at=(0, 0))
+    assert extent(frame(0.01), LAMP) == (80, 40)
+    assert is_gone(frame(0.2))
+
+
+def test_a_sprite_that_stays_is_drawn_only_once():
+    game = Game()
+    game.hero.image.set_alpha(128)
+    still = game.picture()
+    game.play(handlers.Flash(duration=0.01), handlers.HitStop(duration=0.1))
+    game.feel.update(0.02)
+    assert (game.after(0.02) == still).all()
+
+
+def test_a_sprite_that_the_game_draws_for_itself_is_left_to_it():
+    game = Game()
+    game.sprites, elsewhere = pygame.sprite.Group(), game.sprites
+    game.play(*HIT)
+    assert is_gone(game.after(0.01))
+    elsewhere.empty()
+    assert not is_gone(game.after(0.01))
+
+
+def test_the_remains_stay_where_the_sprite_last_was_as_the_view_scrolls():
+    game = Game()
+    game.play(handlers.Flash(duration=1))
+    game.hero.rect.x -= 100
+    game.after(0.01)
+    game.hero.kill()
+    game.hero.rect.x = 9999  # as a pool might
+    game.feel.view_origin = (30, -20)
+    assert centre(left_of_lamp(game.after(0.01)), LAMP) == (190, 220)
+
+
+def test_a_sprite_that_is_switched_off_stays_hidden():
+    game = Game()
+    game.play(*HIT, handlers.SetActive(duration=1))
+    assert is_gone(game.after(0.01))
+
+
+def test_remains_hold_in_a_pause_and_go_with_a_change_of_scene():
+    game = Game()
+    game.feel.play(Response(HIT), target=game.hero)
+    game.hero.kill()
+    game.after(0.07)
+    game.feel.paused = True
+    assert len(where(game.after(5), BODY)) > 1000
+    game.feel.stop_all()
+    assert is_gone(game.picture())
