@@ -138,7 +138,7 @@ def test_look_at_turns_a_nodes_front_toward_the_source(game):
 
 
 @in_game(*EVERY)
-def test_a_target_that_the_game_has_hidden_or_removed_shows_nothing(game):
+def test_a_target_that_the_game_has_removed_shows_nothing_once_its_flash_is_over(game):
     game.remove_hero()
     bare = game.after(STEP)
     assert not where(bare, HERO).any()
@@ -147,7 +147,7 @@ def test_a_target_that_the_game_has_hidden_or_removed_shows_nothing(game):
     game.play(handlers.Flash(), handlers.Outline(duration=None), handlers.Spin())
     game.step()
     game.remove_hero()
-    assert np.array_equal(game.after(STEP), bare)
+    assert np.array_equal(game.after(0.2), bare)
 
 
 @in_game("pyglet")
@@ -175,9 +175,9 @@ def test_a_look_that_pyglet_cannot_show_is_reported_once(game):
 
     from oomph import OomphWarning
 
-    label = pyglet.text.Label("score")
-    game.play(handlers.Flash(), target=label)
-    with pytest.warns(OomphWarning, match="a look on a Label has no effect in pyglet"):
+    batch = pyglet.graphics.Batch()
+    game.play(handlers.Flash(), target=batch)
+    with pytest.warns(OomphWarning, match="a look on a Batch has no effect in pyglet"):
         game.step()
     game.step()  # any further warning is an error
 

@@ -1,5 +1,7 @@
 """Screen effects, against the definitions in `Frame`."""
 
+import warnings
+
 import numpy as np
 import pytest
 from support.games import DEEP, EVERY, FLAT, in_game
@@ -185,7 +187,8 @@ def test_a_line_break_in_floating_text_is_a_space(game):
 def test_any_text_is_safe_to_show(game):
     for text in ["", " ", "é漢字🙂", "a\nb\tc", "\x01red\x01x\x02\x00", "9" * 500]:
         game.play(handlers.FloatingText("{tag}"), tag=text)
-    assert not np.array_equal(game.after(0.1), game.rest)
+    with warnings.catch_warnings(action="ignore"):  # of the glyphs that the font lacks
+        assert not np.array_equal(game.after(0.1), game.rest)
     game.assert_returns_to_rest()
 
 

@@ -16,6 +16,8 @@ def open_window():
 
 
 class Game(WindowGame):
+    pixelated = True
+
     def __init__(self):
         self.window, self.camera = open_window(), arcade.Camera2D()
         self.scene = arcade.Scene()
@@ -33,8 +35,8 @@ class Game(WindowGame):
         """Hides the right half of the hero."""
         self.add("walls", Image.new("RGBA", (40, 60), base.DARK)).center_x += 20
 
-    def add_sprite(self, pixels, angle):
-        sprite = self.add("others", Image.fromarray(pixels))
+    def add_sprite(self, pixels, angle, order=2):
+        sprite = self.add(f"layer {order}", Image.fromarray(pixels))
         sprite.angle = angle
         return sprite
 
@@ -45,7 +47,7 @@ class Game(WindowGame):
         self.dt = self.feel.update(dt)
         self.window.clear(base.CLEAR)
         with self.feel.drawing(self.camera):
-            self.scene.draw(pixelated=True)
+            self.scene.draw(pixelated=self.pixelated)
         arcade.draw_lbwh_rectangle_filled(0, HEIGHT - HUD_SIZE, HUD_SIZE, HUD_SIZE, base.HUD)
 
     def resize(self, width, height):

@@ -66,8 +66,8 @@ class Game(WindowGame):
         self.wall = self.sprite(np.full((60, 40, 3), base.DARK, np.uint8), order=2)
         self.wall.x += 20
 
-    def add_sprite(self, pixels, angle):
-        sprite = self.sprite(pixels, order=2)
+    def add_sprite(self, pixels, angle, order=2):
+        sprite = self.sprite(pixels, order)
         sprite.rotation = angle
         return sprite
 

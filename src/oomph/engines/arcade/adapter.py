@@ -9,13 +9,12 @@ from arcade.camera import Projector
 
 from oomph.base import checks
 from oomph.base.errors import OomphError
-from oomph.base.space import Position
-from oomph.engines.arcade.looks import SpriteLooks
+from oomph.engines.arcade.looks import SpriteDresser
+from oomph.engines.arcade.objects import ArcadeObjects
+from oomph.engines.arcade.widgets import TextDresser, WidgetDresser
 from oomph.engines.common import AttachOptions
 from oomph.engines.pyglet.window_feel import WindowFeel
-from oomph.stage.look import Look
-
-_STEPS_A_SECOND = 60  # a sprite's change_x is its move in one of these
+from oomph.engines.versions import check_version
 
 
 def attach(
@@ -28,6 +27,8 @@ def attach(
 
     `font` is a family for floating text. For the rest, see `AttachOptions`.
     """
+    check_version("arcade")
+    check_version("pyglet")
     try:
         window = arcade.get_window() if window is None else window
     except RuntimeError:
@@ -35,23 +36,17 @@ def attach(
     return ArcadeFeel(checks.instance("window", window, arcade.Window), font, options)
 
 
-class _SwitchedOff(arcade.SpriteList[arcade.BasicSprite]):
-    """A switched-off sprite's only list. A kill takes it out, and so it stays dead."""
-
-    def __init__(self, former: list[Any]) -> None:
-        super().__init__(capacity=1, lazy=True)
-        self.former = former
-
-
 class ArcadeFeel(WindowFeel):
     """What `attach` returns. Each frame, call `update`, and draw the world inside `drawing`.
 
-    Sprites serve as targets and as positions, and so do pyglet's sprites and shapes.
+    Sprites, text and GUI widgets serve as targets and as positions, and so do pyglet's objects.
     """
 
     def __init__(self, window: arcade.Window, font: str | None, options: AttachOptions) -> None:
-        super().__init__("arcade", window, font, options)
-        self._sprites = SpriteLooks(self._paint)
+        super().__init__("arcade", window, font, options, ArcadeObjects)
+        self._sprites = SpriteDresser(self._paint)
+        text = TextDresser(window, self._paint, self._layers)
+        self._wardrobe.dressers[:0] = self._sprites, text, WidgetDresser(self._paint)
 
     @contextmanager
     def drawing(self, camera: Projector | None = None) -> Iterator[None]:
@@ -62,52 +57,23 @@ class ArcadeFeel(WindowFeel):
         """
         if not (camera is None or hasattr(camera, "activate")):
             raise checks.wrong("camera", "a camera, such as arcade.Camera2D", camera)
-        with nullcontext() if camera is None else camera.activate(), self._draw_world():
+        with (
+            nullcontext() if camera is None else camera.activate(),
+            self._draw_world(),
+            ExitStack() as undo,
+        ):
+            if not self._shown.idle:  # a lone sprite has no `draw` of its own to hook
+                undo.callback(setattr, arcade, "draw_sprite", arcade.draw_sprite)
+                vars(arcade)["draw_sprite"] = self._draw_alone
             yield
 
     def draw_sprite(self, sprite: arcade.BasicSprite, *, pixelated: bool = False) -> None:
-        """For `from arcade import draw_sprite`, which misses flashes, outlines and afterimages."""
-        self._sprites.draw_alone(
-            checks.instance("sprite", sprite, arcade.BasicSprite), pixelated=pixelated
-        )
+        """Draws a sprite with its look, where `arcade.draw_sprite` cannot be given one.
 
-    def _show(self, target: Any, look: Look, undo: ExitStack) -> None:
-        if isinstance(target, arcade.BasicSprite):
-            self._sprites.show(target, look, undo)
-        else:
-            super()._show(target, look, undo)
+        That is on the HUD, or after `from arcade import draw_sprite`.
+        """
+        self._draw_alone(checks.instance("sprite", sprite, arcade.BasicSprite), pixelated=pixelated)
 
-    @staticmethod
-    def _locate(thing: Any) -> Position | None:
-        if isinstance(thing, arcade.BasicSprite):
-            return thing.position
-        return WindowFeel._locate(thing)
-
-    def _body_of(self, thing: Any) -> Any:
-        for engine in getattr(thing, "physics_engines", ()):
-            if isinstance(engine, arcade.PymunkPhysicsEngine) and thing in engine.sprites:
-                return engine.get_physics_object(thing).body
-        return super()._body_of(thing)
-
-    def _push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
-        if not isinstance(thing, arcade.Sprite):
-            return super()._push(thing, change, at)
-        thing.change_x += change[0] / _STEPS_A_SECOND
-        thing.change_y += change[1] / _STEPS_A_SECOND
-        return True
-
-    def _switch(self, thing: Any, active: bool) -> bool:
-        if not isinstance(thing, arcade.BasicSprite):
-            return super()._switch(thing, active)
-        lists = list(thing.sprite_lists)
-        off = next((sprites for sprites in lists if isinstance(sprites, _SwitchedOff)), None)
-        if active and off is not None:
-            off.remove(thing)
-            for sprites in off.former:
-                if thing not in sprites:
-                    sprites.append(thing)
-        elif not active and off is None and lists:
-            for sprites in lists:
-                sprites.remove(thing)  # not `kill`, which games override to mean a death
-            _SwitchedOff(lists).append(thing)
-        return True
+    def _draw_alone(self, sprite: arcade.BasicSprite, **options: Any) -> None:
+        with self._wardrobe.alone(sprite, self.look(sprite)):
+            self._sprites.draw_alone(sprite, **options)

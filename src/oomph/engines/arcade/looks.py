@@ -8,104 +8,171 @@ painter draws it at the front of its list.
 
 import cmath
 import math
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, NamedTuple
 
 import arcade
 
-from oomph.engines.pyglet.looks import Paint, StandIns, after_draw
-from oomph.engines.pyglet.painter import QUAD, Figure, figure, needs_painter
+from oomph.engines.arcade.rims import Rims
+from oomph.engines.pyglet.hooks import after_draw
+from oomph.engines.pyglet.painter import QUAD, Figure, Paint, StandIn, figure, needs_painter
+from oomph.engines.pyglet.pose import Box, is_posed
 from oomph.stage.look import Look
 
 _CORNERS = ((-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5))
 _TEXELS = (0, 2, 6, 4)  # where those corners are in a region's texture coordinates
+_UNTINTED = (1.0, 1.0, 1.0, 1.0)
 
 
-class SpriteLooks:
-    def __init__(self, paint: Paint) -> None:
-        self._paint = paint
-        self._dressed: dict[arcade.BasicSprite, Look] = {}
-        self._waiting: dict[int, list[arcade.BasicSprite]] = {}
+class _Fields(NamedTuple):
+    """What a sprite is drawn from. It keeps each under the same name, after an underscore."""
 
-    def show(self, target: arcade.BasicSprite, look: Look, undo: ExitStack) -> None:
-        """Dresses a sprite until `undo` closes."""
-        if not target.visible:
-            return
-        (x, y), angle = target.position, math.radians(getattr(target, "angle", 0.0))
+    texture: Any
+    position: tuple[float, float]
+    depth: float
+    width: float
+    height: float
+    angle: float
+    color: Any
+    visible: bool
+
+    @classmethod
+    def of(cls, sprite: arcade.BasicSprite) -> "_Fields":
+        return cls._make([getattr(sprite, f"_{name}", 0.0) for name in cls._fields])
+
+    @property
+    def box(self) -> Box:
+        turn = cmath.rect(1, math.radians(self.angle))
+        cos, sin, width, height = map(abs, (turn.real, turn.imag, self.width, self.height))
+        return Box(*self.position, width * cos + height * sin, height * cos + width * sin)
+
+    def wearing(self, look: Look) -> "_Fields":
         # The look scales along the world's axes, and a sprite only along its own.
-        cos, sin, (wide, tall) = math.cos(angle), math.sin(angle), look.scale
+        (x, y), turn = self.position, cmath.rect(1, math.radians(self.angle))
+        wide, tall = look.scale
         if look.planted:
-            y -= (abs(target.height * cos) + abs(target.width * sin)) * (1 - tall) / 2
-        shown = {
-            "_position": (x + look.offset[0], y + look.offset[1]),
-            "_width": target.width * math.hypot(wide * cos, tall * sin),
-            "_height": target.height * math.hypot(wide * sin, tall * cos),
-            "_angle": getattr(target, "_angle", 0.0) + look.rotation,
-            "_color": target.color.replace(a=round(target.alpha * look.opacity * look.visible)),
-            "_visible": not needs_painter(look),
-        }
-        undo.callback(_restore, target, {name: getattr(target, name) for name in shown}, shown)
-        _assign(target, shown)
+            y -= self.box.height * (1 - tall) / 2
+        return self._replace(
+            position=(x + look.offset[0], y + look.offset[1]),
+            width=self.width * math.hypot(wide * turn.real, tall * turn.imag),
+            height=self.height * math.hypot(wide * turn.imag, tall * turn.real),
+            angle=self.angle + look.rotation,
+            color=self.color.replace(a=round(self.color.a * look.opacity * look.visible)),
+        )
+
+    def figure(self, atlas: Any = None, tint: Sequence[float] = _UNTINTED) -> Figure:
+        atlas = atlas or arcade.get_window().ctx.default_atlas
+        coordinates = atlas.add(self.texture)[1].texture_coordinates
+        turn, centre = cmath.rect(1, -math.radians(self.angle)), complex(*self.position)
+        corners = [centre + complex(x * self.width, y * self.height) * turn for x, y in _CORNERS]
+        return figure(
+            atlas.texture.glo.value,
+            [(corners[i].real, corners[i].imag, self.depth) for i in QUAD],
+            [coordinates[_TEXELS[i] : _TEXELS[i] + 2] for i in QUAD],
+            [own * shared for own, shared in zip(self.color.normalized, tint, strict=True)],
+        )
+
+
+class _Portrait(NamedTuple):
+    fields: _Fields
+    homes: list[Any]
+    dresser: "SpriteDresser"
+
+    @property
+    def box(self) -> Box:
+        return self.fields.box
+
+    def lost(self, target: Any) -> bool:
+        """A sprite that has joined a new list has been moved, and not removed."""
+        return set(map(id, target.sprite_lists)) < set(map(id, self.homes))
+
+    def stand_ins(self, look: Look) -> Iterator[StandIn]:
+        yield self.fields.wearing(look).figure(), look
+
+    def stand_in_at(self, home: Any, look: Look, undo: ExitStack) -> None:
+        self.dresser.stand_in_at(home, self.fields.wearing(look), look, undo)
+
+
+class SpriteDresser:
+    """The `Dresser` of arcade's sprites."""
+
+    def __init__(self, paint: Paint) -> None:
+        self._paint, self._rims = paint, Rims()
+        self._painted: dict[arcade.BasicSprite, tuple[_Fields, Look]] = {}
+        self._waiting: dict[int, list[tuple[_Fields, Look]]] = {}
+
+    def takes(self, thing: object) -> bool:
+        return isinstance(thing, arcade.BasicSprite)
+
+    def suits_hud(self, target: Any) -> bool:
+        return False
+
+    def box(self, target: Any) -> Box:
+        return _Fields.of(target).box
+
+    def deleted(self, target: Any) -> bool:
+        return False
+
+    def drawers(self, target: Any) -> Sequence[Any]:
+        return list(target.sprite_lists)
+
+    def portrait(self, target: Any) -> _Portrait | None:
+        fields = _Fields.of(target)
+        return _Portrait(fields, list(target.sprite_lists), self) if fields.visible else None
+
+    def dress(self, target: Any, look: Look, undo: ExitStack) -> bool:
+        if look.at_rest or not target.visible:
+            return True
+        own = _Fields.of(target)
+        shown = own.wearing(look)
         if needs_painter(look):
-            if not self._dressed:
-                undo.callback(self._dressed.clear)
-                # A lone sprite has no `draw` of its own to follow.
-                undo.callback(setattr, arcade, "draw_sprite", arcade.draw_sprite)
-                vars(arcade)["draw_sprite"] = self.draw_alone
-            self._dressed[target] = look
+            self._painted[target] = shown, look
+            undo.callback(self._painted.pop, target)
             for sprites in target.sprite_lists:
-                self._follow(sprites, undo).append(target)
+                self.stand_in_at(sprites, shown, look, undo)
+            shown = shown._replace(visible=False)
+        elif is_posed(look):
+            shown = shown._replace(texture=self._rims.rimless(own.texture))
+        _assign(target, shown)
+        undo.callback(_restore, target, own, shown)
+        return True
 
-    def draw_alone(self, sprite: arcade.BasicSprite, **options: Any) -> None:
-        """Takes the keywords of `arcade.draw_sprite`."""
-        if sprite not in self._dressed:
-            arcade.draw.draw_sprite(sprite, **options)
-            return
-        context = arcade.get_window().ctx
-        atlas: Any = options.get("atlas") or context.default_atlas
-        atlas.texture.filter = (
-            context.NEAREST if options.get("pixelated") else context.LINEAR,
-        ) * 2
-        tint = (1.0, 1.0, 1.0, options.get("alpha", 255) / 255)
-        self._paint([(_figure(sprite, atlas, tint), self._dressed[sprite])])
-
-    def _follow(self, sprites: Any, undo: ExitStack) -> list[arcade.BasicSprite]:
-        """The sprites that the painter draws whenever the game draws this list."""
+    def stand_in_at(self, sprites: Any, fields: _Fields, look: Look, undo: ExitStack) -> None:
+        """Until `undo` closes, the painter draws this whenever the game draws that list."""
         if id(sprites) not in self._waiting:
             waiting = self._waiting[id(sprites)] = []
 
             def paint() -> None:
-                if sprites.visible and sprites.atlas:
-                    self._paint(self._stand_ins(waiting, sprites))
+                if sprites.visible:
+                    atlas, tint = sprites.atlas, sprites.color_normalized
+                    self._paint([(each.figure(atlas, tint), look) for each, look in waiting])
 
             after_draw(sprites, paint, undo)
-            undo.callback(self._waiting.clear)
-        return self._waiting[id(sprites)]
+            undo.callback(self._waiting.pop, id(sprites))
+        self._waiting[id(sprites)].append((fields, look))
 
-    def _stand_ins(self, waiting: list[arcade.BasicSprite], sprites: Any) -> StandIns:
-        tint = sprites.color_normalized
-        return [(_figure(each, sprites.atlas, tint), self._dressed[each]) for each in waiting]
-
-
-def _figure(sprite: Any, atlas: Any, tint: tuple[float, ...]) -> Figure:
-    coordinates = atlas.add(sprite.texture)[1].texture_coordinates
-    turn, centre = cmath.rect(1, -math.radians(sprite._angle)), complex(*sprite.position)
-    corners = [centre + complex(x * sprite.width, y * sprite.height) * turn for x, y in _CORNERS]
-    return figure(
-        atlas.texture.glo.value,
-        [(corners[i].real, corners[i].imag, sprite.depth) for i in QUAD],
-        [coordinates[_TEXELS[i] : _TEXELS[i] + 2] for i in QUAD],
-        [own * shared for own, shared in zip(sprite.color.normalized, tint, strict=True)],
-    )
+    def draw_alone(self, sprite: arcade.BasicSprite, **options: Any) -> None:
+        """Takes the keywords of `arcade.draw_sprite`."""
+        if sprite not in self._painted:
+            arcade.draw.draw_sprite(sprite, **options)
+            return
+        context, (fields, look) = arcade.get_window().ctx, self._painted[sprite]
+        atlas: Any = options.get("atlas") or context.default_atlas
+        scaling = context.NEAREST if options.get("pixelated") else context.LINEAR
+        atlas.texture.filter = scaling, scaling
+        tint = (1.0, 1.0, 1.0, options.get("alpha", 255) / 255)
+        self._paint([(fields.figure(atlas, tint), look)])
 
 
-def _assign(sprite: arcade.BasicSprite, values: dict[str, Any]) -> None:
-    for name, value in values.items():
-        setattr(sprite, name, value)
+def _assign(sprite: arcade.BasicSprite, fields: _Fields) -> None:
+    for name, value in zip(_Fields._fields, fields, strict=True):
+        setattr(sprite, f"_{name}", value)
     for sprites in sprite.sprite_lists:
         sprites._update_all(sprite)
 
 
-def _restore(sprite: arcade.BasicSprite, own: dict[str, Any], shown: dict[str, Any]) -> None:
+def _restore(sprite: arcade.BasicSprite, own: _Fields, shown: _Fields) -> None:
     # A value that the game set while it drew stays.
-    _assign(sprite, {name: own[name] for name in own if getattr(sprite, name) is shown[name]})
+    values = zip(_Fields.of(sprite), own, shown, strict=True)
+    _assign(sprite, _Fields._make(was if now is dressed else now for now, was, dressed in values))

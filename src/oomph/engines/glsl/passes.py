@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from oomph.base.space import Point
 from oomph.engines.glsl import post
 from oomph.engines.glsl.dialect import ShaderSource
-from oomph.stage.frame import Frame
+from oomph.stage.frame import Curtain, Frame
 
 Size: TypeAlias = tuple[int, int]
 Uniform: TypeAlias = tuple[float, ...] | list[tuple[float, ...]]
@@ -28,6 +28,7 @@ LINES = 720
 _BLOOM_SIGMA = 18 / LINES
 _WIDEST_SIGMA = 3.0  # pixels of one pass; a wider blur runs on a smaller picture
 _MOST_SHRINK = 64
+_OPEN = Curtain("wipe", 0.0, opacity=0.0)
 
 
 class Pass(NamedTuple):
@@ -87,9 +88,30 @@ def plan(
         "tint": frame.tint,
         "vignette": (*frame.vignette_color, frame.vignette),
         "fade": (*frame.fade_color, frame.fade),
+        **_curtain(frame.curtain or _OPEN, size, project),
     }
     inputs = inputs | {"blurred": blurred, "glow": glow}
     return [*passes, Pass("finish", post.FINISH, size, inputs, focusing | colors)]
+
+
+def uncovered(frame: Frame) -> float:
+    """How much the fade and the curtain leave of floating text, which is drawn after them."""
+    curtain = frame.curtain or _OPEN
+    return (1 - frame.fade) * (1 - curtain.closed * curtain.opacity)
+
+
+def _curtain(curtain: Curtain, size: Size, project: Project) -> dict[str, Uniform]:
+    across, up = size[0] / 2, size[1] / 2
+    if curtain.shape == "iris":
+        centre = (curtain.at and project(curtain.at)) or (0.0, 0.0)
+        x, y = centre[0] * across, centre[1] * up
+        farthest = math.hypot(abs(x) + across, abs(y) + up) + 1
+        hem = (x, y, (1 - curtain.closed) * farthest - 1, 1.0)
+    else:
+        x, y = math.cos(math.radians(curtain.angle)), math.sin(math.radians(curtain.angle))
+        farthest = abs(x) * across + abs(y) * up + 1
+        hem = (x, y, (2 * curtain.closed - 1) * farthest + 0.5, 0.0)
+    return {"curtain": (*curtain.color, curtain.opacity), "hem": hem}
 
 
 def _bend(frame: Frame, size: Size, project: Project, camera: tuple[float, ...]) -> Pass:

@@ -177,6 +177,8 @@ uniform vec3 grade;    // saturation, contrast, brightness
 uniform vec3 tint;
 uniform vec4 vignette; // colour, amount
 uniform vec4 fade;     // colour, amount
+uniform vec4 curtain;  // colour, opacity
+uniform vec4 hem;      // in pixels, an iris's centre, radius and 1, or a wipe's way, place and 0
 
 void main() {
     vec4 sharp = fetch(picture, picture_area, uv);
@@ -191,7 +193,11 @@ void main() {
     color = clamp(color * tint, 0.0, 1.0);
     float corner = 2.0 * dot(uv - 0.5, uv - 0.5);
     color = mix(color, vignette.rgb, vignette.a * smoothstep(0.1, 1.0, corner));
-    result = vec4(stored(mix(color, fade.rgb, fade.a)), sharp.a);
+    color = mix(color, fade.rgb, fade.a);
+    vec2 pixel = (uv - 0.5) / picture_area.zw;
+    float past = hem.w > 0.0 ? length(pixel - hem.xy) - hem.z : hem.z - dot(pixel, hem.xy);
+    color = mix(color, curtain.rgb, curtain.a * clamp(past, 0.0, 1.0));
+    result = vec4(stored(color), sharp.a);
 }
 """,
 )

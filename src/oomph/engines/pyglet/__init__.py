@@ -1,5 +1,13 @@
-"""oomph for pyglet: `feel = attach(window)`, and draw the world inside `with feel.drawing():`."""
+"""oomph for pyglet: `feel = attach(window)`, and draw the world inside `with feel.drawing():`.
 
-from oomph.engines.pyglet.adapter import PygletFeel, attach
+arcade is built on pyglet, so its adapter uses most of this package. Start at `window_feel.py`.
+`wardrobe.py` decides who wears which look, `looks.py` puts one on pyglet's own objects,
+`painter.py` draws what those cannot, and `canvas.py` and `post.py` hold the OpenGL.
+"""
+
+from oomph.engines.versions import importing
+
+with importing("pyglet"):
+    from oomph.engines.pyglet.adapter import PygletFeel, attach
 
 __all__ = ["PygletFeel", "attach"]

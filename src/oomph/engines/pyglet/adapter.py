@@ -10,6 +10,7 @@ from pyglet.window import BaseWindow
 from oomph.base import checks
 from oomph.engines.common import AttachOptions
 from oomph.engines.pyglet.window_feel import WindowFeel
+from oomph.engines.versions import check_version
 
 
 def attach(
@@ -19,13 +20,14 @@ def attach(
 
     For the rest, see `AttachOptions`.
     """
+    check_version("pyglet")
     return PygletFeel("pyglet", window, font, options)
 
 
 class PygletFeel(WindowFeel):
     """What `attach` returns. Each frame, call `update`, and draw the world inside `drawing`.
 
-    Sprites and shapes serve as targets and as positions.
+    Sprites, shapes, labels and widgets serve as targets and as positions.
     """
 
     @contextmanager

@@ -15,20 +15,67 @@ from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size, Uniform
 from oomph.stage.particles import Floats
 
-_SWITCHES = (gl.GL_BLEND, gl.GL_CULL_FACE, gl.GL_DEPTH_TEST, gl.GL_SCISSOR_TEST)
+_SWITCHES = (
+    gl.GL_BLEND,
+    gl.GL_CULL_FACE,
+    gl.GL_DEPTH_TEST,
+    gl.GL_FRAMEBUFFER_SRGB,
+    gl.GL_SCISSOR_TEST,
+)
 _BLENDING = (gl.GL_BLEND_SRC_RGB, gl.GL_BLEND_DST_RGB, gl.GL_BLEND_SRC_ALPHA, gl.GL_BLEND_DST_ALPHA)
 _SET_VECTOR = {1: gl.glUniform1fv, 2: gl.glUniform2fv, 3: gl.glUniform3fv, 4: gl.glUniform4fv}
 
 
 def integers(name: int, count: int = 1) -> list[int]:
+    """A piece of OpenGL's state."""
     values = (gl.GLint * count)()
     gl.glGetIntegerv(name, values)
     return list(values)
 
 
+def attachment(name: int) -> int:
+    """A fact about the picture that is being drawn into."""
+    [where], found = integers(gl.GL_DRAW_BUFFER0), gl.GLint()
+    where = {gl.GL_BACK: gl.GL_BACK_LEFT, gl.GL_FRONT: gl.GL_FRONT_LEFT}.get(where, where)
+    gl.glGetFramebufferAttachmentParameteriv(gl.GL_DRAW_FRAMEBUFFER, where, name, found)
+    return found.value
+
+
+def draws_linear_light() -> bool:
+    """Whether what the game's shaders write is encoded to sRGB on its way to the picture."""
+    encoding = gl.GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING
+    return bool(gl.glIsEnabled(gl.GL_FRAMEBUFFER_SRGB)) and attachment(encoding) == gl.GL_SRGB
+
+
+def is_smooth(texture: int) -> bool:
+    """Whether a texture is magnified by blending its pixels. Games set that behind its back."""
+    [bound], scaling = integers(gl.GL_TEXTURE_BINDING_2D), gl.GLint()
+    gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
+    gl.glGetTexParameteriv(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, scaling)
+    gl.glBindTexture(gl.GL_TEXTURE_2D, bound)
+    return scaling.value == gl.GL_LINEAR
+
+
 @contextmanager
-def borrowed_state(textures: int = 1) -> Iterator[None]:
-    """Lends out blending, the program, the vertex array and the first few texture units."""
+def borrowed_target() -> Iterator[None]:
+    """Lends out the framebuffers that are drawn to and read from, and the viewport."""
+    [drawn] = integers(gl.GL_DRAW_FRAMEBUFFER_BINDING)
+    [read] = integers(gl.GL_READ_FRAMEBUFFER_BINDING)
+    viewport = integers(gl.GL_VIEWPORT, 4)
+    try:
+        yield
+    finally:
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, drawn)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, read)
+        gl.glViewport(*viewport)
+
+
+@contextmanager
+def borrowed_state(*off: int, textures: int = 1) -> Iterator[None]:
+    """Lends out blending, the program, the vertex array and the first few texture units.
+
+    Inside, colours are premultiplied and written as displayed, and the switches in `off` are off.
+    """
     switches = [gl.glIsEnabled(switch) for switch in _SWITCHES]
     blending = [integers(factor)[0] for factor in _BLENDING]
     [program] = integers(gl.GL_CURRENT_PROGRAM)
@@ -39,20 +86,21 @@ def borrowed_state(textures: int = 1) -> Iterator[None]:
     for unit in reversed(range(gl.GL_TEXTURE0, gl.GL_TEXTURE0 + textures)):
         gl.glActiveTexture(unit)
         [bound[unit]] = integers(gl.GL_TEXTURE_BINDING_2D)
-    gl.glDisable(gl.GL_CULL_FACE)
     gl.glEnable(gl.GL_BLEND)
-    over = gl.GL_ONE_MINUS_SRC_ALPHA
-    gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, over, gl.GL_ONE, over)
+    gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+    for switch in (gl.GL_CULL_FACE, gl.GL_FRAMEBUFFER_SRGB, *off):
+        gl.glDisable(switch)
     try:
         yield
     finally:
+        # What was bound may have been the game's garbage, and collected meanwhile.
         for unit, texture in bound.items():
             gl.glActiveTexture(unit)
-            gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
+            gl.glBindTexture(gl.GL_TEXTURE_2D, gl.glIsTexture(texture) and texture)
         gl.glActiveTexture(active)
-        gl.glBindVertexArray(array)
-        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
-        gl.glUseProgram(program)
+        gl.glBindVertexArray(gl.glIsVertexArray(array) and array)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, gl.glIsBuffer(buffer) and buffer)
+        gl.glUseProgram(gl.glIsProgram(program) and program)
         gl.glBlendFuncSeparate(*blending)
         for switch, on in zip(_SWITCHES, switches, strict=True):
             (gl.glEnable if on else gl.glDisable)(switch)
@@ -61,8 +109,10 @@ def borrowed_state(textures: int = 1) -> Iterator[None]:
 class Program:
     """A shader, and the buffer that its triangles stream through."""
 
-    def __init__(self, source: ShaderSource, attributes: dict[str, int]) -> None:
-        vertex, fragment = source.stages()
+    def __init__(
+        self, source: ShaderSource, attributes: dict[str, int], *, srgb: bool = False
+    ) -> None:
+        vertex, fragment = source.stages(srgb=srgb)
         self._program = ShaderProgram(Shader(vertex, "vertex"), Shader(fragment, "fragment"))
         self._locations: dict[str, int] = {}
         self._array, self._buffer = gl.GLuint(), gl.GLuint()
@@ -118,7 +168,7 @@ class Program:
 class Offscreen:
     """A texture to draw into. Making one leaves it bound, as texture and as framebuffer."""
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, storage: int = gl.GL_RGBA8) -> None:
         self.size = size
         texture, framebuffer = gl.GLuint(), gl.GLuint()
         gl.glGenTextures(1, texture)
@@ -126,7 +176,7 @@ class Offscreen:
         self.texture, self.framebuffer = texture.value, framebuffer.value
         kind, draw = gl.GL_TEXTURE_2D, gl.GL_DRAW_FRAMEBUFFER
         gl.glBindTexture(kind, texture)
-        gl.glTexImage2D(kind, 0, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
+        gl.glTexImage2D(kind, 0, storage, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
         for scaling in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
             gl.glTexParameteri(kind, scaling, gl.GL_LINEAR)
         for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):

@@ -1,8 +1,9 @@
-"""Draws what a sprite cannot draw for itself: a flash, an outline and afterimages."""
+"""Draws what a sprite cannot draw for itself: a flash, an outline, afterimages, its remains."""
 
+import enum
 import itertools
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from oomph.engines.glsl import outline
 from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size
-from oomph.engines.pyglet.canvas import Program
+from oomph.engines.pyglet.canvas import Program, borrowed_state, draws_linear_light, is_smooth
 from oomph.stage.look import Look
 from oomph.stage.particles import Floats
 
@@ -45,18 +46,47 @@ IN vec2 uv;
 IN vec4 color;
 IN vec4 flash;
 uniform sampler2D image;
-uniform float textured;
+uniform vec3 kind;    // 1 for each that it is: textured, smooth, premultiplied
+uniform float linear; // 1 if the game's own drawing is encoded to sRGB
+
+// pyglet's textures repeat, so a sprite's feet would leave a line of outline over its head.
+vec4 pixel(vec2 at, vec2 size) {
+    vec4 found = texelFetch(image, ivec2(clamp(at, vec2(0.0), size - 1.0)), 0);
+    return vec4(found.rgb * max(found.a, kind.z), found.a);
+}
+
+// Blends pixels by their opacity. The hardware lets clear black ones darken the rim.
+vec4 picture() {
+    vec2 size = vec2(textureSize(image, 0));
+    vec2 at = (uv == clamp(uv, -0.01, 1.01) ? uv : fract(uv)) * size - 0.5 * kind.y;
+    vec2 low = floor(at), part = (at - low) * kind.y, next = vec2(1.0, 0.0);
+    return mix(
+        mix(pixel(low, size), pixel(low + next.xy, size), part.x),
+        mix(pixel(low + next.yx, size), pixel(low + next.xx, size), part.x),
+        part.y
+    );
+}
 
 void main() {
-    // pyglet's textures repeat, so a sprite's feet would leave a line of outline over its head.
-    vec2 edge = 0.5 / max(vec2(textureSize(image, 0)), 1.0);
-    vec2 inside = floor(uv) + clamp(fract(uv), edge, 1.0 - edge);
-    vec4 own = color * mix(vec4(1.0), texture(image, inside), textured);
-    if (own.a == 0.0) discard;
-    result = vec4(mix(own.rgb, flash.rgb, flash.a), own.a);
+    vec4 own = kind.x > 0.0 ? picture() : vec4(1.0);
+    float opacity = own.a * color.a;
+    if (opacity < 0.002) discard;
+    vec3 plain = own.rgb / own.a * color.rgb;
+    plain = mix(plain, displayed(plain), linear);
+    result = vec4(mix(plain, flash.rgb, flash.a), 1.0) * opacity;
 }
 """,
 )
+
+
+class Sampling(enum.Enum):
+    """How a figure's texture is read."""
+
+    AS_SET = enum.auto()
+    """Smooth or pixelated, as the game has set the texture."""
+    SMOOTH = enum.auto()
+    PREMULTIPLIED = enum.auto()
+    """As set, with colours that are already multiplied by their opacity."""
 
 
 class Figure(NamedTuple):
@@ -64,14 +94,39 @@ class Figure(NamedTuple):
 
     texture: int
     rows: Floats
+    sampling: Sampling = Sampling.AS_SET
+
+    @property
+    def points(self) -> Floats:
+        """The x and y of each vertex."""
+        return self.rows[:, _XY]
+
+    def moved(self, points: ArrayLike, opacity: float) -> "Figure":
+        """A copy with other points, whose opacity is multiplied."""
+        rows = self.rows.copy()
+        rows[:, _XY] = points
+        rows[:, _ALPHA] *= opacity
+        return self._replace(rows=rows)
 
 
-def figure(texture: int, points: ArrayLike, texels: ArrayLike, colors: ArrayLike) -> Figure:
+StandIn: TypeAlias = tuple[Figure, Look]
+"""A figure that is posed already, and the look whose flash, outline and afterimages it wears."""
+Paint: TypeAlias = Callable[[Iterable[StandIn]], None]
+"""Draws stand-ins now, through the camera that is in use."""
+
+
+def figure(
+    texture: int,
+    points: ArrayLike,
+    texels: ArrayLike,
+    colors: ArrayLike,
+    sampling: Sampling = Sampling.AS_SET,
+) -> Figure:
     """Takes x, y and z for each vertex, and u, v and a colour either for each or for all."""
     places = np.asarray(points, np.float32)
     rows = np.zeros((len(places), sum(_ATTRIBUTES.values())), np.float32)
     rows[:, 0:3], rows[:, 3:5], rows[:, 5:9] = places, texels, colors
-    return Figure(texture, rows)
+    return Figure(texture, rows, sampling)
 
 
 def dressed(body: Figure, look: Look, screen: Size) -> Figure:
@@ -89,22 +144,33 @@ def dressed(body: Figure, look: Look, screen: Size) -> Figure:
         # The copies pile up, so each has to fade faster than the body does.
         copies[:, :, _ALPHA] **= 4
     layers[-1, :, _COVER] = (*look.flash_color, look.flash)
-    return Figure(body.texture, layers.reshape(-1, layers.shape[2]))
+    return body._replace(rows=layers.reshape(-1, layers.shape[2]))
 
 
 def needs_painter(look: Look) -> bool:
+    """Whether a look holds something that the engines' own shaders cannot show."""
     return bool(look.visible and (look.flash or look.outline or look.ghosts))
 
 
 class Painter:
-    def __init__(self) -> None:
-        self._program = Program(_FIGURES, _ATTRIBUTES)
+    """Owns the program that draws figures."""
 
-    def draw(self, figures: Iterable[Figure], world_to_clip: Sequence[float]) -> None:
-        for texture, run in itertools.groupby(figures, key=lambda each: each.texture):
-            uniforms = {"world_to_clip": tuple(world_to_clip), "textured": (float(texture > 0),)}
-            rows = np.concatenate([each.rows for each in run])
-            self._program.draw(rows, uniforms, {"image": texture})
+    def __init__(self) -> None:
+        self._program = Program(_FIGURES, _ATTRIBUTES, srgb=True)
+
+    def draw(self, figures: Iterable[Figure], world_to_clip: Sequence[float], *off: int) -> None:
+        """Draws with those OpenGL switches `off`, in one call for each run of one texture."""
+        shared = {"world_to_clip": tuple(world_to_clip), "linear": (float(draws_linear_light()),)}
+        with borrowed_state(*off):
+            for (texture, sampling), run in itertools.groupby(figures, _material):
+                smooth = sampling is Sampling.SMOOTH or is_smooth(texture)
+                kind = (texture > 0, smooth, sampling is Sampling.PREMULTIPLIED)
+                rows = np.concatenate([each.rows for each in run])
+                self._program.draw(rows, shared | {"kind": kind}, {"image": texture})
 
     def delete(self) -> None:
         self._program.delete()
+
+
+def _material(each: Figure) -> tuple[int, Sampling]:
+    return each.texture, each.sampling

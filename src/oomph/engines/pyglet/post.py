@@ -9,31 +9,41 @@ from pyglet import gl
 
 from oomph.engines.glsl import post
 from oomph.engines.glsl.passes import SCENE, Pass, Size
-from oomph.engines.pyglet.canvas import Offscreen, Program, borrowed_state, integers
+from oomph.engines.pyglet.canvas import (
+    Offscreen,
+    Program,
+    attachment,
+    borrowed_state,
+    borrowed_target,
+    integers,
+)
 
 _COVER = np.array([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], np.float32)
 _MOST_SAMPLERS = 4
+_UNWANTED = (gl.GL_BLEND, gl.GL_DEPTH_TEST, gl.GL_SCISSOR_TEST)
 
 
 class Post:
+    """Owns the post programs, and the pictures that they pass to each other."""
+
     def __init__(self) -> None:
         self._programs = {source: Program(source, {"vertex": 3}) for source in post.PROGRAMS}
-        self._targets: dict[tuple[str, Size], Offscreen] = {}
+        self._targets: dict[tuple[str, Size, int], Offscreen] = {}
+        self._viewport: list[int] = []
 
     def run(self, passes: list[Pass], viewport: list[int]) -> None:
-        size = passes[-1].size
-        if (SCENE, size) not in self._targets:
+        """Redraws that part of the framebuffer which is bound."""
+        if viewport != self._viewport:
+            self._viewport = viewport
             self._delete_targets()
         [screen] = integers(gl.GL_DRAW_FRAMEBUFFER_BINDING)
-        [reading] = integers(gl.GL_READ_FRAMEBUFFER_BINDING)
-        with borrowed_state(textures=_MOST_SAMPLERS):
-            for switch in (gl.GL_BLEND, gl.GL_DEPTH_TEST, gl.GL_SCISSOR_TEST):
-                gl.glDisable(switch)
-            drawn = {SCENE: self._target(SCENE, size)}
+        with borrowed_state(*_UNWANTED, textures=_MOST_SAMPLERS), borrowed_target():
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, screen)
+            if screen and integers(gl.GL_SAMPLE_BUFFERS)[0]:
+                self._resolve()
+            drawn = {SCENE: self._target(SCENE, passes[-1].size)}
             gl.glBindTexture(gl.GL_TEXTURE_2D, drawn[SCENE].texture)
             gl.glCopyTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, *viewport)
-            gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, reading)
             for step in passes[:-1]:
                 drawn[step.name] = self._target(step.name, step.size)
                 self._draw(step, drawn, drawn[step.name].framebuffer, [0, 0, *step.size])
@@ -43,6 +53,18 @@ class Post:
         self._delete_targets()
         for program in self._programs.values():
             program.delete()
+
+    def _resolve(self) -> None:
+        """Makes a game's multisampled framebuffer readable, as a window's is already.
+
+        OpenGL 3.3 resolves one only into the same rectangle of a picture of the same format.
+        """
+        left, bottom, width, height = self._viewport
+        area = (left, bottom, left + width, bottom + height)
+        plain = self._target("resolved", area[2:], _multisampled_storage()).framebuffer
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, plain)
+        gl.glBlitFramebuffer(*area, *area, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, plain)
 
     def _draw(
         self, step: Pass, drawn: dict[str, Offscreen], into: int, viewport: list[int]
@@ -56,11 +78,27 @@ class Post:
             uniforms[f"{sampler}_area"] = (1.0, 1.0, 1 / width, 1 / height)
         self._programs[step.source].draw(_COVER, uniforms, textures)
 
-    def _target(self, name: str, size: Size) -> Offscreen:
-        if (name, size) not in self._targets:
-            self._targets[name, size] = Offscreen(size)
-        return self._targets[name, size]
+    def _target(self, name: str, size: Size, storage: int = gl.GL_RGBA8) -> Offscreen:
+        if (name, size, storage) not in self._targets:
+            self._targets[name, size, storage] = Offscreen(size, storage)
+        return self._targets[name, size, storage]
 
     def _delete_targets(self) -> None:
         while self._targets:
             self._targets.popitem()[1].delete()
+
+
+def _multisampled_storage() -> int:
+    """The internal format of the picture that is being drawn into."""
+    name, found = attachment(gl.GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME), gl.GLint()
+    if attachment(gl.GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == gl.GL_RENDERBUFFER:
+        kind, [bound] = gl.GL_RENDERBUFFER, integers(gl.GL_RENDERBUFFER_BINDING)
+        gl.glBindRenderbuffer(kind, name)
+        gl.glGetRenderbufferParameteriv(kind, gl.GL_RENDERBUFFER_INTERNAL_FORMAT, found)
+        gl.glBindRenderbuffer(kind, bound)
+    else:
+        kind, [bound] = gl.GL_TEXTURE_2D_MULTISAMPLE, integers(gl.GL_TEXTURE_BINDING_2D_MULTISAMPLE)
+        gl.glBindTexture(kind, name)
+        gl.glGetTexLevelParameteriv(kind, 0, gl.GL_TEXTURE_INTERNAL_FORMAT, found)
+        gl.glBindTexture(kind, bound)
+    return found.value

@@ -36,9 +36,16 @@ class View:
 
     @property
     def centre(self) -> tuple[float, float]:
-        return self._in_world(-self._origin)
+        """The point of the world in the middle of the view."""
+        return self.under(0.5, 0.5)
+
+    def under(self, across: float, up: float) -> tuple[float, float]:
+        """The point of the world that shows at a place on screen, given from 0 to 1."""
+        pixel = complex((across - 0.5) * self.size[0], (up - 0.5) * self.size[1])
+        return self._in_world(pixel - self._origin)
 
     def turn(self, listener: Listener) -> None:
+        """Gives the listener this view's tilt and width."""
         listener.up = self._in_world(1j)
         listener.view_width = math.hypot(*self._in_world(self.size[0]))
 

@@ -1,0 +1,98 @@
+"""Shows a `Look` on arcade's text and GUI widgets.
+
+A widget draws itself, and its children, into its manager's surface. While it has a look it draws
+into a spare surface instead, and the painter copies that across. Its rectangle never changes, so
+neither does the layout or what the mouse hits.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+import arcade
+import numpy as np
+
+from oomph.engines.pyglet.hooks import wrap
+from oomph.engines.pyglet.looks import PygletDresser
+from oomph.engines.pyglet.painter import QUAD, Paint, Sampling, figure
+from oomph.engines.pyglet.pose import Box
+from oomph.stage.look import Look
+
+_CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])[QUAD]
+
+
+class TextDresser(PygletDresser):
+    """The `Dresser` of `arcade.Text`, which wraps a pyglet label."""
+
+    def takes(self, thing: object) -> bool:
+        return isinstance(thing, arcade.Text)
+
+    def drawables(self, target: Any) -> list[Any]:
+        return [target.label]
+
+
+class WidgetDresser:
+    """The `Dresser` of `arcade.gui` widgets. It owns the spare surfaces."""
+
+    def __init__(self, paint: Paint) -> None:
+        self._paint = paint
+        self._spares: list[Any] = []
+
+    def takes(self, thing: object) -> bool:
+        gui = sys.modules.get("arcade.gui")  # slow to import, and a game with widgets has done it
+        return gui is not None and isinstance(thing, gui.UIWidget)
+
+    def suits_hud(self, target: Any) -> bool:
+        return True
+
+    def box(self, target: Any) -> Box:
+        return Box(target.center_x, target.center_y, target.width, target.height)
+
+    def deleted(self, target: Any) -> bool:
+        return False
+
+    def drawers(self, target: Any) -> Sequence[Any]:
+        while self.takes(target):
+            target = target.parent
+        return [] if target is None else [target]
+
+    def portrait(self, target: Any) -> None:
+        return None
+
+    def dress(self, target: Any, look: Look, undo: ExitStack) -> bool:
+        wrap(target, "_do_render", partial(self._render, target, look), undo)
+        # A manager keeps its picture until it is asked for a new one.
+        target.trigger_full_render()
+        undo.callback(target.trigger_full_render)
+        return True
+
+    def _render(
+        self,
+        widget: Any,
+        look: Look,
+        render: Callable[..., bool],
+        surface: Any,
+        force: bool = False,
+    ) -> bool:
+        if not look.visible:
+            return True
+        shape = {"size": surface.size, "pixel_ratio": surface.pixel_ratio}
+        spare = self._spares.pop() if self._spares else type(surface)(**shape)
+        spare.resize(**shape)
+        spare._pixelated = surface._pixelated
+        spare.texture.filter = surface.texture.filter
+        with spare.activate():
+            spare.clear()
+            render(spare, True)
+        surface.limit(arcade.LBWH(0, 0, *surface.size))
+        box = self.box(widget)
+        padded = _CORNERS * (box.width + 2, box.height + 2) + box[:2]  # room for a soft edge
+        points = np.clip(padded, 0, surface.size)
+        posed = np.column_stack([box.posed(points, look), np.zeros(len(points))])
+        texels, color = points / surface.size, (1.0, 1.0, 1.0, look.opacity)
+        body = figure(spare.texture.glo.value, posed, texels, color, Sampling.PREMULTIPLIED)
+        self._paint([(body, look)])
+        self._spares.append(spare)
+        return True
