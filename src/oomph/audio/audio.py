@@ -22,6 +22,7 @@ from oomph.base.attributes import WarnsOfSlips
 from oomph.base.errors import OomphError
 from oomph.base.events import EventSource
 from oomph.base.listener import Listener
+from oomph.base.params import Params
 from oomph.base.space import Position, Space
 from oomph.player.bench import device_quality, voice_budget
 from oomph.player.bindings import audio_setters
@@ -177,8 +178,12 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
             parts.bindings.update()
         if parts.output is not None:
             parts.output.poll()
-        voices = parts.voices
+        voices, params = parts.voices, parts.params
         try:
+            if params.glides or params.stale or params.polled:
+                with parts.connection.together():
+                    params.advance(dt)
+                    params.refresh()
             if (
                 voices.playing
                 or voices.ducks.live
@@ -233,6 +238,11 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
     def listener(self) -> Listener:
         """The ears that placed sounds are heard by."""
         return self._parts.listener
+
+    @property
+    def params(self) -> Params:
+        """The parameters of the whole game, which a `By` follows. A `Feel` shares them."""
+        return Params(self._parts.params.game)
 
     @property
     def occlusion(self) -> Occluder | None:

@@ -2,7 +2,7 @@
 
 from oomph.handlers.camera import Kick, Shake, Zoom
 from oomph.handlers.gameplay import Attract, Chain, Emit, Impulse, Log, SetActive, Spawn
-from oomph.handlers.motion import Bounce, LookAt, Oscillate, Spin
+from oomph.handlers.motion import Bounce, LookAt, Oscillate, Recoil, Spin
 from oomph.handlers.particles import FloatingText, Particles
 from oomph.handlers.screen import (
     Bloom,
@@ -51,6 +51,7 @@ __all__ = [
     "Oscillate",
     "Outline",
     "Particles",
+    "Recoil",
     "Rumble",
     "ScalePunch",
     "ScreenFade",
