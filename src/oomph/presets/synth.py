@@ -1,7 +1,8 @@
-"""A small synthesiser: a sound is a few layers of tone and noise, each with its own envelope.
+"""A small synthesiser: a sound is a few layers of tone, noise and grains, each with its envelope.
 
-Tones are sums of sines and noise is shaped in the spectrum, so neither can alias. A layer is
-computed only for as long as it can be heard, which keeps a whole sound to a few milliseconds.
+Tones are sums of sines and noise is shaped in the spectrum, so neither can alias. A sound's
+variations are the rows of one array, and share whatever they have in common, which keeps all of
+them together to a few milliseconds.
 """
 
 import math
@@ -12,32 +13,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 Samples: TypeAlias = NDArray[np.float32]
+Pitch: TypeAlias = float | Sequence[float]
+"""Hertz: one pitch, or one for each variation."""
 Partials: TypeAlias = Sequence[tuple[float, float]]
 """Each partial's multiple of the pitch, and its gain."""
 
 SINE: Partials = ((1, 1.0),)
-REED: Partials = tuple((n, 1 / n) for n in (1, 3, 5, 7, 9))
-BRASS: Partials = tuple((n, 1 / n) for n in range(1, 9))
+REED: Partials = tuple((n, 1 / n) for n in (1, 3, 5, 7))
+BRASS: Partials = tuple((n, 1 / n) for n in range(1, 7))
 CHIME: Partials = ((1, 1.0), (2, 0.4), (3, 0.16), (4.01, 0.08))
 METAL: Partials = ((1, 1.0), (1.51, 0.7), (2.27, 0.6), (3.16, 0.4), (4.43, 0.25))
+DRUM: Partials = ((1, 1.0), (1.59, 0.7), (2.3, 0.45))  # modes of a round skin
 
+VARIATIONS = 4
+_DETUNINGS = np.array([[0.0], [1.0], [-1.0], [0.45]], np.float32)
 _CEILING = 0.7  # just under −3 dBFS
 _LOUDNESS_WINDOW = 0.2  # seconds: about how long the ear adds up energy
+_SMALL_SPEAKER = 300.0  # Hz: a laptop plays little below this
+_HIGHEST = 0.48  # of the sample rate
 
 
 class Synth:
-    """Collects layers. Times are seconds and pitches are hertz; `tuning` multiplies every pitch."""
+    """Mixes layers into `length` seconds. Times are seconds and pitches are hertz.
 
-    def __init__(self, sample_rate: int, *, seed: int, tuning: float = 1.0) -> None:
-        self._rate = sample_rate
-        self._tuning = tuning
-        self._random = np.random.default_rng(seed)
-        self._layers: list[tuple[int, Samples]] = []
+    The variations differ in their noise and grains, in the balance of their layers, and in pitch
+    by up to the fraction `spread`. With `loop`, what runs past the end comes round to the start.
+    """
+
+    def __init__(
+        self, sample_rate: int, length: float, *, spread: float, loop: bool = False
+    ) -> None:
+        self._rate, self._loop = sample_rate, loop
+        self._tuning = 1 + _DETUNINGS * np.float32(spread)
+        self._random = np.random.default_rng(0)
+        self._mix = np.zeros((VARIATIONS, round(length * sample_rate)), np.float32)
 
     def tone(
         self,
         length: float,
-        pitch: float,
+        pitch: Pitch,
         to: float | None = None,
         *,
         glide: float = 0.03,
@@ -54,20 +68,14 @@ class Synth:
         carries on small speakers; keep it to low sines, whose overtones die out in time.
         """
         time = self._time(length)
-        to = pitch if to is None else to
-        hertz = (to + (pitch - to) * np.exp(time / -glide)) * self._tuning
-        if wobble:
-            hertz *= 1 + wobble * np.sin(time * (math.tau * 23))
-        phase = (np.cumsum(hertz, dtype=np.float64) * (math.tau / self._rate)).astype(np.float32)
-        highest = 0.48 * self._rate / hertz.max()
+        phase, top = self._slide(time, pitch, to, glide, wobble)
         envelope = _envelope(time, attack)
-        wave = np.zeros_like(time)
+        wave = np.zeros_like(phase)
         for multiple, strength in partials:
-            if multiple < highest:
+            if top * multiple < _HIGHEST * self._rate:
                 # As in anything struck, the higher a partial, the sooner it dies.
                 damping = np.exp(time * ((1 - multiple) * 0.8 / length))
-                wave += strength * damping * np.sin(phase * multiple)
-        wave *= envelope
+                wave += np.sin(phase * multiple) * (strength * damping * envelope)
         self._add(np.tanh(wave * drive) if drive else wave, at, gain)
 
     def noise(
@@ -81,41 +89,147 @@ class Synth:
         at: float = 0.0,
         gain: float = 1.0,
     ) -> None:
-        """Adds noise between two pitches. `crackle` breaks it into so many grains a second."""
+        """Adds noise between two pitches. `crackle` breaks it into so many bursts a second."""
         time = self._time(length)
-        size = 1024 * math.ceil(len(time) / 1024)  # a length that the FFT is quick at
-        hertz = np.arange(1, size // 2 + 1, dtype=np.float32) * (self._rate / size / self._tuning)
+        wave = self._band(len(time), low, high)
+        if crackle:
+            bursts = self._random.random(int(crackle * length) + 2) ** 3 * 1.8 + 0.3
+            steps = np.interp(time, np.linspace(0, length, len(bursts)), bursts)
+            wave *= _turned(steps.astype(np.float32), len(time))
+        self._add(wave * _envelope(time, attack), at, gain)
+
+    def whoosh(
+        self,
+        length: float,
+        pitch: float,
+        to: float,
+        *,
+        width: float,
+        glide: float,
+        attack: float,
+        at: float = 0.0,
+        gain: float = 1.0,
+    ) -> None:
+        """Adds a band of noise, `width` hertz to each side of a pitch that slides as a note's."""
+        time = self._time(length)
+        phase, top = self._slide(time, pitch, to, glide)
+        if top < _HIGHEST * self._rate:
+            wave = self._band(len(time), width / 4, width) * np.sin(phase)
+            self._add(wave * _envelope(time, attack), at, gain * math.sqrt(2))
+
+    def grains(
+        self,
+        count: int,
+        span: float,
+        pitches: Sequence[float],
+        *,
+        ring: float,
+        scatter: float = 0.0,
+        rise: float = 0.0,
+        fade: float = 2.5,
+        at: float = 0.0,
+        gain: float = 1.0,
+    ) -> None:
+        """Strews tiny notes over `span` seconds: debris, sparkles or, if they `rise`, bubbles.
+
+        Each lasts `ring` seconds, at one of `pitches` or up to `scatter` octaves from it. They
+        grow quieter as they go, by a factor of e to the `fade`.
+        """
+        time, chance, shape = self._time(ring), self._random, (VARIATIONS, count)
+        hertz = chance.choice(pitches, shape) * 2 ** chance.uniform(-scatter, scatter, shape)
+        when = (np.arange(count) + chance.random(shape)) / count
+        strength = chance.uniform(0.45, 1, shape) * np.exp(-fade * when) * gain
+        strength *= hertz * (1 + rise) < _HIGHEST * self._rate
+        phase = math.tau * time * (1 + time * (rise / 2 / ring))
+        waves = np.sin(hertz.astype(np.float32)[..., None] * phase) * _envelope(time, 0.0007)
+        waves *= strength.astype(np.float32)[..., None]
+        for row, starts, grains in zip(self._mix, at + when * span, waves, strict=True):
+            for start, grain in zip(starts.tolist(), grains, strict=True):
+                self._place(row, grain, start)
+
+    def saturate(self, drive: float) -> None:
+        """Crushes the layers so far into one. The bass gains overtones that small speakers play."""
+        self._mix *= drive / np.abs(self._mix).max(axis=1, keepdims=True)
+        np.tanh(self._mix, out=self._mix)
+
+    def echo(self, *delays: float, gain: float) -> None:
+        """Repeats the layers so far after each delay, each time `gain` times as loud again."""
+        dry = self._mix.copy()
+        for delay in delays:
+            dry *= gain
+            self._place(self._mix, dry, delay)
+
+    def finish(self, loudness: float) -> list[Samples]:
+        """The variations, at `loudness` dB on a small speaker or as near as their peaks allow."""
+        mix = self._mix
+        if self._loop:
+            mix -= mix.mean(axis=1, keepdims=True)
+        else:
+            last = mix.shape[1] // 8
+            mix[:, -last:] *= np.linspace(1, 0, last, dtype=np.float32) ** 2
+            # Take the offset out under the sound's own outline, so that both ends stay at zero.
+            outline = _envelope(self._time(mix.shape[1] / self._rate), attack=0.02)
+            mix -= outline * (mix.sum(axis=1, keepdims=True) / outline.sum())
+        wanted = 10 ** (loudness / 20) / self._level_on_a_small_speaker()
+        mix *= np.minimum(wanted, _CEILING / np.abs(mix).max(axis=1))[:, None].astype(np.float32)
+        return list(mix)
+
+    def _level_on_a_small_speaker(self) -> Samples:
+        """Of each variation's loudest moment."""
+        window = round(_LOUDNESS_WINDOW * self._rate)
+        energy = np.cumsum(np.pad(np.square(self._mix[:, ::8]).sum(axis=0), (1, window // 8)))
+        start = 8 * int((energy[window // 8 :] - energy[: -(window // 8)]).argmax())
+        power = np.abs(np.fft.rfft(self._mix[:, start : start + window], window)[:, 1:]) ** 2
+        hertz = np.arange(1, power.shape[1] + 1) / _LOUDNESS_WINDOW
+        # The speaker's high-pass, and the 4 dB that a head adds to the highs (ITU-R BS.1770).
+        weights = (2.5 - 1.5 / (1 + (hertz / 1700) ** 4)) / (1 + (_SMALL_SPEAKER / hertz) ** 8)
+        level: Samples = np.sqrt(2 * (power * weights).sum(axis=1)) / window
+        return level
+
+    def _slide(
+        self, time: Samples, pitch: Pitch, to: float | None, glide: float, wobble: float = 0.0
+    ) -> tuple[Samples, float]:
+        """The phase of a sliding pitch in each variation, and the highest pitch of any."""
+        first = np.array(pitch, np.float32).reshape(-1, 1) * self._tuning
+        if to is None:
+            phase, top = first * (math.tau * time), first.max()
+        else:
+            last, spent = to * self._tuning, math.tau * glide * (1 - np.exp(time / -glide))
+            phase, top = last * (math.tau * time - spent) + first * spent, max(*first, *last)[0]
+        if wobble:
+            phase += first * (wobble / 23 * np.sin(time * (math.tau * 23)))
+        return phase, float(top) * (1 + wobble)
+
+    def _band(self, frames: int, low: float, high: float) -> Samples:
+        size = 2048 * math.ceil(frames / 2048)  # a length that the FFT is quick at
+        hertz = np.arange(1, size // 2 + 1, dtype=np.float32) * (self._rate / size)
         shape = 1 / ((1 + (low / hertz) ** 2) * (1 + (hertz / high) ** 2) * np.sqrt(hertz))
         angle = self._random.random(len(hertz), dtype=np.float32) * math.tau
         spectrum = np.zeros(len(hertz) + 1, np.complex64)
         spectrum.real[1:], spectrum.imag[1:] = shape * np.cos(angle), shape * np.sin(angle)
-        wave = np.fft.irfft(spectrum)[: len(time)]
+        wave = np.fft.irfft(spectrum)
         # Rounding off the rare peaks lets the noise be louder under the same ceiling.
-        wave = np.tanh(wave * (0.6 / wave.std()))
-        if crackle:
-            grains = self._random.random(int(crackle * length) + 2) ** 3 * 2
-            wave *= np.interp(time, np.linspace(0, length, len(grains)), grains)
-        self._add(wave * _envelope(time, attack), at, gain)
-
-    def finish(self, loudness: float) -> Samples:
-        """Mixes the layers, at `loudness` dB in the loudest 0.2 s or as near as the peaks allow."""
-        mix = np.zeros(max(start + len(layer) for start, layer in self._layers), np.float32)
-        for start, layer in self._layers:
-            mix[start : start + len(layer)] += layer
-        # Take the offset out under the sound's own outline, so that both ends stay at zero.
-        outline = _envelope(self._time(len(mix) / self._rate), attack=0.02)
-        mix -= outline * (mix.sum() / outline.sum())
-        window = round(_LOUDNESS_WINDOW * self._rate)
-        energy = np.cumsum(np.square(np.pad(mix, (1, window))), dtype=np.float64)
-        level = math.sqrt((energy[window:] - energy[:-window]).max() / window)
-        mix *= min(10 ** (loudness / 20) / level, _CEILING / float(np.abs(mix).max()))
-        return mix
+        return _turned(np.tanh(wave * (0.6 / wave.std())), frames)
 
     def _time(self, length: float) -> Samples:
         return np.arange(round(length * self._rate), dtype=np.float32) / np.float32(self._rate)
 
-    def _add(self, wave: Samples, at: float, gain: float) -> None:
-        self._layers.append((round(at * self._rate), wave * gain))
+    def _add(self, waves: Samples, at: float, gain: float) -> None:
+        waves *= self._random.uniform(0.88 * gain, 1.12 * gain, (VARIATIONS, 1)).astype(np.float32)
+        self._place(self._mix, waves, at)
+
+    def _place(self, mix: Samples, waves: Samples, at: float) -> None:
+        rest = mix[..., round(at * self._rate) :]
+        fits = min(rest.shape[-1], waves.shape[-1])
+        rest[..., :fits] += waves[..., :fits]
+        if self._loop:
+            mix[..., : waves.shape[-1] - fits] += waves[..., fits:]
+
+
+def _turned(wave: Samples, frames: int) -> Samples:
+    """One stretch of noise, begun at another place for each variation, is as good as several."""
+    twice, step = np.concatenate([wave, wave]), len(wave) // VARIATIONS
+    return np.stack([twice[row * step :][:frames] for row in range(VARIATIONS)])
 
 
 def _envelope(time: Samples, attack: float) -> Samples:
