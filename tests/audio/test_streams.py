@@ -129,13 +129,16 @@ def test_after_preload_a_play_opens_no_file(tmp_path):
     assert opened == []
 
 
-def test_a_glob_is_a_pool_and_a_path_is_not_a_name(tmp_path):
+def test_a_glob_is_a_pool_and_a_path_plays_with_no_name(tmp_path):
     paths = {written(tmp_path / f"step_{number}.wav", noise(0.1)) for number in range(3)}
     audio = Audio.offline()
     audio.register("step", tmp_path.glob("step_*.wav"))
     assert set(audio.assets()) == paths
-    with pytest.raises(OomphError, match="register the file first"):
-        audio.play(paths.pop())
+    assert audio.play(paths.pop())
+    assert audio.render(4_800).any()
+    assert audio.names == ["step"]
+    with pytest.raises(OomphError, match=r"unknown sound .*step_3\.wav"):
+        audio.play(tmp_path / "step_3.wav")
 
 
 def test_with_nothing_playing_update_does_no_work_for_each_registered_sound():

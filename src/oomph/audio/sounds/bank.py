@@ -1,4 +1,4 @@
-"""Sounds by name, from calls and from data files."""
+"""Sounds by name, from calls and from data files, and those that are played with no name."""
 
 import os
 import weakref
@@ -10,8 +10,9 @@ import msgspec
 import numpy as np
 
 from oomph.audio.mixing.buses import Buses
+from oomph.audio.sounds import engine_sounds
 from oomph.audio.sounds.clip import Clip
-from oomph.audio.sounds.engine_sounds import clip_of, is_pygame_sound
+from oomph.audio.sounds.engine_sounds import EngineSound, File, is_engine_sound
 from oomph.audio.sounds.sound import Sound, SoundEntry, SoundOptions
 from oomph.base import checks
 from oomph.base.convert import convert, dotted, located
@@ -19,6 +20,7 @@ from oomph.base.datafile import find_file, read_table
 from oomph.base.errors import OomphError, hint, unknown
 
 _FILE_SUFFIXES = (".wav", ".ogg", ".oga", ".opus", ".flac", ".mp3", ".aif", ".aiff")
+_PYGAME_SUFFIXES = (".mod", ".xm", ".s3m", ".it", ".mid", ".midi", ".wv")  # for pygame's decoder
 
 
 class _BankFile(msgspec.Struct):
@@ -36,22 +38,35 @@ class Bank:
         self.sounds: dict[str, Sound] = {}
         # Sounds that name one file share its samples, across a reload too.
         self._clips: weakref.WeakValueDictionary[object, Clip] = weakref.WeakValueDictionary()
-        self._pygame_sounds: weakref.WeakKeyDictionary[Any, Sound] = weakref.WeakKeyDictionary()
+        self.offered: dict[str, Callable[[Bank], None]] = {}
+        """Sounds that are not made until they are wanted. Each function registers its name."""
+        self._of_objects: weakref.WeakKeyDictionary[Any, Sound] = weakref.WeakKeyDictionary()
+        self._kept: dict[Any, Sound] = {}  # of files, and of objects with no weak references
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and (name in self.sounds or name in self.offered)
 
     def get(self, name: Any) -> Sound:
-        if isinstance(name, str) and name in self.sounds:
-            return self.sounds[name]
-        if is_pygame_sound(name):
-            return self._pygame_sound(name)
-        if _looks_like_a_path(name):
-            path = os.fspath(name)
-            advice = hint(path, filter(_looks_like_a_path, self.sounds))
-            raise OomphError(f"unknown sound {path!r}{advice or '; register the file first'}")
-        raise unknown("sound", checks.instance("a sound's name", name, str), self.sounds)
+        """A sound by its name. Failing that, a file, an engine's asset or an engine's sound."""
+        if isinstance(name, str):
+            if name in self.sounds:
+                return self.sounds[name]
+            if name in self.offered:
+                self.offered[name](self)
+                return self.sounds[name]
+        elif is_engine_sound(name):
+            return self._of_object(name)
+        elif not isinstance(name, os.PathLike):
+            raise checks.wrong("a sound's name", "a str", name)
+        written = os.fspath(name)
+        key = os.getcwd(), written  # noqa: PTH109 (it is quicker)
+        if key not in self._kept:
+            self._kept[key] = self.sound(written, [self._unregistered(name)], SoundOptions())
+        return self._kept[key]
 
     def named_or_file(self, name: Any) -> Sound:
-        """A registered sound, or else a nameless one if `name` looks like a path."""
-        if _looks_like_a_path(name) and name not in self.sounds:
+        """As `get`, but a file is read afresh and not kept, which suits music."""
+        if _looks_like_a_path(name) and name not in self:
             return self.sound(os.fspath(name), [self._file(Path(), name)], SoundOptions())
         return self.get(name)
 
@@ -61,8 +76,8 @@ class Bank:
         if not isinstance(name, str) or not name:
             raise checks.wrong("a sound's name", "some text", name)
         with located(f"sound {name!r}"):
-            if is_pygame_sound(source):
-                options = {"volume": source.get_volume(), **options}
+            if is_engine_sound(source):
+                options = {"volume": engine_sounds.volume_of(source), **options}
             checked = convert(dict(options), SoundOptions)
             if isinstance(source, Iterator) and not _is_file(source):  # such as a glob
                 source = list(source)
@@ -73,6 +88,11 @@ class Bank:
                     raise OomphError("sample_rate is for arrays; a file has its own")
             clips = [self._clip(each, sample_rate or self._sample_rate) for each in sources]
             self.sounds[name] = self.sound(name, clips, checked)
+
+    def unregister(self, name: str) -> None:
+        if checks.instance("name", name, str) not in self:
+            raise unknown("sound", name, self.sounds)
+        self.sounds.pop(name, None)
 
     def load(self, path: str | os.PathLike[str]) -> None:
         entries = convert(read_table(path), _BankFile, file=path).sounds
@@ -98,18 +118,37 @@ class Bank:
         """One that is not registered."""
         return Sound(name, clips, options, self._buses, self._unit)
 
-    def _pygame_sound(self, source: Any) -> Sound:
-        """A nameless sound, at the volume that the game has set on it."""
-        sound, volume = self._pygame_sounds.get(source), source.get_volume()
-        if sound is None or sound.options.volume != volume:
-            clip = sound.variations[0].clip if sound else clip_of(source)
-            sound = self.sound("pygame Sound", [clip], SoundOptions(volume=volume, stream=False))
-            self._pygame_sounds[source] = sound
+    def _unregistered(self, name: str | os.PathLike[str]) -> Clip:
+        written, known = os.fspath(name), [*self.sounds, *self.offered]
+        if not _looks_like_a_path(name):
+            if asset := engine_sounds.find_asset(written):
+                return self._opened(asset, repr(written))
+            raise unknown("sound", written, known)
+        try:
+            file = _find(Path(), written)
+        except OomphError as error:
+            advice = hint(written, filter(_looks_like_a_path, known))
+            raise OomphError(f"unknown sound {written!r}{advice or f': {error}'}") from error
+        return self._opened(file, repr(written))
+
+    def _of_object(self, source: EngineSound) -> Sound:
+        """A nameless sound, at the volume that the game has set on the object."""
+        sounds = self._of_objects if type(source).__weakrefoffset__ else self._kept
+        sound, volume = sounds.get(source), engine_sounds.volume_of(source)
+        known = sound.variations[0].clip if sound else None
+        clip = self._clip(source, 0) if not known or engine_sounds.is_stand_in(source) else known
+        if sound is None or sound.options.volume != volume or clip is not known:
+            kind = "pygame Sound" if hasattr(source, "get_raw") else type(source).__name__
+            # What the engine has already decoded is not streamed.
+            stream = None if clip.samples is None else False
+            options = convert({"volume": volume, "stream": stream}, SoundOptions)
+            sounds[source] = sound = self.sound(kind, [clip], options)
         return sound
 
     def _clip(self, source: Any, sample_rate: int) -> Clip:
-        if is_pygame_sound(source):
-            return clip_of(source)
+        if is_engine_sound(source):
+            found = engine_sounds.contents_of(source)
+            return found if isinstance(found, Clip) else self._opened(found, "the sound's file")
         if isinstance(source, str | os.PathLike):
             return self._file(Path(), source)
         if not _is_file(source):
@@ -118,21 +157,43 @@ class Bank:
             data = bytes(source.read() if hasattr(source, "read") else source)
         except (OSError, ValueError, TypeError) as error:
             raise OomphError(f"the file must be open for reading bytes ({error})") from error
-        return Clip.of_file(data, "the file")
+        return self._opened(data, "the file")
 
     def _file(self, folder: Path, written: str | os.PathLike[str]) -> Clip:
-        # Absolute, so that it is still found after the game changes its working folder.
-        path = find_file(folder, os.fspath(written)).absolute()
+        return self._opened(_find(folder, os.fspath(written)), repr(os.fspath(written)))
+
+    def _opened(self, file: File, label: str) -> Clip:
+        if isinstance(file, bytes):
+            return _decodable(file, label)
+        path = file.absolute()  # so that it is still found after the game changes its folder
         status = path.stat()
         version = path, status.st_mtime_ns, status.st_size
-        clip = self._clips.get(version) or Clip.of_file(path, repr(os.fspath(written)))
-        self._clips[version] = clip
+        clip = self._clips[version] = self._clips.get(version) or _decodable(path, label)
         return clip
+
+
+def _find(folder: Path, written: str) -> File:
+    try:
+        return find_file(folder, written)
+    except OomphError:
+        if asset := engine_sounds.find_asset(written):
+            return asset
+        raise
+
+
+def _decodable(file: File, label: str) -> Clip:
+    try:
+        return Clip.of_file(file, label)
+    except OomphError:
+        if (clip := engine_sounds.decoded_by_pygame(file)) is None:
+            raise
+    clip.label, clip.path = label, file if isinstance(file, Path) else None
+    return clip
 
 
 def _looks_like_a_path(name: Any) -> bool:
     if isinstance(name, str):
-        return name.lower().endswith(_FILE_SUFFIXES)
+        return name.lower().endswith(_FILE_SUFFIXES + _PYGAME_SUFFIXES)
     return isinstance(name, os.PathLike)
 
 

@@ -13,7 +13,8 @@ from oomph.audio.audio import parts_of
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.sounds import sound as banked
 from oomph.audio.sounds.clip import Clip
-from oomph.audio.sounds.engine_sounds import clip_of, is_pygame_sound
+from oomph.audio.sounds.engine_sounds import contents_of as clip_of
+from oomph.audio.sounds.engine_sounds import is_engine_sound as is_pygame_sound
 from oomph.base import checks
 from oomph.engines.pygame.mixer._deck import Deck, as_pygame_error, host, open_clip
 from oomph.engines.pygame.mixer._player import Player, Track, quantised_volume
@@ -106,6 +107,9 @@ class Sound:
 
     def __buffer__(self, flags: int) -> memoryview:
         return self._samples().data
+
+    def __oomph__(self) -> tuple[Clip | None, float]:
+        return self._oomph_clip, self._volume
 
     def _samples(self) -> NDArray[Any]:
         if self._raw is None:
