@@ -1,7 +1,8 @@
 """Runs oomph from its source folder. It needs only Python 3.11 or later, and makes its own .venv.
 
 python run.py demo [options]     play the demo
-python run.py test [options]     run the tests; options go to pytest
+python run.py test [options]     run the quick tests, or those named; options go to pytest
+python run.py test --all         run the slow ones too
 python run.py lint               check style, types, imports and C warnings
 python run.py bench [names]      measure speed beside other libraries
 python run.py soak               play two simulated hours of a busy game
@@ -24,7 +25,6 @@ STAMP = VENV / "oomph-installed.txt"
 # A command's own arguments go to its last step.
 STEPS = {
     "demo": [[PYTHON, "-m", "oomph", "demo"]],
-    "test": [[PYTHON, "-m", "pytest"]],
     "lint": [
         [PYTHON, "-m", "ruff", "check", "."],
         [PYTHON, "-m", "ruff", "format", "--check", "."],
@@ -36,6 +36,24 @@ STEPS = {
     "soak": [[PYTHON, "-m", "benchmarks.soak"]],
     "wheels": [[PYTHON, "-m", "scripts.wheels"]],
 }
+
+IN_PARALLEL = ["-n", "auto", "--maxprocesses=8", "--dist=loadfile", "--no-loadscope-reorder"]
+NO_TESTS = 5  # pytest's exit status
+
+
+def run_tests(arguments):
+    """Returns the exit status. tests/conftest.py says which tests are slow."""
+    options = [argument for argument in arguments if argument != "--all"]
+    if "--all" in arguments:
+        # A busy machine would put gaps in what the realtime tests record, so they run alone.
+        rounds = [["-m", "not realtime", *IN_PARALLEL], ["-m", "realtime"]]
+    elif any(each == "-m" or (ROOT / each.split("::")[0]).exists() for each in options):
+        rounds = [[]]
+    else:
+        rounds = [["-m", "not slow", *IN_PARALLEL]]
+    pytest = [PYTHON, "-m", "pytest"]
+    statuses = [subprocess.call([*pytest, *chosen, *options], cwd=ROOT) for chosen in rounds]
+    return max((status for status in statuses if status != NO_TESTS), key=abs, default=NO_TESTS)
 
 
 def fingerprint():
@@ -70,13 +88,15 @@ def prepare(extra):
 def main(command="", *arguments):
     if command in ("-h", "--help"):
         return print(__doc__)
-    if command not in STEPS:
+    if command not in (*STEPS, "test"):
         return __doc__
     if sys.version_info < (3, 11):  # noqa: UP036 - this is the check that says so
         return f"oomph needs Python 3.11 or later, and this is {sys.version.split()[0]}"
-    *first, last = STEPS[command]
     try:
         prepare("demo" if command == "demo" else "dev")
+        if command == "test":
+            return run_tests(arguments)
+        *first, last = STEPS[command]
         for step in [*first, [*last, *arguments]]:
             # The demo's files are named from where its player stands.
             subprocess.run(step, cwd=None if command == "demo" else ROOT, check=True)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from hypothesis import settings
 from support.isolation import isolate
 
@@ -10,6 +12,25 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# Only `run.py test --all` runs the slow tests: those in these folders and files, those that record
+# a sound server in real time, and any that are marked `pytest.mark.slow`.
+SLOW = ["native", "limits", "pixels/test_other_builds.py", "test_soak.py"]
+TESTS = Path(__file__).parent
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of `run.py test` unless it is given --all")
+
+
 def pytest_itemcollected(item):
-    if "stopped_pulse" in item.fixturenames:
+    realtime = "stopped_pulse" in item.fixturenames
+    if realtime:
         item.add_marker("realtime")
+    if realtime or any(item.path.is_relative_to(TESTS / place) for place in SLOW):
+        item.add_marker("slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    # In parallel, the slow files go first, so that no worker is left with one at the end.
+    if hasattr(config, "workerinput"):
+        items.sort(key=lambda item: not item.get_closest_marker("slow"))

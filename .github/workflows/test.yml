@@ -34,7 +34,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
-      - run: python run.py test
+      - run: python run.py test --all
 
   wheels:
     runs-on: ubuntu-latest
