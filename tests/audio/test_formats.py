@@ -314,3 +314,19 @@ def test_an_array_of_floats_or_pcm_plays(samples):
 def test_a_wrong_array_is_explained(samples, cause):
     with pytest.raises(OomphError, match=cause):
         heard(samples, 1, sample_rate=RATE)
+
+
+@loaded_and_streamed
+def test_an_rf64_file_loops_where_a_chunk_after_its_samples_says(stream):
+    chunk = b"smpl" + struct.pack("<I28xI12xII8x", 60, 1, 1_000, 4_999)
+    data = bytearray(encoded(CHIRPS, "RF64") + chunk)
+    data[20:28] = struct.pack("<Q", len(data) - 8)
+    assert_loops(bytes(data), 1_000, 5_000, stream)
+
+
+def test_opus_loop_tags_count_at_48_khz_whatever_the_files_rate(tmp_path):
+    tags = ["-metadata", "LOOPSTART=2000", "-metadata", "LOOPLENGTH=8000"]
+    path = converted(tmp_path / "a.opus", "-ar", "24000", *tags)
+    looped = heard(path, 8_000, rate=24_000, loop=True)
+    np.testing.assert_allclose(looped[5_000:], looped[1_000:4_000], atol=1e-6)
+    assert level(looped[5_000:] - heard(path, 8_000, rate=24_000)[5_000:]).min() > 0.1

@@ -5,11 +5,11 @@ there are no threads: `render` decodes what it is about to need.
 """
 
 import threading
+import time
 from collections import deque
 
 import numpy as np
 
-from oomph.audio.sounds import decode
 from oomph.audio.sounds.decode import Reader, Samples
 from oomph.audio.sounds.variation import Variation
 from oomph.base.errors import OomphError, warn
@@ -19,15 +19,18 @@ MAX_STREAMS = 64
 FASTEST = 32  # the highest speed times the highest Doppler shift
 
 _AHEAD_SECONDS = 8.0
-_LOW_SECONDS = 1.5
+_LOW_SECONDS = 1.5  # after a stall, when another may follow
+_PIECE_SECONDS = 0.25  # the least that is decoded at once, and ever left waiting
 _FIRST_SECONDS = 1.0  # games often start their music and then stall to load a level
 _STALL_SECONDS = 0.1
+_SHARE = 0.002  # seconds of a frame that one call gives to starting streams
 _SHORT_LOOP_SECONDS = 2.0
 _BUFFER_FRAMES = 2**16, 2**19
-_DISCARD_FRAMES = 2**17
 
 
 class Stream:
+    """Owns one voice's reader, and the ring that it fills, from one place in the file on."""
+
     def __init__(
         self, variation: Variation, travel: int, *, loops: bool, troubles: deque[str]
     ) -> None:
@@ -38,6 +41,7 @@ class Stream:
         self.capacity = min(
             max(int(_AHEAD_SECONDS * self.rate), _BUFFER_FRAMES[0]), _BUFFER_FRAMES[1]
         )
+        self._piece = int(_PIECE_SECONDS * self.rate)
         self._travel = max(travel - MAX_TAPS, 0)  # the resampler reads a little way back
         self.buffer = StreamBuffer(variation.clip.channels, self.capacity, self._travel)
         self.ready = threading.Event()
@@ -50,12 +54,20 @@ class Stream:
         self._ends_in_a_row = 0
         self._thread: threading.Thread | None = None
 
-    def open(self) -> None:
-        """Decodes the first moments, unless they are far to seek. Raises if the file is bad."""
+    def open(self, share: float) -> None:
+        """Decodes the first moments, unless they are far to seek. Raises if the file is bad.
+
+        After the first piece, it stops once it has used `share` seconds of CPU time.
+        """
+        deadline = time.thread_time() + share
         try:
-            for _ in range(2):
-                if not self.ready.is_set():
-                    self._decode(int(_FIRST_SECONDS * self.rate))
+            if self._opened().is_near(self._frame()):
+                self._decode(self._piece)
+                wanted = min(_FIRST_SECONDS * self.rate, self.capacity)
+                while (
+                    not self._finished and self.ahead() < wanted and time.thread_time() < deadline
+                ):
+                    self._decode(min(self._piece, self.buffer.room()))
         except OomphError:
             self._finish()
             raise
@@ -70,19 +82,19 @@ class Stream:
     def fill(self, frames: int) -> None:
         """Decodes on this thread until that many frames are waiting."""
         while not self._finished and (missing := frames - self.ahead()) > 0:
-            self._step(max(missing, self.rate // 4))
+            self._step(max(missing, self._piece))
 
     def help_if_low(self, *, stalled: bool) -> None:
         """A game that hogs the GIL starves the thread, but it has the GIL to do the work itself."""
-        low = min(_LOW_SECONDS * self.rate, self.capacity / 2)
+        low = min(_LOW_SECONDS * self.rate, self.capacity / 2) if stalled else self._piece / 2
         if self._finished or (ahead := self.ahead()) >= low:
             return
         # With nothing ahead it may be catching up after a seek or a slow disk, which could take
         # long. But if it was playing and the game has just stalled, the game is the cause.
         to_blame = stalled and self.ready.is_set()
-        if (ahead or to_blame) and self._decoding.acquire(timeout=0.1 if to_blame else 0.01):
+        if (ahead or to_blame) and self._decoding.acquire(timeout=0.1 if to_blame else _SHARE):
             try:
-                self._step(2 * self.rate)
+                self._step(2 * self.rate if stalled else self._piece)
             finally:
                 self._decoding.release()
 
@@ -113,14 +125,8 @@ class Stream:
                 self._finish()
 
     def _decode(self, frames: int) -> None:
-        variation, clip = self._variation, self._variation.clip
-        if self._reader is None:
-            self._reader = decode.open_reader(clip.file, clip.label)
-            if (self._reader.channels, self._reader.sample_rate) != (clip.channels, self.rate):
-                raise OomphError(f"{clip.label} has changed since it was registered")
-        reader = self._reader
-        start, end = variation.loop() if self._loops else (0, np.inf)
-        frame = int(variation.fold(self._travel)) if self._loops else self._travel
+        reader, frame = self._opened(), self._frame()
+        start, end = self._variation.loop() if self._loops else (0, np.inf)
         if self._short_loop is not None:
             repeated = np.arange(frame - start, frame - start + frames) % len(self._short_loop)
             self._write(self._short_loop[repeated])
@@ -128,16 +134,24 @@ class Stream:
 
         reader.seek_toward(frame)
         if reader.position < frame:
-            self._read(reader, min(frame - reader.position, _DISCARD_FRAMES))
+            self._read(reader, min(frame - reader.position, max(frames, self._piece)))
         elif frame == start and end - start <= _SHORT_LOOP_SECONDS * self.rate:
             # Going back to its start could cost more than playing it.
             if len(whole := self._read(reader, int(end - start))) == end - start:
                 self._short_loop = whole
         else:
-            block = self._read(reader, int(min(frames, end - frame)))
-            self._write(block)
+            frames = frames if self.ready.is_set() else min(frames, self._piece)  # to be heard soon
+            self._write(self._read(reader, int(min(frames, end - frame))))
         if self._ends_in_a_row > 2 or (self._ends_in_a_row and not self._loops):
             self._finish()
+
+    def _opened(self) -> Reader:
+        if self._reader is None:
+            self._reader = self._variation.clip.open()
+        return self._reader
+
+    def _frame(self) -> int:
+        return int(self._variation.fold(self._travel)) if self._loops else self._travel
 
     def _read(self, reader: Reader, frames: int) -> Samples:
         block = reader.read(frames)
@@ -173,9 +187,11 @@ class Streams:
     def start(self, variation: Variation, travel: int, *, loops: bool, wait: bool = True) -> Stream:
         stream = Stream(variation, travel, loops=loops, troubles=self.troubles)
         if wait or self._offline:
-            stream.open()
+            stream.open(share=0.0 if self._offline else _SHARE)
         if not self._offline:
             stream.run_in_background()
+            if wait:
+                stream.ready.wait(_SHARE)
         self.open.append(stream)
         return stream
 
@@ -189,6 +205,9 @@ class Streams:
         if not self._offline:
             for stream in self.open:
                 stream.help_if_low(stalled=stalled)
+            # A leap needs the GIL many times over, and a busy game gives it up only every 5 ms.
+            if leaping := next((each for each in self.open if not each.ready.is_set()), None):
+                leaping.ready.wait(_SHARE)
 
     def warn(self) -> None:
         while self.troubles:

@@ -1,5 +1,6 @@
 """The samples of one file or array. A file is decoded when it is first needed."""
 
+import contextlib
 import threading
 from pathlib import Path
 from typing import Any
@@ -7,14 +8,17 @@ from typing import Any
 import numpy as np
 
 from oomph.audio.sounds import decode
-from oomph.audio.sounds.decode import FileInfo, Samples
+from oomph.audio.sounds.decode import FileInfo, Reader, Samples
 from oomph.audio.sounds.decode.formats import opened
+from oomph.base.errors import OomphError
 
 _STREAM_FROM_SECONDS = 10.0  # decoding this much takes about a frame
 _STREAM_FROM_BYTES = 2**18  # for a file that does not say how long it is
 
 
 class Clip:
+    """Owns one version of a file. If the file changes, `renewed` gives another clip."""
+
     def __init__(self, label: str, info: FileInfo, file: Path | bytes) -> None:
         self.label = label
         self.sample_rate, self.channels, self.loop = info.sample_rate, info.channels, info.loop
@@ -26,10 +30,16 @@ class Clip:
         """The true length, known once the end has been read. Headers lie."""
         self._claimed_frames = info.frames
         self._decoding = threading.Lock()
+        self._version: tuple[int, int] | None = None
+        self._successor: Clip | None = None
+        self._is_being_edited = False
 
     @classmethod
     def of_file(cls, file: Path | bytes, label: str) -> "Clip":
-        return cls(label, decode.probe(file, label), file)
+        version = _version_of(file) if isinstance(file, Path) else None
+        clip = cls(label, decode.probe(file, label), file)
+        clip._version = version
+        return clip
 
     @classmethod
     def of_array(cls, array: Any, sample_rate: int, label: str) -> "Clip":
@@ -47,6 +57,31 @@ class Clip:
         with opened(self.file, self.label) as file:
             return file.seek(0, 2) > _STREAM_FROM_BYTES
 
+    @property
+    def may_change(self) -> bool:
+        """A file that is in memory is not looked at again, unless it has changed once already."""
+        return self._is_being_edited or (self.samples is None and isinstance(self.file, Path))
+
+    def renewed(self) -> "Clip":
+        """This clip, or one of the file as it now is, if that has changed and can be read."""
+        clip = self
+        while clip._successor:  # another sound of the same file saw the change first
+            clip = clip._successor
+        if clip.path and clip.may_change and _version_of(clip.path) not in (None, clip._version):
+            with contextlib.suppress(OomphError):
+                clip._successor = clip = Clip.of_file(clip.path, clip.label)
+                clip._is_being_edited = True
+        return clip
+
+    def open(self) -> Reader:
+        reader = decode.open_reader(self.file, self.label)
+        try:
+            self._check_is_same(reader)
+        except OomphError:
+            reader.close()
+            raise
+        return reader
+
     def duration(self, *, exact: bool) -> float:
         """Seconds. Unless it must be `exact`, the header's word is taken if there is one."""
         frames = self.frames or (None if exact else self._claimed_frames) or self._count_frames()
@@ -56,7 +91,9 @@ class Clip:
         with self._decoding:
             if self.samples is not None:
                 return self.samples
-            return self._keep(decode.decode(self.file, self.label)[0])
+            samples, info = decode.decode(self.file, self.label)
+            self._check_is_same(info)
+            return self._keep(samples)
 
     def load_undecoded(self) -> None:
         """Reads the file into memory, so that streaming it never waits for a disk."""
@@ -65,7 +102,7 @@ class Clip:
                 if file.seek(0, 2) <= decode.MAX_DECODED_BYTES:
                     file.seek(0)
                     data = file.read()
-                    decode.probe(data, self.label)
+                    self._check_is_same(decode.probe(data, self.label))
                     self.file = data
 
     def _keep(self, samples: Samples) -> Samples:
@@ -74,11 +111,17 @@ class Clip:
         return self.samples
 
     def _count_frames(self) -> int:
-        reader = decode.open_reader(self.file, self.label)
-        try:
-            while len(reader.read(2**16)):
-                pass
-        finally:
-            reader.close()
-        self.frames = reader.position
-        return reader.position
+        self.frames = frames = decode.count_frames(self.file, self.label)
+        return frames
+
+    def _check_is_same(self, found: FileInfo | Reader) -> None:
+        if (found.sample_rate, found.channels) != (self.sample_rate, self.channels):
+            raise OomphError(f"{self.label} changed while it was being read")
+
+
+def _version_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -2,9 +2,11 @@
 
 `probe` reads a file's headers, `open_reader` reads it a block at a time, and `decode` reads all of
 it. A source is a path or a file's bytes, and `label` is what an error calls it.
+
+Start at `files`. A far seek in a compressed file is a *leap*: see `reader`, then `ogg` and `mp3`.
 """
 
-from oomph.audio.sounds.decode.files import FileInfo, decode, open_reader, probe
+from oomph.audio.sounds.decode.files import FileInfo, count_frames, decode, open_reader, probe
 from oomph.audio.sounds.decode.reader import Reader
 from oomph.audio.sounds.decode.samples import MAX_DECODED_BYTES, Samples, conform
 
@@ -14,6 +16,7 @@ __all__ = [
     "Reader",
     "Samples",
     "conform",
+    "count_frames",
     "decode",
     "open_reader",
     "probe",

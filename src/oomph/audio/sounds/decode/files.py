@@ -1,6 +1,6 @@
 """Chooses the decoder for a file, and reads its headers or the whole of it."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import BinaryIO
 
 import msgspec
@@ -13,6 +13,7 @@ from oomph.audio.sounds.decode.samples import MAX_CHANNELS, Samples, check_size,
 from oomph.base.errors import OomphError
 
 _BLOCK_FRAMES = 2**17
+_PAST_ANY_END = 2**48  # frames
 
 
 class FileInfo(msgspec.Struct, frozen=True, kw_only=True):
@@ -50,14 +51,33 @@ def decode(source: PathOrBytes, label: str) -> tuple[Samples, FileInfo]:
     return samples, msgspec.structs.replace(info, frames=len(samples), loop=loop)
 
 
+def count_frames(source: PathOrBytes, label: str) -> int:
+    """The true length. Where it can, it decodes only the last moments."""
+    with suppress(OomphError), closing(open_reader(source, label)) as reader:
+        reader.seek_toward(_PAST_ANY_END)
+        if len(reader.read(1)):
+            return _read_to_the_end(reader)
+    # The file stops before the place that its header gave.
+    with closing(open_reader(source, label)) as reader:
+        return _read_to_the_end(reader)
+
+
+def _read_to_the_end(reader: Reader) -> int:
+    while len(reader.read(_BLOCK_FRAMES)):
+        pass
+    return reader.position
+
+
 def _open(source: PathOrBytes, label: str, file: BinaryIO, kind: Format) -> Reader:
     if kind == "MP3":
         from oomph.audio.sounds.decode.mp3 import Mp3Decoder
 
         return Reader(Mp3Decoder(source, label), label)
+    from oomph.audio.sounds.decode.ogg import OggDecoder
     from oomph.audio.sounds.decode.sndfile import SndfileDecoder
 
-    decoder = SndfileDecoder(source, label)
+    is_ogg = kind in ("Vorbis", "Opus")
+    decoder = (OggDecoder if is_ogg else SndfileDecoder)(source, label)
     if decoder.frames == 0 or decoder.channels > MAX_CHANNELS:
         decoder.close()
         if decoder.frames == 0:
@@ -66,7 +86,7 @@ def _open(source: PathOrBytes, label: str, file: BinaryIO, kind: Format) -> Read
     if decoder.channels <= 2:
         return Reader(decoder, label)
     mask = tags.wav_speaker_mask(file) if kind == "WAV" else 0
-    return Reader(decoder, label, downmix(decoder.channels, ogg=kind == "Ogg", wav_mask=mask))
+    return Reader(decoder, label, downmix(decoder.channels, ogg=is_ogg, wav_mask=mask))
 
 
 def _describe(reader: Reader, file: BinaryIO, kind: Format) -> FileInfo:

@@ -10,9 +10,12 @@ from typing import BinaryIO, Literal, TypeAlias
 from oomph.base.errors import OomphError
 
 PathOrBytes: TypeAlias = Path | bytes
-Format: TypeAlias = Literal["WAV", "AIFF", "FLAC", "Ogg", "MP3"]
+Format: TypeAlias = Literal["WAV", "AIFF", "FLAC", "Vorbis", "Opus", "MP3"]
 
-_HEAD_SIZE = 4096
+OPUS_RATE = 48_000
+"""What Opus counts in, whatever rate a file is decoded at."""
+
+_HEAD_SIZE = 4096  # more than any MP3 frame
 _CONVERT = "oomph plays WAV, Ogg Vorbis, Opus, FLAC, MP3 and AIFF, so convert it to one of those"
 _FLAC_DEPTHS = (8, 16, 24)
 
@@ -20,7 +23,8 @@ _PLAYABLE: dict[bytes, Format] = {
     rb"(RIFF|RIFX|RF64)....WAVE": "WAV",
     rb"FORM....AIF[FC]": "AIFF",
     rb"fLaC": "FLAC",
-    rb"OggS.{24,279}?(\x01vorbis|OpusHead)": "Ogg",
+    rb"OggS.{24,279}?\x01vorbis": "Vorbis",
+    rb"OggS.{24,279}?OpusHead": "Opus",
 }
 _UNPLAYABLE = {
     rb"....ftyp": "an M4A or MP4 file",
@@ -37,7 +41,8 @@ _UNPLAYABLE = {
     rb"OggS": "an Ogg file that starts with neither Vorbis nor Opus",
 }
 # An MP3 has no signature but its first frame's sync bits, which some encoders put after padding.
-_MP3_FRAME = rb"\x00*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd][\x00-\xef]"
+_MP3_SYNC = rb"\xff(?=[\xe2-\xe5\xf2-\xf5\xfa-\xfd][\x00-\xef])"
+_MP3_RUN = 5 * 1152  # frames: other data does not hold this much of one MP3 frame after another
 
 
 @contextmanager
@@ -66,7 +71,7 @@ def identify(file: BinaryIO, label: str) -> Format:
         raise OomphError(f"{label} is a Git LFS pointer, not the sound itself: run `git lfs pull`")
     tagged = head.startswith(b"ID3")
     if tagged:
-        file.seek(_id3_size(head))
+        skip_id3(file)
         head = file.read(_HEAD_SIZE)
     for signature, found in _PLAYABLE.items():
         if re.match(signature, head, re.DOTALL):
@@ -76,14 +81,31 @@ def identify(file: BinaryIO, label: str) -> Format:
     for signature, what in _UNPLAYABLE.items():
         if re.match(signature, head, re.DOTALL):
             raise OomphError(f"{label} is {what}; {_CONVERT}")
-    if tagged or re.match(_MP3_FRAME, head):
+    file.seek(0)
+    if tagged or re.match(rb"\x00*" + _MP3_SYNC, head) or first_mp3_frame(file) is not None:
         return "MP3"
     raise OomphError(f"{label} is not in a known sound format; {_CONVERT}")
 
 
-def _id3_size(head: bytes) -> int:
-    """An ID3v2 tag gives its size in seven bits a byte, without its 10-byte header."""
-    return 10 + sum((byte & 0x7F) << 7 * place for place, byte in enumerate(head[9:5:-1]))
+def skip_id3(file: BinaryIO) -> int:
+    """Moves to the end of the ID3v2 tag, or to the start of a file with none, and returns where."""
+    file.seek(0)
+    header = file.read(10)
+    if not header.startswith(b"ID3"):
+        return file.seek(0)
+    # It gives its size in seven bits a byte, without this header.
+    return file.seek(10 + sum((byte & 0x7F) << 7 * at for at, byte in enumerate(header[9:5:-1])))
+
+
+def first_mp3_frame(file: BinaryIO) -> int | None:
+    """Where whole frames begin, from here on. A file cut from another starts inside one."""
+    from oomph.native.packets import walk_mp3
+
+    here = file.tell()
+    for sync in re.finditer(_MP3_SYNC, file.read(_HEAD_SIZE)):
+        if walk_mp3(file, here + sync.start(), _MP3_RUN).end.frames > _MP3_RUN:
+            return here + sync.start()
+    return None
 
 
 def _check_flac_depth(head: bytes, label: str) -> None:

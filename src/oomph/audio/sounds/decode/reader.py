@@ -1,6 +1,9 @@
 """Reads a sound file a block at a time, with the same samples however it is split or sought."""
 
+import contextlib
+import math
 from abc import ABC, abstractmethod
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -8,6 +11,26 @@ from oomph.audio.sounds.decode.samples import Samples, tame
 from oomph.base.errors import OomphError
 
 _SAMPLE_RATES = range(1_000, 768_001)
+_NEAR_SECONDS = 2  # a leap costs about as much as decoding this
+
+
+class Flow(Protocol):
+    """Samples, from some place in a file to its end."""
+
+    sample_rate: int
+    channels: int
+
+    def fill(self, block: Samples) -> int: ...
+
+    def close(self) -> None: ...
+
+
+class Leap(NamedTuple):
+    flow: Flow
+    position: int
+    """The first frame that it gives. Those before the frame that was asked for may be wrong."""
+    end: int | None
+    """Where the whole file's decoder would stop, if it knows. This one might go on."""
 
 
 class Decoder(ABC):
@@ -27,6 +50,10 @@ class Decoder(ABC):
     @abstractmethod
     def seek(self, frame: int) -> None: ...
 
+    def leap(self, frame: int) -> Leap | None:
+        """Opens the file again, a little before that frame or its end, if its format allows."""
+        return None
+
     @abstractmethod
     def close(self) -> None:
         """Closing twice is harmless."""
@@ -40,6 +67,9 @@ class Reader:
             decoder.close()
             raise OomphError(f"{label} is damaged: its sample rate is {decoder.sample_rate} Hz")
         self._decoder, self._downmix = decoder, downmix
+        self._flow: Flow = decoder
+        self._end: int | None = None
+        self._leapt_for: int | None = None
         self._ended = self._closed = False
         self.sample_rate = decoder.sample_rate
         self.channels = min(decoder.channels, 2)
@@ -51,13 +81,18 @@ class Reader:
         """The next frames. There are fewer than asked for only at the end."""
         block = np.empty((0 if self._ended else frames, self._decoder.channels), np.float32)
         if len(block):
-            block = tame(block[: self._decoder.fill(block)])
+            block = tame(block[: self._flow.fill(block[: self._end and self._end - self.position])])
             self.position += len(block)
             self._ended = len(block) < frames
         if self._downmix is None:
             return block
         # Not a matrix product: BLAS would start threads, and round by the size of the block.
         return tame(np.einsum("fc,cs->fs", block, self._downmix, order="C"))
+
+    def is_near(self, frame: int) -> bool:
+        """Whether going on to a frame takes no leap, whose cost grows with the file."""
+        exact = self._decoder.seeks_exactly and self._decoder.frames
+        return bool(exact) or frame - self.position < _NEAR_SECONDS * self.sample_rate
 
     def seek_toward(self, frame: int) -> None:
         """Moves to `frame`, or to an earlier one, from which the caller reads and discards."""
@@ -68,13 +103,37 @@ class Reader:
             target = min(frame, decoder.frames - 1)
             if target < self.position < frame:
                 return
-        elif frame < self.position:
-            target = 0
-        else:
+        elif self._leap(frame) or frame > self.position:
             return
+        else:
+            target = 0
         decoder.seek(target)
-        self.position, self._ended = target, False
+        self._read_from(decoder, target)
 
     def close(self) -> None:
         self._ended = self._closed = True
+        self._flow.close()
         self._decoder.close()
+
+    def _leap(self, frame: int) -> bool:
+        otherwise_from = self.position if frame > self.position else 0
+        if frame - otherwise_from < _NEAR_SECONDS * self.sample_rate:
+            return False
+        if frame > self.position and frame == self._leapt_for:
+            return False
+        self._leapt_for, decoder = frame, self._decoder
+        # The file may have gone or changed since. The first decoder still has it open.
+        with contextlib.suppress(OomphError):
+            if leap := decoder.leap(frame):
+                flow = leap.flow
+                same = (flow.sample_rate, flow.channels) == (decoder.sample_rate, decoder.channels)
+                if same and otherwise_from < leap.position < min(frame + 1, leap.end or math.inf):
+                    self._read_from(*leap)
+                    return True
+                flow.close()
+        return False
+
+    def _read_from(self, flow: Flow, position: int, end: int | None = None) -> None:
+        if self._flow is not self._decoder:
+            self._flow.close()
+        self._flow, self.position, self._end, self._ended = flow, position, end, False

@@ -1,10 +1,11 @@
-"""WAV, AIFF, FLAC, Vorbis and Opus, through soundfile. Import this module late."""
+"""Every format but MP3, through soundfile. Import this module late."""
 
 import io
 from typing import Any
 
 import soundfile
 
+from oomph.audio.sounds.decode.excerpt import Excerpt
 from oomph.audio.sounds.decode.formats import PathOrBytes
 from oomph.audio.sounds.decode.reader import Decoder
 from oomph.audio.sounds.decode.samples import Samples
@@ -23,7 +24,7 @@ class _Sequential(soundfile.SoundFile):  # type: ignore[misc]
 
 
 class SndfileDecoder(Decoder):
-    def __init__(self, source: PathOrBytes, label: str) -> None:
+    def __init__(self, source: PathOrBytes | Excerpt, label: str) -> None:
         self._source, self._label = source, label
         self._file = file = self._open()
         self.sample_rate, self.channels = file.samplerate, file.channels
@@ -46,6 +47,8 @@ class SndfileDecoder(Decoder):
 
     def close(self) -> None:
         self._file.close()
+        if isinstance(self._source, Excerpt):
+            self._source.close()
 
     def _open(self) -> Any:
         source = self._source

@@ -6,10 +6,12 @@ These are only hints. A tag that is missing or makes no sense is ignored, and th
 import struct
 from typing import BinaryIO
 
-from oomph.audio.sounds.decode.formats import Format
+from oomph.audio.sounds.decode.formats import OPUS_RATE, Format
 
 _MOST_CHUNKS = 256
 _EXTENSIBLE = b"\xfe\xff"
+_SEE_DS64 = 2**32 - 1
+_LARGEST_FILE = 2**40  # bytes: a seek much further than this can be an error
 _TO_THE_END = 2**40  # frames: beyond the end of any file
 
 
@@ -40,8 +42,9 @@ def read_tags(
         return frames, None
     if kind == "MP3" and tags.duration:
         frames = round(tags.duration * sample_rate)
+    scale = sample_rate / OPUS_RATE if kind == "Opus" else 1
     numbers = {
-        name.casefold().replace("_", "").replace("-", ""): _frame(values[0], sample_rate)
+        name.casefold().replace("_", "").replace("-", ""): _frame(values[0], sample_rate, scale)
         for name, values in tags.other.items()
         if name.casefold().startswith("loop") and values
     }
@@ -52,11 +55,11 @@ def read_tags(
     return frames, (start, start + length if length else end or _TO_THE_END)
 
 
-def _frame(text: str, sample_rate: int) -> int | None:
-    """A count of frames, or a time such as 1:02.5."""
+def _frame(text: str, sample_rate: int, scale: float) -> int | None:
+    """A count of frames, which is scaled, or a time such as 1:02.5."""
     try:
         if text.strip().isdecimal():
-            return int(text)
+            return round(int(text) * scale)
         parts = reversed(text.split(":"))
         return round(sum(float(part) * 60**place for place, part in enumerate(parts)) * sample_rate)
     except (ValueError, OverflowError):
@@ -66,6 +69,7 @@ def _frame(text: str, sample_rate: int) -> int | None:
 def _wav_chunk(file: BinaryIO, wanted: bytes, most: int) -> bytes:
     """The start of a chunk, or nothing."""
     file.seek(12)
+    data_size = None
     for _ in range(_MOST_CHUNKS):
         header = file.read(8)
         if len(header) < 8:
@@ -73,5 +77,10 @@ def _wav_chunk(file: BinaryIO, wanted: bytes, most: int) -> bytes:
         name, size = struct.unpack("<4sI", header)
         if name == wanted:
             return file.read(min(size, most))
-        file.seek(size + size % 2, 1)
+        start = file.tell()
+        if name == b"ds64":  # RF64 keeps the size of its samples here, in 64 bits
+            data_size = min(int.from_bytes(file.read(16)[8:], "little"), _LARGEST_FILE)
+        elif name == b"data" and data_size is not None and size == _SEE_DS64:
+            size = data_size
+        file.seek(start + size + size % 2)
     return b""

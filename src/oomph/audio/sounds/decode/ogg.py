@@ -1,0 +1,122 @@
+"""Vorbis and Opus, through soundfile, whose own seeks may land beside their mark.
+
+A leap opens the file's headers joined to a later page. Import this module late.
+"""
+
+import contextlib
+import io
+from typing import BinaryIO
+
+from oomph.audio.sounds.decode.excerpt import Excerpt
+from oomph.audio.sounds.decode.formats import OPUS_RATE, PathOrBytes, opened
+from oomph.audio.sounds.decode.reader import Leap
+from oomph.audio.sounds.decode.sndfile import SndfileDecoder
+from oomph.base.errors import OomphError
+from oomph.native.packets import walk_ogg
+
+_OPUS_SETTLING = OPUS_RATE * 3 // 4  # frames, until a decoder has forgotten where it started
+_PAGE_HEADER = 27
+_CHECKSUM, _POLYNOMIAL = slice(22, 26), 0x1_04C11DB7
+_MODE_BITS = 41
+
+
+class OggDecoder(SndfileDecoder):
+    def __init__(self, source: PathOrBytes, label: str) -> None:
+        super().__init__(source, label)
+        self._whole = source
+
+    def seek(self, frame: int) -> None:
+        if self._file.subtype == "OPUS":  # one that was cut from another does not rewind exactly
+            with contextlib.suppress(OomphError):
+                return self._reopen()
+        return super().seek(frame)
+
+    def leap(self, frame: int) -> Leap | None:
+        with opened(self._whole, self._label) as file:
+            if not (packets := _header_packets(file)):
+                return None
+            first, size = file.tell(), file.seek(0, io.SEEK_END)
+            is_opus = packets[0].startswith(b"OpusHead")
+            blocks = [] if is_opus else _block_sizes(packets[0], packets[2])
+            if not is_opus and not blocks:
+                return None
+            step, settling = (OPUS_RATE // self.sample_rate, _OPUS_SETTLING) if is_opus else (1, 0)
+            dropped = _dropped(file, first, packets[0], blocks)
+            landing = walk_ogg(file, first, frame * step + dropped - settling, blocks).mark
+            if landing.offset == first:
+                return None
+            opening = _without_pre_skip(file) if is_opus else b""
+        headers, rest = range(len(opening), first), range(landing.offset, size)
+        decoder = SndfileDecoder(Excerpt(self._whole, opening, headers, rest), self._label)
+        return Leap(decoder, landing.frames // step - dropped // step, self.frames)
+
+
+def _dropped(file: BinaryIO, first: int, identification: bytearray, blocks: list[int]) -> int:
+    """The frames that are not heard at a file's start, which the first page of sound decides."""
+    file.seek(first)
+    page = b"".join(_page(file))
+    walked = walk_ogg(io.BytesIO(page), 0, 2**63, blocks)
+    before_zero = walked.end.frames - int.from_bytes(page[6:14], "little")
+    if blocks:  # libvorbis drops them from that page's last packet
+        return min(max(before_zero, 0), walked.last_packet)
+    pre_skip = int.from_bytes(identification[10:12], "little")
+    return max(before_zero + pre_skip, 0)
+
+
+def _without_pre_skip(file: BinaryIO) -> bytes:
+    """An Opus file's first page, changed so that nothing is dropped from a later start or end."""
+    file.seek(0)
+    header, segments, body = _page(file)
+    page = bytearray(header + segments + body[:10] + bytes(2) + body[12:])
+    page[_CHECKSUM], checksum = bytes(4), 0
+    for byte in page:
+        checksum ^= byte << 24
+        for _ in range(8):
+            checksum = checksum << 1 ^ (_POLYNOMIAL if checksum >> 31 else 0)
+    page[_CHECKSUM] = checksum.to_bytes(4, "little")
+    return bytes(page)
+
+
+def _page(file: BinaryIO) -> tuple[bytes, bytes, bytes]:
+    """The next page's header, segment sizes and body. They are empty if there is no such page."""
+    header = file.read(_PAGE_HEADER)
+    if len(header) < _PAGE_HEADER or not header.startswith(b"OggS"):
+        return b"", b"", b""
+    segments = file.read(header[-1])
+    return header, segments, file.read(sum(segments))
+
+
+def _header_packets(file: BinaryIO) -> list[bytearray]:
+    """Reads up to the first page of sound. Gives nothing unless the headers end with a page."""
+    packets = [bytearray()]
+    while len(packets) <= (count := 2 if packets[0].startswith(b"OpusHead") else 3):
+        header, segments, body = _page(file)
+        if not header:
+            return []
+        rest = memoryview(body)
+        for size in segments:
+            packets[-1] += rest[:size]
+            rest = rest[size:]
+            if size < 255:
+                packets.append(bytearray())
+    return packets[:count] if packets[count:] == [b""] else []
+
+
+def _block_sizes(identification: bytearray, setup: bytearray) -> list[int]:
+    """Each Vorbis mode's block size.
+
+    The modes come last in the setup, after codebooks that only a decoder can measure, so they are
+    read backwards: each has a flag, 32 zero bits and a mapping, and before them all is their count.
+    """
+    bits = int.from_bytes(setup[-400:], "little")
+    end = bits.bit_length() - 1  # the framing bit
+    if len(identification) < 29:
+        return []
+    sizes = 1 << (identification[28] & 15), 1 << (identification[28] >> 4)
+    blocks: list[int] = []
+    found: list[int] = []
+    while (end := end - _MODE_BITS) >= 6 and len(blocks) < 64 and not bits >> end + 1 & 2**32 - 1:
+        blocks.insert(0, sizes[bits >> end & 1])
+        if bits >> end - 6 & 63 == len(blocks) - 1:
+            found = blocks.copy()
+    return found
