@@ -269,4 +269,4 @@ grid.routes()
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert ran.stdout.strip() == "1.0"
-    assert "pip install oomph[grid]" in ran.stderr.splitlines()[-1]
+    assert "oomph[grid]" in ran.stderr.splitlines()[-1]

@@ -1,9 +1,10 @@
 """Which reverb the listener is in: the zone with the highest priority, or else the game's own."""
 
 import bisect
+import itertools
 import math
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias
 
 from oomph.audio.mixing.reverb_design import design
 from oomph.audio.mixing.reverb_presets import Reverb
@@ -47,24 +48,35 @@ class Sphere:
 class Zone:
     """A region with a reverb of its own, from `Audio.reverb_zone`."""
 
-    def __init__(
-        self, zones: "Zones", region: Region, reverb: Reverb | None, priority: float
-    ) -> None:
-        self._zones, self._region, self._reverb, self._priority = zones, region, reverb, priority
+    def __init__(self, remove: Callable[[], None]) -> None:
+        self._remove = remove
 
     def remove(self) -> None:
-        """Removing it twice is harmless."""
-        self._zones.remove(self)
+        """Takes the zone away. Removing it twice is harmless."""
+        self._remove()
+
+
+class _Rule(NamedTuple):
+    rank: tuple[float, int]
+    """Lowest for the highest priority, and among equals for the newest."""
+    region: Region
+    reverb: Reverb | None
 
 
 class Zones:
+    """Owns the zones, in order of rank, and tells the mixer when the listener's reverb changes."""
+
     def __init__(self, voices: VoicePool, listener: Listener) -> None:
         self._voices, self._connection, self._listener = voices, voices.connection, listener
-        self.ranked: list[Zone] = []
+        self.ranked: list[_Rule] = []
         self.own: str | Reverb | None = None
         """The game's reverb, as it gave it."""
-        self._outside: Reverb | None = None
         self.current: Reverb | None = None
+        self._outside: Reverb | None = None
+        self._ages = itertools.count(0, -1)
+        # Only `update` asks every zone. Adding and removing carry on from its answer.
+        self._chosen: _Rule | None = None
+        self._chosen_at: tuple[float, ...] | None = None
 
     def set_own(self, reverb: str | Reverb | None) -> None:
         with self._connection.lock:
@@ -74,24 +86,51 @@ class Zones:
     def add(self, region: Region, reverb: str | Reverb | None, priority: float) -> Zone:
         if not callable(region):
             raise checks.wrong("region", "a Box, a Sphere or a function of a position", region)
-        zone = Zone(self, region, _reverb(reverb), checks.number("priority", priority))
-        inside = region(self._listener.position)
+        room, rank = _reverb(reverb), (-checks.number("priority", priority), next(self._ages))
+        rule, inside = _Rule(rank, region, room), region(self._listener.position)
         with self._connection.lock:
-            ranked = self.ranked.copy()  # a region that is being asked may add a zone
-            bisect.insort_left(ranked, zone, key=lambda each: -each._priority)
-            self.ranked = ranked
-            if inside:
-                self.update()
-        return zone
-
-    def remove(self, zone: Zone) -> None:
-        with self._connection.lock:
-            self.ranked = [each for each in self.ranked if each is not zone]
-            self.update()
+            bisect.insort(self.ranked, rule)
+            if self._has_moved():
+                self._choose_among(self.ranked.copy(), raises=False)
+            elif inside and (self._chosen is None or rank < self._chosen.rank):
+                self._choose(rule)
+        return Zone(lambda: self._remove(rule))
 
     def update(self) -> None:
-        at = self._listener.position
-        wanted = next((zone._reverb for zone in self.ranked if zone._region(at)), self._outside)
+        """A region that raises counts as empty, and its error comes after the reverb is set."""
+        self._choose_among(self.ranked.copy(), raises=True)  # a region may add or remove a zone
+
+    def _remove(self, rule: _Rule) -> None:
+        with self._connection.lock:
+            ranked = self.ranked
+            index = bisect.bisect_left(ranked, rule.rank, key=lambda each: each.rank)
+            if index == len(ranked) or ranked[index] is not rule:
+                return
+            del ranked[index]
+            if rule is self._chosen or self._has_moved():
+                places = range(0 if self._has_moved() else index, len(ranked))
+                self._choose_among((ranked[at] for at in places if at < len(ranked)), raises=False)
+
+    def _has_moved(self) -> bool:
+        return self._chosen_at != self._listener.position
+
+    def _choose_among(self, rules: Iterable[_Rule], *, raises: bool) -> None:
+        self._chosen_at = at = self._listener.position
+        chosen, failure = None, None
+        for rule in rules:
+            try:
+                if rule.region(at):
+                    chosen = rule
+                    break
+            except Exception as error:
+                failure = failure or error
+        self._choose(chosen)
+        if failure and raises:
+            raise failure
+
+    def _choose(self, rule: _Rule | None) -> None:
+        self._chosen = rule
+        wanted = self._outside if rule is None else rule.reverb
         if wanted != self.current:
             # With no sound and no tail to disturb, the next sound gets the whole room at once.
             fade = self._connection.fade(

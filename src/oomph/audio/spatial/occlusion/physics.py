@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from oomph.audio.spatial.occlusion.providers import Coordinates
+from oomph.audio.spatial.occlusion.router import Coordinates
 from oomph.base import checks
 from oomph.base.errors import OomphError
 
@@ -28,6 +28,7 @@ class PymunkOcclusion:
         self._ignored = set(_several("ignore", ignore, pymunk.Body, pymunk.Shape))
 
     def __call__(self, listener: Coordinates, source: Coordinates) -> float:
+        """The amount between two positions."""
         start, end = (listener[0], listener[1]), (source[0], source[1])
         shapes = [
             hit.shape
@@ -79,6 +80,7 @@ class Panda3DOcclusion:
         self._traverser.add_collider(self._probe, self._hits)
 
     def __call__(self, listener: Coordinates, source: Coordinates) -> float:
+        """The amount between two positions."""
         if len(listener) != 3:
             raise OomphError("Panda3DOcclusion needs a 3D space")
         start, end = self._core.Point3(*listener), self._core.Point3(*source)

@@ -1,18 +1,18 @@
 """Providers made from a game's own ray cast or route finder."""
 
-import itertools
 import math
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import TypeAlias
 
+from oomph.audio.spatial.occlusion.router import Coordinates, Found, Router, Steps, length_of
 from oomph.base import checks
 from oomph.base.space import Position, to_point
 
-Coordinates: TypeAlias = tuple[float, ...]
-Cell: TypeAlias = tuple[int, int]  # column, row
 Provider: TypeAlias = Callable[[Coordinates, Coordinates], float]
 Route: TypeAlias = Iterable[Position] | float | None
+
+_UNKNOWN_WORK = 100  # in tiles: what a call of the game's route finder is taken to cost
 
 
 class RayOcclusion:
@@ -24,6 +24,7 @@ class RayOcclusion:
         self._is_blocked = is_blocked
 
     def __call__(self, listener: Coordinates, source: Coordinates) -> float:
+        """The amount between two positions."""
         return 1.0 if self._is_blocked(listener, source) else 0.0
 
 
@@ -37,17 +38,35 @@ class PathOcclusion:
     def __init__(self, find_route: Callable[[Coordinates, Coordinates], Route]) -> None:
         if not callable(find_route):
             raise checks.wrong("find_route", "a function", find_route)
-        self._find_route = find_route
+        self._router = find_route if isinstance(find_route, Router) else _GamesRouter(find_route)
 
     def __call__(self, listener: Coordinates, source: Coordinates) -> float:
+        """The amount between two positions, however long the search takes."""
         straight = math.dist(listener, source)
-        if not straight:
-            return 0.0
-        return min(max(self._length(listener, source, 2 * straight) / straight - 1, 0.0), 1.0)
+        return straight and detour(self._router.length(listener, source, 2 * straight), straight)
 
-    def _length(self, start: Coordinates, end: Coordinates, longest: float) -> float:
-        """Infinite with no route. A search may also give up on one that is over `longest`."""
-        route = self._find_route(start, end)
+
+def router_of(provider: PathOcclusion) -> Router:
+    """The seam for code inside oomph."""
+    return provider._router
+
+
+def detour(length: float, straight: float) -> float:
+    """The amount for a route of that length."""
+    return min(max(length / straight - 1, 0.0), 1.0) if straight else 0.0
+
+
+class _GamesRouter(Router):
+    def __init__(self, find_route: Callable[[Coordinates, Coordinates], Route]) -> None:
+        self._find_route = find_route
+
+    def search(
+        self, start: Coordinates, end: Coordinates, longest: float, last: Found | None
+    ) -> Steps:
+        # It is asked again even if nothing has moved, since only the game knows of its doors.
+        yield _UNKNOWN_WORK, Found(self._measure(self._find_route(start, end), start, end))
+
+    def _measure(self, route: Route, start: Coordinates, end: Coordinates) -> float:
         if route is None:
             return math.inf
         if isinstance(route, Real) and not isinstance(route, bool) and float(route) >= 0:
@@ -56,7 +75,3 @@ class PathOcclusion:
             raise checks.wrong("the result of find_route", "points, a length or None", route)
         points = [to_point(point, "a point of the route")[: len(start)] for point in route]
         return length_of([start, *points, end]) if points else math.inf
-
-
-def length_of(points: Iterable[Coordinates]) -> float:
-    return sum(itertools.starmap(math.dist, itertools.pairwise(points)))

@@ -1,20 +1,20 @@
 """A* from the `pathfinding` package, which is an extra. Import this module late.
 
 Its own grid makes a node for every tile and resets them all before each search. This one makes
-only the nodes that a search reaches, so a large map costs nothing and may change at any time.
+only the nodes that a search reaches. Its `find_path` cannot be put down, so the loop is here.
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pathfinding.core.diagonal_movement import DiagonalMovement
 from pathfinding.core.grid import Grid
+from pathfinding.core.heap import SimpleHeap
 from pathfinding.core.node import GridNode
 from pathfinding.finder.a_star import AStarFinder
-from pathfinding.finder.finder import ExecutionRunsException
 
-from oomph.audio.spatial.occlusion.providers import Cell
+from oomph.audio.spatial.occlusion.tile_map import Cell
 
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
@@ -38,13 +38,15 @@ class _LazyGrid(Grid):  # type: ignore[misc]
 
 
 def find_cells(
-    first: Cell, last: Cell, is_open: Callable[[int, int], bool], limit: int
-) -> list[Cell]:
-    """The shortest route, with both its ends. It is empty if `limit` tiles reveal none."""
+    first: Cell, last: Cell, is_open: Callable[[int, int], bool]
+) -> Iterator[list[Cell]]:
+    """For each tile searched: nothing, or at last the shortest route, with both its ends."""
     grid = _LazyGrid(is_open)
-    finder = AStarFinder(diagonal_movement=DiagonalMovement.if_at_most_one_obstacle, max_runs=limit)
-    try:
-        nodes, _runs = finder.find_path(grid.node(*first), grid.node(*last), grid)
-    except ExecutionRunsException:
-        return []
-    return [(node.x, node.y) for node in nodes]
+    finder = AStarFinder(diagonal_movement=DiagonalMovement.if_at_most_one_obstacle)
+    start, end = grid.node(*first), grid.node(*last)
+    assert start is not None
+    start.opened = True
+    frontier = SimpleHeap(start, grid)
+    while len(frontier):
+        nodes = finder.check_neighbors(start, end, grid, frontier)
+        yield [(node.x, node.y) for node in nodes or ()]

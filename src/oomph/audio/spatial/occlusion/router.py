@@ -1,0 +1,44 @@
+"""A route finder whose search can be put down at any step, and taken up in a later frame."""
+
+import itertools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+Coordinates: TypeAlias = tuple[float, ...]
+
+
+class Found(NamedTuple):
+    length: float
+    """Infinite with no route."""
+    evidence: Any = None
+    """Whatever lets the same router tell later that this still holds."""
+
+
+Steps: TypeAlias = Iterator[tuple[int, Found | None]]
+"""The work of each step, where searching one tile is 1, and with the last step the result."""
+
+
+class Router(ABC):
+    def is_clear(self, start: Coordinates, end: Coordinates) -> bool:
+        """Whether it is plain, with no search, that the straight line is a route."""
+        return start == end
+
+    @abstractmethod
+    def search(
+        self, start: Coordinates, end: Coordinates, longest: float, last: Found | None
+    ) -> Steps:
+        """It may give up on a route over `longest`. `last` is its previous find for this sound."""
+
+    def length(self, start: Coordinates, end: Coordinates, longest: float = math.inf) -> float:
+        """Searches to the end."""
+        if self.is_clear(start, end):
+            return math.dist(start, end)
+        return next(found for _, found in self.search(start, end, longest, None) if found).length
+
+    __call__ = length  # so that it can stand where a game's `find_route` does
+
+
+def length_of(points: Iterable[Coordinates]) -> float:
+    return sum(itertools.starmap(math.dist, itertools.pairwise(points)))
