@@ -13,6 +13,13 @@ NodePath: TypeAlias = Any
 FORCED = 1_000_000
 """A priority above any that a game gives its own attributes."""
 
+PREMULTIPLIED = core.ColorBlendAttrib.make(
+    core.ColorBlendAttrib.M_add,
+    core.ColorBlendAttrib.O_one,
+    core.ColorBlendAttrib.O_one_minus_incoming_alpha,
+)
+"""Blends a colour that has been multiplied by its opacity. With no opacity it adds light."""
+
 _NAMES = "#define vertex p3d_Vertex\n#define world_to_clip p3d_ModelViewProjectionMatrix\n"
 
 

@@ -27,6 +27,8 @@ class Seat(NamedTuple):
 class Nodes(Objects):
     """Finds, places, pushes and switches node paths. It owns their `Anatomy`."""
 
+    physics = "Bullet"
+
     def __init__(self, camera: SceneCamera) -> None:
         self.camera, self.anatomy = camera, Anatomy(camera)
 

@@ -17,11 +17,11 @@ _SMALLEST_SCALE = 1e-3  # Panda3D cannot invert a flat transform
 
 
 class Figure(NamedTuple):
-    """A target in this render: the nodes that show its look, and their box in its own space."""
+    """A target in this render: its box in its own space, and the nodes that show its look."""
 
     target: NodePath
-    parts: list[NodePath]
     box: Box
+    parts: list[NodePath]
     look: Look
 
 

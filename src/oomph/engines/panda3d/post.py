@@ -8,104 +8,35 @@ own filters, whenever those are made or removed, and at rest it is not there at 
 from contextlib import ExitStack
 from typing import Any
 
-import numpy as np
-from panda3d import core
-
 from oomph.engines.glsl.passes import DEPTH, SCENE, Pass, Size
-from oomph.engines.panda3d.meshes import Mesh, NodePath, Shaders, flat_scene
-
-_COVER = np.array([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], np.float32)
-_FIRST_SORT = -9  # after shadow maps, which Panda3D draws at −10, and before the window
-
-
-class NoBufferError(Exception):
-    """The driver cannot draw to a texture."""
-
-
-def cover(parent: NodePath) -> NodePath:
-    """A triangle over the whole screen."""
-    mesh = Mesh({"vertex": 3})
-    mesh.fill(_COVER)
-    mesh.path.reparent_to(parent)
-    return mesh.path
-
-
-class _Buffer:
-    """A picture to draw into: either a scene, with its depth, or one pass."""
-
-    def __init__(self, window: Any, size: Size, holds_scene: bool) -> None:
-        screen, wanted = window.get_fb_properties(), core.FrameBufferProperties()
-        wanted.set_rgba_bits(8, 8, 8, 8)
-        wanted.srgb_color = screen.srgb_color
-        if holds_scene:
-            wanted.depth_bits, wanted.stencil_bits = 24, screen.stencil_bits
-            wanted.multisamples = screen.multisamples
-        self.output = window.get_engine().make_output(
-            window.get_pipe(),
-            "oomph",
-            0,
-            wanted,
-            core.WindowProperties.size(*size),
-            core.GraphicsPipe.BF_refuse_window,
-            window.get_gsg(),
-            window,
-        )
-        if self.output is None:
-            raise NoBufferError
-        self.output.set_active(False)
-        self.region = self.output.make_display_region()
-        self.color = self._texture(core.GraphicsOutput.RTP_color, core.SamplerState.FT_linear)
-        if holds_scene:
-            self.depth = self._texture(core.GraphicsOutput.RTP_depth, core.SamplerState.FT_nearest)
-        else:
-            root, self.camera = flat_scene()
-            self.cover = cover(root)
-        padded = size
-        if core.Texture.get_textures_power_2() != core.ATS_none:
-            padded = (core.Texture.up_to_power_2(size[0]), core.Texture.up_to_power_2(size[1]))
-        self.area = (size[0] / padded[0], size[1] / padded[1], 1 / size[0], 1 / size[1])
-
-    def draw(self, camera: NodePath, sort: int, undo: ExitStack) -> None:
-        """Draws what a camera sees in the coming render."""
-        self.output.set_sort(sort)
-        self.region.set_camera(camera)
-        self.output.set_active(True)
-        undo.callback(self.output.set_active, False)
-        undo.callback(self.region.set_camera, core.NodePath())
-
-    def delete(self) -> None:
-        self.output.clear_render_textures()
-        self.output.get_engine().remove_window(self.output)
-
-    def _texture(self, plane: int, scaling: int) -> Any:
-        texture = core.Texture("oomph")
-        texture.minfilter = texture.magfilter = scaling
-        texture.wrap_u = texture.wrap_v = core.SamplerState.WM_clamp
-        self.output.add_render_texture(texture, core.GraphicsOutput.RTM_bind_or_copy, plane)
-        return texture
+from oomph.engines.panda3d.buffers import BEFORE_THE_WINDOW, Buffer, Buffers, cover
+from oomph.engines.panda3d.meshes import NodePath, Shaders, flat_scene
 
 
 class Post:
-    def __init__(self, window: Any, overlay: NodePath, shaders: Shaders) -> None:
-        self._window, self._shaders = window, shaders
-        self._buffers: dict[tuple[str, Size], _Buffer] = {}
+    """Owns a quad for each pass. The last is in `overlay`, which the window draws."""
+
+    def __init__(self, buffers: Buffers, overlay: NodePath, shaders: Shaders) -> None:
+        self._buffers, self._window, self._shaders = buffers, buffers.window, shaders
+        self._quads: dict[str, tuple[NodePath, NodePath]] = {}
         self._screen = cover(overlay)
         self._screen.hide()
 
     def run(self, passes: list[Pass], region: Any, camera: NodePath, undo: ExitStack) -> None:
         """Sets up the passes for the coming render, in place of `region`."""
-        size, sort = passes[-1].size, self._window.get_sort() + _FIRST_SORT
-        if (SCENE, size) not in self._buffers:
-            self.delete()
+        size, sort = passes[-1].size, self._window.get_sort() + BEFORE_THE_WINDOW
         scene = depth = self._draw_scene(SCENE, size, region, region.get_camera(), undo)
         if region.get_camera() != camera and DEPTH in passes[-1].inputs.values():
             # The game's filters keep their depth to themselves.
             depth = self._draw_scene(DEPTH, size, region, camera, undo)
         drawn = {SCENE: (scene.color, scene.area), DEPTH: (depth.depth, depth.area)}
         for order, step in enumerate(passes[:-1], 1):
-            buffer = self._buffer(step.name, step.size)
-            self._feed(buffer.cover, step, drawn)
-            buffer.draw(buffer.camera, sort + order, undo)
+            if step.name not in self._quads:
+                root, eye = flat_scene()
+                self._quads[step.name] = cover(root), eye
+            (quad, eye), buffer = self._quads[step.name], self._buffers.get(step.name, step.size)
+            self._feed(quad, step, drawn)
+            buffer.draw([eye], sort + order, undo)
             drawn[step.name] = (buffer.color, buffer.area)
         self._feed(self._screen, passes[-1], drawn)
         self._screen.show()
@@ -113,26 +44,15 @@ class Post:
         undo.callback(self._screen.hide)
         undo.callback(region.set_active, True)
 
-    def delete(self) -> None:
-        while self._buffers:
-            self._buffers.popitem()[1].delete()
-
     def _draw_scene(
         self, name: str, size: Size, region: Any, camera: NodePath, undo: ExitStack
-    ) -> _Buffer:
-        buffer = self._buffer(name, size)
+    ) -> Buffer:
+        samples = self._window.get_fb_properties().multisamples
+        buffer = self._buffers.get(name, size, depth=True, samples=samples)
         clearer = region if region.get_clear_color_active() else self._window
         buffer.output.set_clear_color(clearer.get_clear_color())
-        buffer.output.set_clear_color_active(True)
-        buffer.output.set_clear_depth_active(True)
-        buffer.output.set_clear_stencil_active(True)
-        buffer.draw(camera, self._window.get_sort() + _FIRST_SORT, undo)
+        buffer.draw([camera], self._window.get_sort() + BEFORE_THE_WINDOW, undo)
         return buffer
-
-    def _buffer(self, name: str, size: Size) -> _Buffer:
-        if (name, size) not in self._buffers:
-            self._buffers[name, size] = _Buffer(self._window, size, name in (SCENE, DEPTH))
-        return self._buffers[name, size]
 
     def _feed(self, quad: NodePath, step: Pass, drawn: dict[str, tuple[Any, Any]]) -> None:
         inputs: dict[str, Any] = dict(step.uniforms)

@@ -8,17 +8,19 @@ from panda3d import core
 from oomph.engines.common import Notices
 from oomph.engines.glsl import capsules, post
 from oomph.engines.glsl.passes import Size, plan
+from oomph.engines.panda3d.anatomy import Box
+from oomph.engines.panda3d.buffers import Buffers, NoBufferError
+from oomph.engines.panda3d.glaze import GLAZE, Glaze, tone_mapped
 from oomph.engines.panda3d.meshes import FORCED, Mesh, NodePath, Shaders, flat_scene
 from oomph.engines.panda3d.nodes import Nodes
 from oomph.engines.panda3d.pose import Figure, pose
-from oomph.engines.panda3d.post import NoBufferError, Post
-from oomph.engines.panda3d.silhouettes import SILHOUETTE, dress
+from oomph.engines.panda3d.post import Post
+from oomph.engines.panda3d.sight import lens_round
+from oomph.engines.panda3d.silhouettes import SILHOUETTE, dress, reach
 from oomph.engines.panda3d.text import Lettering
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
 from oomph.stage.particles import Particles
-
-_NO_GLSL = "this renderer has no GLSL"
 
 
 class Renderer:
@@ -26,8 +28,8 @@ class Renderer:
 
     def __init__(self, window: Any, nodes: Nodes, unit: float, font: Any, notices: Notices) -> None:
         self.window, self._camera, self._anatomy = window, nodes.camera, nodes.anatomy
-        self._unit, self._report = unit, notices.cannot_show
-        self._shaders = Shaders(window, (*post.PROGRAMS, capsules.CAPSULES, SILHOUETTE))
+        self._unit, self._notices, self._buffers = unit, notices, Buffers(window)
+        self._shaders = Shaders(window, (*post.PROGRAMS, capsules.CAPSULES, SILHOUETTE, GLAZE))
         self._lettering = Lettering(font, self._shaders.srgb, notices)
         self._sparks = Mesh(capsules.ATTRIBUTES)
         self._sparks.path.set_transparency(core.TransparencyAttrib.M_alpha)
@@ -36,7 +38,8 @@ class Renderer:
         self._region = window.make_display_region()
         self._region.set_active(False)
         self._region.set_camera(overlay_camera)
-        self._post = Post(window, self._overlay, self._shaders)
+        self._post = Post(self._buffers, self._overlay, self._shaders)
+        self._glaze = Glaze(self._buffers, self._camera, self._shaders)
 
     def prepare(
         self,
@@ -49,39 +52,56 @@ class Renderer:
         region = self._scene_region()
         if region is None or not all(size := (region.get_pixel_width(), region.get_pixel_height())):
             return
+        self._buffers.fit(size)
         anatomy = self._anatomy
-        boxes = [anatomy.box(target) for target, _ in looks]
-        figures = [
-            Figure(target, anatomy.parts(target, undo), box, look)
-            for (target, look), box in zip(looks, boxes, strict=True)
-        ]
+        figures = [Figure(at, anatomy.box(at), anatomy.parts(at, undo), look) for at, look in looks]
         for figure in figures:
             pose(figure, self._camera, undo)
         self._camera.shake(frame, self._unit, undo)
+        try:
+            self._add_to_scene(figures, particles, region, size, undo)
+            self._add_to_screen(frame, region, size, undo)
+        except NoBufferError:
+            self._notices.cannot_show("a screen effect", "this driver cannot draw to a texture")
+
+    def delete(self) -> None:
+        self._buffers.delete()
+        self.window.remove_display_region(self._region)
+
+    def _add_to_scene(
+        self, figures: list[Figure], particles: Particles, region: Any, size: Size, undo: ExitStack
+    ) -> None:
+        camera, boxes = self._camera, []
+        glazed = region.camera != camera.path and tone_mapped(camera) is not None
+        scene = self._glaze.scene if glazed else camera.world
         for figure in figures:
             dressed = figure.look.flash or figure.look.outline or figure.look.ghosts
             if dressed and self._has_glsl("a flash, outline or afterimage"):
-                dress(figure, self._shaders[SILHOUETTE], size, undo)
+                top = figure.target.get_top()
+                parent = scene if top == camera.world else top
+                dress(figure, parent, self._shaders[SILHOUETTE], size, undo)
+                if parent != top:
+                    boxes.append(reach(figure))
         if particles.count and self._has_glsl("a particle"):
-            self._add_particles(particles, size, undo)
+            self._add_particles(particles, scene, size, undo)
+            low, high = particles.positions.min(0), particles.positions.max(0)
+            boxes.append(Box((low + high) / 2, high - low + particles.sizes.max()))
+        if glazed and (cropped := lens_round(camera, boxes)):
+            self._glaze.lay(cropped, region.camera, size, undo)
+
+    def _add_to_screen(self, frame: Frame, region: Any, size: Size, undo: ExitStack) -> None:
+        camera = self._camera
         if frame.has_post or frame.labels:
             self._region.dimensions, self._region.sort = region.dimensions, region.sort
             self._region.set_active(True)
             undo.callback(self._region.set_active, False)
-        if frame.has_post and self._has_glsl("a screen effect"):
-            passes = plan(frame, size, self._camera.project, lens=self._camera.depth_to_distance)
-            try:
-                self._post.run(passes, region, self._camera.path, undo)
-            except NoBufferError:
-                self._report("a screen effect", "this driver cannot draw to a texture")
         if frame.labels:
             labels = self._overlay.attach_new_node("labels")
             undo.callback(labels.remove_node)
-            self._lettering.draw(frame, self._camera.project, size, labels)
-
-    def delete(self) -> None:
-        self._post.delete()
-        self.window.remove_display_region(self._region)
+            self._lettering.draw(frame, camera.project, size, labels)
+        if frame.has_post and self._has_glsl("a screen effect"):
+            passes = plan(frame, size, camera.project, lens=camera.depth_to_distance)
+            self._post.run(passes, region, camera.path, undo)
 
     def _scene_region(self) -> Any:
         """Where the window shows the camera's scene, directly or through the game's filters."""
@@ -91,15 +111,17 @@ class Renderer:
 
     def _has_glsl(self, effect: str) -> bool:
         if not self._shaders:
-            self._report(effect, _NO_GLSL)
+            self._notices.cannot_show(effect, "this renderer has no GLSL")
         return bool(self._shaders)
 
-    def _add_particles(self, particles: Particles, size: Size, undo: ExitStack) -> None:
+    def _add_particles(
+        self, particles: Particles, scene: NodePath, size: Size, undo: ExitStack
+    ) -> None:
         self._sparks.fill(capsules.vertices(particles))
         path, (across, up) = self._sparks.path, (size[0] / 2, size[1] / 2)
         path.set_shader(self._shaders[capsules.CAPSULES], FORCED)
         path.set_shader_input("screen", (across, up, up * self._camera.magnification))
         # Or the sparks of a hit would start out hidden inside whatever was hit.
         path.set_shader_input("lift", (*-self._camera.forward, self._unit))
-        path.reparent_to(self._camera.world, FORCED)
+        path.reparent_to(scene, FORCED)
         undo.callback(path.detach_node)

@@ -12,6 +12,7 @@ from panda3d import core
 from oomph.engines.glsl import outline
 from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size
+from oomph.engines.panda3d.anatomy import Box
 from oomph.engines.panda3d.meshes import FORCED, NodePath
 from oomph.engines.panda3d.pose import Figure
 
@@ -50,10 +51,18 @@ void main() {
 )
 
 _ROUNDING = 2e-6  # how far apart in depth two shaders may put the same vertex
+_ERASE = core.ColorBlendAttrib.make(
+    core.ColorBlendAttrib.M_add,
+    core.ColorBlendAttrib.O_zero,
+    core.ColorBlendAttrib.O_one_minus_incoming_alpha,
+)
 
 
-def dress(figure: Figure, shader: Any, screen: Size, undo: ExitStack) -> None:
-    """Adds a target's afterimages, outline and flash. Call it once every target is posed."""
+def dress(figure: Figure, scene: NodePath, shader: Any, screen: Size, undo: ExitStack) -> None:
+    """Adds a target's afterimages, outline and flash. Call it once every target is posed.
+
+    `scene` is the target's own, or one with the same axes that is laid over it.
+    """
     target, look = figure.target, figure.look
     if not look.visible or target.is_hidden() or target.is_stashed():
         return
@@ -63,7 +72,7 @@ def dress(figure: Figure, shader: Any, screen: Size, undo: ExitStack) -> None:
         holder.set_transform(parent.get_transform(top))
         holder.set_state(parent.get_state(top))
         undo.callback(holder.node().remove_all_children)
-    layers = top.attach_new_node("oomph look", FORCED)
+    layers = scene.attach_new_node("oomph look", FORCED)
     undo.callback(layers.remove_node)
     # This bin draws in the order of the scene graph, after everything solid or see-through.
     layers.set_bin("unsorted", 0, FORCED)
@@ -88,7 +97,18 @@ def dress(figure: Figure, shader: Any, screen: Size, undo: ExitStack) -> None:
     if look.outline:
         for nudge in outline.ring(look.outline, screen):
             layer((*look.outline_color, look.opacity**3), 1.0, (*nudge, 0.0))
-    if look.ghosts or look.outline:
+    if (look.ghosts or look.outline) and scene == top:
         body.instance_to(layers)
+    elif look.ghosts or look.outline:
+        layer((0.0, 0.0, 0.0, 1.0), 1.0, (0.0, 0.0, -_ROUNDING)).set_attrib(_ERASE, FORCED + 1)
     if look.flash:
         layer((*look.flash_color, look.flash), 1.0, (0.0, 0.0, -_ROUNDING))
+
+
+def reach(figure: Figure) -> Box:
+    """A generous box, in the target's scene, round all that `dress` draws."""
+    look = figure.look
+    centre, size = figure.box.moved(figure.target.get_mat(figure.target.get_top()))
+    offsets = (look.offset, *(ghost.offset for ghost in look.ghosts))
+    away = max(core.LVector3(*offset).length() for offset in offsets) + abs(look.recoil)
+    return Box(centre, core.LVector3(size.length() * max(*look.scale, 1.0) * 1.5 + 2 * away))

@@ -8,7 +8,7 @@ from typing import Any
 from panda3d import core
 
 from oomph.engines.common import Notices, text
-from oomph.engines.glsl.passes import LINES, Project, Size
+from oomph.engines.glsl.passes import LINES, Project, Size, uncovered
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.stage.frame import Frame
 
@@ -37,7 +37,7 @@ class Lettering:
                 holder = self._written[label.text].instance_under_node(parent, "label")
                 holder.set_pos(flat(centre[0], 0, centre[1]))
                 holder.set_scale(flat(height * size[1] / size[0], 1, height))
-                holder.set_color_scale(*self._stored(label.color), label.opacity * (1 - frame.fade))
+                holder.set_color_scale(*self._stored(label.color), label.opacity * uncovered(frame))
 
     def _write(self, words: str) -> NodePath:
         """A line one unit high, with a dark rim so that it reads on any background."""
@@ -58,7 +58,8 @@ class Lettering:
                     width += writer.get_width()
                 row.set_pos(core.LVector3.rfu(-width / 2, 0, -_MIDDLE))
         line.set_bin("unsorted", 0, 1)
-        line.set_scale(1 / self._face.font.get_line_height())
+        # A static font has no line height where y is up.
+        line.set_scale(1 / (self._face.font.get_line_height() or 1.0))
         return line
 
     @functools.cached_property

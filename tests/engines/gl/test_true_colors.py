@@ -1,0 +1,79 @@
+"""Colours come out as they were asked for, whatever the game does with its light."""
+
+import numpy as np
+import pytest
+from support.games import in_game
+from support.games.base import DARK, HERO_SIZE, STEP, box, where
+
+from oomph import handlers
+
+GOLD = (255, 214, 64)
+SRGB, OWN_PROCESS = "framebuffer-srgb true", "window-title simplepbr"
+
+
+def luminance(picture):
+    c = picture / 255
+    return np.where(c < 0.04045, c / 12.92, ((c + 0.055) / 1.055) ** 2.4) @ (0.2126, 0.7152, 0.0722)
+
+
+def check_gold_effects(game):
+    still = game.rest
+    game.play(handlers.Flash(color="#ffd640"))
+    assert box(where(game.after(STEP), GOLD, 1)) == (0, 0, HERO_SIZE, HERO_SIZE)
+    game.assert_returns_to_rest()
+    game.play(handlers.Outline(color="#ffd640", width=12))
+    picture = game.after(STEP)
+    assert box(where(picture, GOLD, 1)) == (0, 0, HERO_SIZE + 6, HERO_SIZE + 6)
+    assert np.array_equal(picture[75:105, 145:175], still[75:105, 145:175])
+    game.assert_returns_to_rest()
+    dot = {"style": "dot", "count": 1, "speed": 0, "size": 20 * game.pixel, "colors": ["#ffd640"]}
+    for effect in (
+        handlers.Particles(**dot),
+        handlers.FloatingText("8", size=200, color="#ffd640"),
+    ):
+        game.play(effect, handlers.Vignette(amount=0.2), at=game.point(-60, 0))
+        assert where(game.after(STEP), GOLD, 4).sum() > 50
+        game.assert_returns_to_rest()
+
+
+@in_game("panda3d", config=OWN_PROCESS)
+def test_under_simplepbr_effects_keep_their_colours_and_walls_still_hide_them(game):
+    import simplepbr
+
+    simplepbr.init(msaa_samples=0, enable_shadows=False)
+    game.step()
+    game.rest = game.after(STEP)
+    check_gold_effects(game)
+    game.play(handlers.Flash(amount=0.5))
+    assert game.after(STEP)[90, 160] == pytest.approx((game.rest[90, 160] + 255) / 2, abs=2)
+    game.assert_returns_to_rest()
+    game.add_card(DARK, 40, game.point(20, 0, -1))
+    game.play(handlers.Flash(color="#ffd640"))
+    assert box(where(game.after(STEP), GOLD, 1))[2] == pytest.approx(HERO_SIZE / 2, abs=1)
+
+
+@in_game("panda3d", config=SRGB)
+def test_in_an_srgb_window_effects_keep_their_colours(game):
+    assert game.base.win.get_fb_properties().srgb_color
+    check_gold_effects(game)
+
+
+@in_game("panda3d", config=SRGB)
+def test_in_an_srgb_window_the_flash_limit_holds(game):
+    game.backdrop.set_color(0, 0, 0, 1)
+    game.hero.set_color(0, 0, 0, 1)
+    game.hero.set_scale(8)
+    for flash in (
+        *(
+            handlers.ScreenFade(mode="hold", amount=amount, color="#ffffff", duration=0.05)
+            for amount in (0.3, 1)
+        ),
+    ):
+        light = [0.0]
+        for frame in range(30):
+            if frame % 3 == 0:
+                game.play(flash)
+            light.append(luminance(game.after(1 / 30)[45:135, 80:240]).mean())
+        assert max(light) > 0.03
+        assert (np.diff(light) > 0.1).sum() <= 3, flash
+        game.step(2.0)
