@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from oomph.base.errors import OomphError
 
-_SUPPORTED = {"pyglet": ("2.1.4", "3"), "arcade": ("3.3", "4")}
+_SUPPORTED = {"pyglet": ("2.1.4", "3"), "arcade": ("3.0", "4")}
 """The first version that works, and the first that does not."""
 
 

@@ -30,7 +30,7 @@ class TextDresser(PygletDresser):
         return isinstance(thing, arcade.Text)
 
     def drawables(self, target: Any) -> list[Any]:
-        return [target.label]
+        return [target.label if hasattr(arcade.Text, "label") else vars(target)["_label"]]  # in 3.0
 
 
 class WidgetDresser:

@@ -38,7 +38,7 @@ class Part(NamedTuple):
 
     @property
     def colors(self) -> Any:
-        return self._array("colors")
+        return self._array("colors" if hasattr(self.vertices, "colors") else "color")  # in 2.1.4
 
     @property
     def points(self) -> Floats:
