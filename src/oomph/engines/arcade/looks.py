@@ -169,7 +169,7 @@ def _assign(sprite: arcade.BasicSprite, fields: _Fields) -> None:
     for name, value in zip(_Fields._fields, fields, strict=True):
         setattr(sprite, f"_{name}", value)
     for sprites in sprite.sprite_lists:
-        sprites._update_all(sprite)
+        sprites._update_all(sprite)  # noqa: SLF001 (what arcade's own setters call)
 
 
 def _restore(sprite: arcade.BasicSprite, own: _Fields, shown: _Fields) -> None:

@@ -1,5 +1,7 @@
 """Reads the vertices of pyglet's sprites, shapes, text and widgets, which it keeps to itself."""
 
+# ruff: noqa: SLF001 (pyglet has no public way to them)
+
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
