@@ -15,7 +15,7 @@ from oomph.audio.handle import Handle
 from oomph.audio.parts import AudioParts
 from oomph.audio.playback.budget import MAX_VOICES
 from oomph.audio.playback.voice import Occluder
-from oomph.audio.sounds.engine_sounds import PygameSound
+from oomph.audio.sounds.engine_sounds import EngineSound
 from oomph.audio.spatial.hearing import Alert
 from oomph.base import checks
 from oomph.base.attributes import WarnsOfSlips
@@ -83,7 +83,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
 
     def play(
         self,
-        name: str | PygameSound,
+        name: str | EngineSound,
         *,
         at: Position | None = None,
         follow: Any = None,
@@ -104,7 +104,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
     ) -> Handle:
         """Plays a sound. If there is no voice for it, the handle is falsy and has a `reason`.
 
-        - `name` is a registered name, or a pygame Sound.
+        - `name` is a registered name, a file, or an engine's own sound or asset.
         - `at` is a point, and `follow` an object to move with. A game that knows no direction
           can give a `distance`, and a `pan` from −1 to 1.
         - `volume` (0–16) and `speed` (0.01–16) multiply the sound's own. `loop`, `priority` and
@@ -247,13 +247,13 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
     @property
     def occlusion(self) -> Occluder | None:
         """A function of the listener's and a source's positions: 0 is clear and 1 is blocked."""
-        return self._parts.emitters.occlusion
+        return self._parts.emitters.survey.provider
 
     @occlusion.setter
     def occlusion(self, provider: Occluder | None) -> None:
         if provider is not None and not callable(provider):
             raise checks.wrong("occlusion", "a function of two positions, or None", provider)
-        self._parts.emitters.occlusion = provider
+        self._parts.emitters.survey.provider = provider
 
     @property
     def max_voices(self) -> int:

@@ -71,9 +71,11 @@ class AudioParts:
                 self.dialogue.update()
             for ambience in self.ambiences:
                 ambience.update(dt)
-            if voices.placed:
-                self.emitters.update(dt)
-            if voices.virtual:
-                voices.revive()
-            if self.zones.ranked:
-                self.zones.update()
+            try:
+                if voices.placed:
+                    self.emitters.update(dt)
+            finally:  # an occlusion provider is the game's code, and may raise
+                if voices.virtual:
+                    voices.revive()
+                if self.zones.ranked:
+                    self.zones.update()

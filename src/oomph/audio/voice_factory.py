@@ -34,6 +34,8 @@ class VoiceFactory:
 
     def voice(self, sound: Sound, volume: float, speed: float) -> Voice:
         """A voice that has not started yet."""
+        if sound.may_change:
+            sound.refresh()
         voice = Voice(sound)
         if type(volume) is not float or volume != 1.0:
             voice.volume = checks.number("volume", volume, 0.0, LOUDEST)

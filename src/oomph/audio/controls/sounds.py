@@ -7,7 +7,6 @@ from typing import Any
 
 from oomph.audio.parts import AudioParts
 from oomph.audio.sounds.preload import Preload
-from oomph.base import checks
 
 
 class SoundControls:
@@ -19,8 +18,8 @@ class SoundControls:
         """Names a sound, replacing any of that name. Sounds that are playing go on.
 
         `source` is a path, a file's bytes, an open file, an array of samples at `sample_rate`
-        (by default the mixer's), a pygame Sound, or a list of those to pick from. A file is
-        checked now, and decoded by `preload` or by its first play.
+        (by default the mixer's), an engine's own sound or asset, or a list of those to pick from.
+        A file is checked now, and decoded by `preload` or by its first play.
 
         The options, with times in seconds and distances in the game's units:
 
@@ -36,7 +35,7 @@ class SoundControls:
 
     def unregister(self, name: str) -> None:
         """Forgets a sound. Its memory is freed once it has stopped playing."""
-        del self._parts.bank.sounds[self._parts.bank.get(checks.instance("name", name, str)).name]
+        self._parts.bank.unregister(name)
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Registers every sound in a TOML file or, if any has a mistake, none."""
@@ -57,11 +56,10 @@ class SoundControls:
         return list(self._parts.bank.sounds)
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and name in self._parts.bank.sounds
+        return name in self._parts.bank
 
     def duration(self, name: str) -> float:
         """A sound's length in seconds at speed 1, or its longest. It may read the whole file."""
-        return max(
-            variation.clip.duration(exact=True)
-            for variation in self._parts.bank.get(name).variations
-        )
+        sound = self._parts.bank.get(name)
+        sound.refresh()
+        return max(variation.clip.duration(exact=True) for variation in sound.variations)

@@ -1,5 +1,6 @@
 """Reads sounds on a worker thread, so that no first play has to."""
 
+import contextlib
 import threading
 
 from oomph.audio.sounds.sound import Sound
@@ -39,6 +40,8 @@ class Preload:
     def _run(self, sounds: list[Sound]) -> None:
         try:
             for sound in sounds:
+                with contextlib.suppress(OomphError):  # its play will say what is wrong
+                    sound.refresh()
                 for variation in sound.variations:
                     clip = variation.clip
                     try:

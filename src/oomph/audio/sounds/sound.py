@@ -63,15 +63,6 @@ class Sound:
         self, name: str, clips: list[Clip], options: SoundOptions, buses: Buses, unit: float
     ) -> None:
         self.name, self.options = name, options
-        self.variations = [
-            Variation(
-                clip,
-                stream=options.stream,
-                loop_start=options.loop_start,
-                loop_end=options.loop_end,
-            )
-            for clip in clips
-        ]
         self.bus = buses.usual("sfx") if options.bus is None else buses.get(options.bus)
         self.ducks = {buses.get(bus): scale for bus, scale in options.duck.items()}
         self.cues = sorted((time, cue) for cue, time in options.cues.items())
@@ -80,13 +71,29 @@ class Sound:
             _range("volume", options.volume),
             _range("speed", options.speed),
         )
-        self.usual = self.variations[0], self._volumes[0], self._speeds[0]
-        """What `draw` returns, unless the sound `varies`."""
+        self._vary([self._variation(clip) for clip in clips])
         self.varies = len(clips) > 1 or len({*self._volumes}) > 1 or len({*self._speeds}) > 1
         self.has_rules = bool(
             options.max_instances or options.cooldown or self.ducks or self.cues or options.bpm
         )
         self.last_pick: int | None = None
+
+    def refresh(self) -> None:
+        """Takes up any file that has changed. Voices that are playing keep the old one."""
+        renewed = [(each, each.clip.renewed()) for each in self.variations]
+        self._vary([old if clip is old.clip else self._variation(clip) for old, clip in renewed])
+
+    def _variation(self, clip: Clip) -> Variation:
+        given = self.options
+        return Variation(
+            clip, stream=given.stream, loop_start=given.loop_start, loop_end=given.loop_end
+        )
+
+    def _vary(self, variations: list[Variation]) -> None:
+        self.variations = variations
+        self.usual = variations[0], self._volumes[0], self._speeds[0]
+        """What `draw` returns, unless the sound `varies`."""
+        self.may_change = any(each.clip.may_change for each in variations)
 
     def is_loaded(self) -> bool:
         """Whether a play would open no file."""

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from oomph.audio.playback.pool import VoicePool
-from oomph.audio.playback.voice import Occluder, Voice
+from oomph.audio.playback.voice import Voice
+from oomph.audio.spatial.occlusion.survey import Survey
 from oomph.audio.spatial.panning import balance, hear
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
@@ -25,7 +26,7 @@ class Emitters:
 
     def __init__(self, voices: VoicePool, listener: Listener) -> None:
         self.voices, self._connection, self.listener = voices, voices.connection, listener
-        self.occlusion: Occluder | None = None
+        self.survey = Survey(listener)
         self._pose = pose_of(listener)
         self._heard_from: object = None
         self._stagger = 0.0
@@ -40,7 +41,7 @@ class Emitters:
         """Readies a new voice for occlusion, and asks for its first amount."""
         if voice.point is None:
             raise OomphError("occlusion needs a position: pass at= or follow=")
-        if occluder is True and self.occlusion is None:
+        if occluder is True and self.survey.provider is None:
             raise OomphError("occlusion=True needs a provider: set audio.occlusion first")
         if occluder is not True and not callable(occluder):
             raise checks.wrong("occlusion", "True, or a provider", occluder)
@@ -49,7 +50,7 @@ class Emitters:
         self._stagger = (self._stagger + _GOLDEN_FRACTION) % 1
         voice.occlusion_due = _OCCLUSION_INTERVAL * (1 - self._stagger)
         if voice.left > 0 or voice.right > 0:
-            voice.occlusion = self._occlusion_at(voice, voice.point)
+            voice.occlusion = self.survey.first(voice)
 
     def aim(self, voice: Voice) -> None:
         """Works out the gains of a voice that has not started."""
@@ -111,16 +112,10 @@ class Emitters:
             if voice.occluder:
                 voice.occlusion_due -= dt
                 if voice.occlusion_due <= 0 and (voice.left > 0 or voice.right > 0):
-                    due.append((voice, point))
+                    voice.occlusion_due %= _OCCLUSION_INTERVAL
+                    due.append(voice)
         # Last, because a provider is the game's code, and may raise.
-        for voice, point in due:
-            voice.occlusion_due %= _OCCLUSION_INTERVAL
-            amount = self._occlusion_at(voice, point)
-            fade = self._connection.fade(0.0 if voice.virtual else _OCCLUSION_FADE)
-            if amount != voice.occlusion and self._connection.mixer.set_voice(
-                voice.id, codes.VOICE_OCCLUSION, 0, amount, fade
-            ):
-                voice.occlusion = amount
+        self.survey.update(dt, due, self._set_occlusion)
 
     def send(self, voice: Voice, left: float, right: float) -> None:
         voice.left, voice.right = left, right
@@ -155,13 +150,12 @@ class Emitters:
             shift = 1 / min(max(1 + receding * voice.sound.options.doppler, 0.5), 2.0)
             voice.doppler += (shift - voice.doppler) * min(dt / _DOPPLER_SMOOTHING, 1.0)
 
-    def _occlusion_at(self, voice: Voice, point: Point) -> float:
-        provider = voice.occluder if callable(voice.occluder) else self.occlusion
-        if provider is None:
-            return 0.0
-        amount = provider(self.listener.position, point[: self.listener.space.dimensions])
-        amount = checks.number("the occlusion provider's result", amount * 1 if amount else 0)
-        return min(max(amount, 0.0), 1.0)
+    def _set_occlusion(self, voice: Voice, amount: float) -> None:
+        fade = self._connection.fade(0.0 if voice.virtual else _OCCLUSION_FADE)
+        if amount != voice.occlusion and self._connection.mixer.set_voice(
+            voice.id, codes.VOICE_OCCLUSION, 0, amount, fade
+        ):
+            voice.occlusion = amount
 
     def _ears(self) -> object:
         pose = self._pose
