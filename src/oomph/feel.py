@@ -7,6 +7,7 @@ from typing import Any, Self, Unpack
 from oomph import handlers
 from oomph.audio.audio import Audio
 from oomph.base import checks
+from oomph.base.by import Value
 from oomph.base.errors import OomphError
 from oomph.base.listener import Listener
 from oomph.base.space import Position, Space
@@ -17,12 +18,13 @@ from oomph.responses.context import Context, ContextKeywords, resolved
 from oomph.responses.files.watch import Files
 from oomph.responses.handler import Handler
 from oomph.responses.response import Response
+from oomph.responses.runtime.arguments import crowd, request_for
 from oomph.responses.runtime.controls import FeelControls
 from oomph.responses.runtime.director import Director
 from oomph.responses.runtime.explain import Explanation, FeelSnapshot, explain, snapshot
-from oomph.responses.runtime.library import Library
-from oomph.responses.runtime.plan import Request
-from oomph.responses.runtime.request import Key, Send, crowd, replica_of, request_for
+from oomph.responses.runtime.holding import held_session, keep_held, keep_up, let_go
+from oomph.responses.runtime.library import Library, Playable
+from oomph.responses.runtime.request import Key, Request, Send, replica_of
 from oomph.responses.runtime.session import Session
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
@@ -56,44 +58,52 @@ class Feel(FeelControls):
         built_in = (getattr(handlers, name) for name in handlers.__all__)
         library = Library(audio, Presets(listener.space, audio), built_in)
         seed = None if seed is None else checks.whole("seed", seed)
-        super().__init__(Director(listener, audio, library, seed))
+        self._director = director = Director(listener, audio, library, seed)
+        super().__init__(director)
         self.quality, self.post_quality, self.max_handlers = quality, post_quality, max_handlers
         self.on_error = on_error
-        self._stage, self._library = self._director.stage, library
+        self._stage, self._library = director.stage, library
         self._bindings = Bindings()
-        self._files = Files(library, self._events, self._refresh_profile)
+        self._files = Files(library, director.events, director.reloaded)
         self._replicators = self._director.replicators
 
     # Playing
 
     def play(
         self,
-        response: str | Response,
+        response: Playable,
         context: Context | None = None,
         *,
+        params: Mapping[str, Value] | None = None,
         seed: int | None = None,
         key: Key | None = None,
         **fields: Unpack[ContextKeywords],
     ) -> Session:
-        """Plays a response, or the one of that name. The keywords are those of a `Context`.
+        """Plays a response or the one of that name, a handler or its type, or a list of handlers.
 
+        The keywords are those of a `Context`, and `params` are the session's own parameters.
         With the same `seed`, any `Feel` plays the same variation. In a networked game, `key` names
         a predicted play, so that the server's copy of it is not played again.
         """
-        request = request_for(self._director, response, context, fields, seed, key)
-        if request.response.replication == "local":
+        request = request_for(self._director, response, context, fields, params, seed, key)
+        if request.script.response.replication == "local":
             return self._director.play(request)
         return self._play(request, self._sends_for(request, key))
 
     def play_many(
-        self, response: str | Response, targets: Iterable[Any], **fields: Unpack[ContextKeywords]
+        self,
+        response: Playable,
+        targets: Iterable[Any],
+        *,
+        params: Mapping[str, Value] | None = None,
+        **fields: Unpack[ContextKeywords],
     ) -> list[Session]:
         """Plays a response on a crowd, the greatest magnitude first and then the nearest.
 
         Each of `targets` is a target or a `Context`. The sessions come back in the same order.
         """
         director, sessions = self._director, {}
-        ranked = crowd(director, response, targets, fields)
+        ranked = crowd(director, response, targets, fields, params)
         sends = [self._sends_for(request, None) for _, request in ranked]
         with director.together():
             for (index, request), own in zip(ranked, sends, strict=True):
@@ -101,6 +111,29 @@ class Feel(FeelControls):
                     request.seed = director.next_seed
                 sessions[index] = self._play(request, own)
         return [sessions[index] for index in range(len(sessions))]
+
+    def hold(
+        self,
+        name: str,
+        on: object = True,
+        *,
+        params: Mapping[str, Value] | None = None,
+        **fields: Unpack[ContextKeywords],
+    ) -> Session | None:
+        """Keeps a response playing while `on` is true, and releases it when it is not.
+
+        Call it in every frame, or only at a change. There is one session for each name and
+        `target`, and it picks up from where it is if it is held again during its release. Later
+        calls pass on their `params` and `intensity`. Returns that session, or None if it has none.
+        """
+        director, target = self._director, fields.get("target")
+        session = held_session(director, name, target)
+        if not on:
+            return let_go(director, name, target, session)
+        if session is not None:
+            return keep_up(session, params, fields.get("intensity"))
+        request = request_for(director, name, None, fields, params, held=True)
+        return keep_held(director, self._play(request, self._sends_for(request, None)), name)
 
     def pulse(
         self,
@@ -146,8 +179,7 @@ class Feel(FeelControls):
     def stop(self, target: Any) -> None:
         """Stops every session on a target."""
         if known := self._director.targets.find(target):
-            for session in list(known.sessions):
-                session.stop()
+            self._director.stop_on(known)
         elif isinstance(target, Session):
             raise OomphError("Feel.stop takes a target; for one session, call session.stop()")
 
@@ -164,18 +196,21 @@ class Feel(FeelControls):
         """
         if type(dt) is not float or not 0.0 <= dt <= 1e9:
             dt = checks.number("dt", dt, 0.0, 1e9)
-        if self._bindings.polled:
-            self._bindings.update()
         director = self._director
-        if self._files.watched:
-            self._files.follow(director.elapsed + dt)
+        if self._bindings.polled or self._files.watched:
+            self._poll(dt)
+        audio = director.audio
+        if audio is None:  # or else that moves the parameters on
+            director.params.advance(dt)
         game_dt = director.update(dt)
-        try:
-            if director.audio is not None and not director.closed:
-                director.audio.update(dt)
-        finally:
-            if self._events.waiting or director.scheduler.errors:
-                self._report()
+        if audio is not None and not director.closed:
+            try:
+                audio.update(dt)
+            except BaseException:
+                director.report()
+                raise
+        if director.events.waiting or director.errors:
+            director.report()
         return game_dt
 
     def steps(self, rate: float | None = None) -> int:
@@ -192,7 +227,9 @@ class Feel(FeelControls):
     @property
     def frame(self) -> Frame:
         """What the camera and the screen should show, as of the last `update`."""
-        return self._stage.frame
+        director = self._director
+        director.frame_lent = True
+        return director.stage.frame
 
     def look(self, target: Any) -> Look:
         """How to draw a target, as of the last `update`. Any object may be asked about."""
@@ -216,6 +253,7 @@ class Feel(FeelControls):
 
     @property
     def particles(self) -> Particles:
+        """The particles that are in the air, for drawing, and for the game to emit its own."""
         return self._stage.particles
 
     # Definitions
@@ -233,7 +271,7 @@ class Feel(FeelControls):
         """Registers the sounds, responses and profiles of a TOML file: all of them, or none.
 
         With `watch`, `update` loads it again whenever it is saved, and sends `Reloaded` or
-        `ReloadFailed`. Sessions that are playing finish as they began.
+        `ReloadFailed`. Held sessions take the new values, and the rest finish as they began.
         """
         self._files.load(path, watch)
 
@@ -267,15 +305,16 @@ class Feel(FeelControls):
 
     def explain(
         self,
-        response: str | Response,
+        response: Playable,
         context: Context | None = None,
         *,
+        params: Mapping[str, Value] | None = None,
         seed: int | None = None,
         **fields: Unpack[ContextKeywords],
     ) -> Explanation:
         """What the same call to `play` would do now, and why. It plays nothing."""
         director = self._director
-        return explain(director, request_for(director, response, context, fields, seed))
+        return explain(director, request_for(director, response, context, fields, params, seed))
 
     def snapshot(self) -> FeelSnapshot:
         """Live sessions, drama, the last refusals and the audio's state, for an overlay."""
@@ -284,7 +323,6 @@ class Feel(FeelControls):
     def close(self) -> None:
         """Stops everything, and releases every duck and hold. An `Audio` that it was given stays
         open. Later plays are refused."""
-        self.paused = False
         self._bindings.close()
         self._files.watched.clear()
         self._director.close()
@@ -295,14 +333,25 @@ class Feel(FeelControls):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _poll(self, dt: float) -> None:
+        """Reads the settings and the watched files. Neither may cost the game its frame."""
+        director = self._director
+        for poll in self._bindings.update, lambda: self._files.follow(director.elapsed + dt):
+            try:
+                poll()
+            except BaseException as error:
+                director.errors.append(error)
+
     def _sends_for(self, request: Request, key: Key | None) -> list[Send]:
         replica = replica_of(request, key)
-        return [] if replica is None else [prepare(replica) for prepare in self._replicators]
+        return (
+            [] if replica is None else [prepare(replica) for prepare in self._director.replicators]
+        )
 
     def _play(self, request: Request, sends: list[Send]) -> Session:
         session = self._director.play(request)
         for send in sends:
-            send(session.seed)
+            send(session)
         return session
 
 

@@ -13,7 +13,7 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.events import Event
 from oomph.base.space import Space
-from oomph.feel import Feel
+from oomph.feel import Feel, director_of
 from oomph.responses.response import Response
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
@@ -43,6 +43,7 @@ class Recording(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def game_time(self) -> float:
+        """The sum of `game_dts`."""
         return math.fsum(self.game_dts)
 
     def looks(self, target: Any) -> list[Look]:
@@ -118,7 +119,7 @@ def passes_flash_limit(feel: Feel, name: str, *, every: float | None = None) -> 
             copy.play(name, target=0)
             due += interval
         copy.update(1 / fps)
-        if copy._director.idle and min(due, 3.0) <= frame / fps:
+        if director_of(copy).idle and min(due, 3.0) <= frame / fps:
             break
     return not copy.snapshot().flash_limited
 

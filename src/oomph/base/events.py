@@ -1,7 +1,7 @@
 """Typed messages to the game. They wait in a queue and are delivered inside `update`."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, overload
 
 import msgspec
@@ -21,26 +21,26 @@ class Events:
     """Who listens to what, and the events that wait for them."""
 
     def __init__(self) -> None:
-        self._callbacks: dict[type, tuple[Callback[Any], ...]] = {}
+        self.callbacks: dict[type, tuple[Callback[Any], ...]] = {}
         self.waiting: deque[Event] = deque()
 
     def add(self, event_type: type[E], callback: Callback[E]) -> Callback[E]:
         if not callable(callback):
             raise checks.wrong("callback", "a function", callback)
-        self._callbacks[event_type] = (*self._callbacks.get(event_type, ()), callback)
+        self.callbacks[event_type] = (*self.callbacks.get(event_type, ()), callback)
         return callback
 
     def remove(self, event_type: type[E], callback: Callback[E]) -> None:
-        others = tuple(known for known in self._callbacks.pop(event_type, ()) if known != callback)
+        others = tuple(known for known in self.callbacks.pop(event_type, ()) if known != callback)
         if others:
-            self._callbacks[event_type] = others
+            self.callbacks[event_type] = others
 
     def wanted(self, event_type: type[Event]) -> bool:
-        return not self._callbacks.keys().isdisjoint(event_type.__mro__)
+        return not self.callbacks.keys().isdisjoint(event_type.__mro__)
 
     def count(self, event_type: type[Event]) -> int:
         """How many callbacks an event of this type would reach."""
-        return sum(len(self._callbacks.get(kind, ())) for kind in event_type.__mro__)
+        return sum(len(self.callbacks.get(kind, ())) for kind in event_type.__mro__)
 
     def send(self, event: Event) -> None:
         self.waiting.append(event)
@@ -50,20 +50,32 @@ class Events:
 
         Events that the callbacks cause wait for the next delivery, so this always ends.
         """
-        errors: list[Exception] = []
+        errors: list[BaseException] = []
         for _ in range(len(self.waiting)):
             try:
                 event = self.waiting.popleft()
             except IndexError:  # a callback called update, which delivered the rest
                 break
             for kind in type(event).__mro__:
-                for callback in self._callbacks.get(kind, ()):
+                for callback in self.callbacks.get(kind, ()):
                     try:
                         callback(event)
-                    except Exception as error:
+                    except BaseException as error:
                         errors.append(error)
-        if errors:
-            raise errors[0]
+        raise_first(errors, "in the same update, another callback raised")
+
+
+def raise_first(errors: Sequence[BaseException], also: str) -> None:
+    """Raises the first of some errors, if any, with a note of the next few.
+
+    Ctrl+C and `sys.exit` come before the rest, so that a game which catches errors still ends.
+    """
+    if errors:
+        first, *others = sorted(errors, key=lambda error: isinstance(error, Exception))
+        for other in others[:3]:
+            if other is not first:
+                first.add_note(f"{also} {other!r}")
+        raise first
 
 
 class EventSource:

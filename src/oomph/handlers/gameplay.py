@@ -1,6 +1,7 @@
 """Handlers that ask the game to do something. The player's comfort settings never touch them."""
 
 import copy
+import math
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
@@ -8,11 +9,14 @@ import msgspec
 from msgspec import Meta
 
 from oomph.base.space import Point, normalised
+from oomph.base.text import visible
 from oomph.handlers.text import filled
 from oomph.responses import events
 from oomph.responses.handler import Handler, Need, Playing
 from oomph.responses.options import Direction, Kind, Length, Seconds
-from oomph.responses.runtime.run import Run
+from oomph.responses.runtime.plan import STRONGEST_PLAY
+from oomph.responses.runtime.run import Run, task_of
+from oomph.responses.runtime.session import play_of
 
 _Name: TypeAlias = Annotated[str, Meta(min_length=1)]
 _Signed: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -150,7 +154,7 @@ class Emit(_EmitOptions, frozen=True):
 
 
 class Chain(_Gameplay, frozen=True):
-    """Plays another response with the same context. Stopping this session stops that one too.
+    """Plays another response with the same context. It is stopped or released with this one.
 
     Intensity becomes the other play's. The factors that both share count once.
     """
@@ -162,8 +166,25 @@ class Chain(_Gameplay, frozen=True):
         return [Need("response", self.name)]
 
     def play(self, run: Run) -> Playing:
-        other = run.chain(self.name)
+        task, other = task_of(run), run.chain(self.name)
+        play = play_of(other)
+        # What the other's intensity is for each unit of this one's.
+        factors, own = play.plan.factors, task.play.plan.factors
+        again = own.feel * own.profile * own.drama
+        rest = factors._replace(call=1.0, response=1.0 if play.followed else factors.response)
+        ratio = math.prod(rest) / again if again else 0.0
+
+        def follow() -> None:
+            other.intensity = min(run.intensity * ratio, STRONGEST_PLAY)
+            if run.released:
+                other.release()
+            else:
+                play.director.pick_up(play)
+
+        task.on_change, task.picks_up = follow, True
         try:
+            if run.released:
+                other.release()
             while not other.done:
                 yield None
         finally:
@@ -188,9 +209,9 @@ class Log(_LogOptions, frozen=True):
         import logging
 
         level = logging.getLevelNamesMapping()[self.level.upper()]
-        logging.getLogger("oomph").log(
-            level, "%s: %s", run.session.name or "unnamed", filled(self.message, run)
-        )
+        # A tag may come from the network, and must not forge a line or steer a terminal.
+        line = filled(self.message, run, tag=visible(run.context.tag or ""))
+        logging.getLogger("oomph").log(level, "%s: %s", run.session.name or "unnamed", line)
 
 
 def _in_space(point: Point | None, run: Run) -> tuple[float, ...] | None:

@@ -1,26 +1,44 @@
 """Handlers for the ears and the hands."""
 
 import math
+import os
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
+from oomph.audio.audio import parts_of
+from oomph.audio.handle import Handle, voice_of
 from oomph.audio.mixing.ducks import Duck as Token
+from oomph.audio.sounds.engine_sounds import is_engine_sound
+from oomph.base.convert import parser_for
+from oomph.base.definition import Parser
+from oomph.base.options import Attenuation, SpeedRange
+from oomph.base.units import DECIBELS
 from oomph.handlers.envelopes import dip, plateau
-from oomph.responses.handler import Handler, Need, Playing
-from oomph.responses.options import Amount, Fraction, Kind, Range, Seconds, SomeNames
-from oomph.responses.runtime.run import Run
+from oomph.responses.handler import Handler, Need, Playing, release_of, rise_of
+from oomph.responses.options import NAMES, STRONGEST, Fraction, Kind, Seconds, SomeNames
+from oomph.responses.runtime.run import Run, task_of
 
 _POLL = 0.1  # seconds between looks at whether a voice has ended
 _LOUDEST = 4.0
 _OPEN = 20_000.0  # Hz: a low-pass that cannot be heard
+_SOME_NAMES = parser_for(SomeNames)
+
+
+def _read_sounds(key: str, given: Any) -> tuple[Any, ...]:
+    pool = given if isinstance(given, list | tuple) else [given]
+    objects = [each for each in pool if isinstance(each, os.PathLike) or is_engine_sound(each)]
+    if not objects:
+        return tuple(_SOME_NAMES.read(key, given))
+    NAMES.read(key, [each for each in pool if each not in objects])
+    return tuple(pool)
 
 
 class _SoundOptions(Handler, frozen=True, kw_only=True):
-    volume: Amount = 1.0
+    volume: Annotated[float, Meta(ge=0, le=STRONGEST), DECIBELS] = 1.0
     """Multiplies the sound's own volume."""
-    speed: Range = (1.0, 1.0)
+    speed: SpeedRange = (1.0, 1.0)
     """Multiplies its speed and pitch. A range is drawn from at each play."""
     placed: bool = True
     """Whether it is heard from where the play happened. If false, it is heard flat."""
@@ -33,58 +51,128 @@ class _SoundOptions(Handler, frozen=True, kw_only=True):
 
 
 class Sound(_SoundOptions, frozen=True):
-    """Plays a registered sound, which escapes the ducks of its own response.
+    """Plays a sound, which escapes the ducks of every play of its own response.
 
     Intensity multiplies the volume, up to four times. Distance is left to the sound's own rolloff.
+    A loop plays until the session is released, and then plays its tail or, with none, fades out.
     """
 
     kind: ClassVar[Kind] = "audio"
 
-    name: SomeNames
-    """The sound, or a pool of them to pick from with no immediate repeat."""
+    name: Annotated[Any, Parser(_read_sounds, _SOME_NAMES.schema)]
+    """The sound, or a pool of them to pick from with no immediate repeat. In Python, each may
+    also be a file or an engine's own sound."""
 
     def needs(self) -> Iterable[Need]:
         return [Need("sound", name) for name in self.name]
 
     def play(self, run: Run) -> Playing:
-        name, (slowest, fastest) = run.pick(self.name), self.speed
-        speed = slowest if slowest == fastest else run.random.uniform(slowest, fastest)
-        follows = self.placed and self.follow and run.locate(run.target) is not None
-        at = run.context.at if self.placed and not follows else None
-        behind_walls = self.occlusion and (follows or at is not None)
-        voice = run.audio.play(
+        task, name = task_of(run), run.pick(self.name)
+        loops = parts_of(run.audio).bank.get(name).options.loop and not run.released
+        if task.target_gone if loops else run.intensity == 0:
+            return
+        playing = _Playing(run, name, loops)
+        task.on_change, task.endless, task.picks_up = playing.follow, loops, loops
+        try:
+            if self.curve is not None and playing.voice:
+                for progress in run.over(playing.length):
+                    playing.progress = progress
+                    playing.follow()
+                    yield None
+            while playing.voice.active:
+                if task.clock.now >= playing.silent_at:
+                    playing.voice.stop()
+                    return
+                yield _POLL
+        except GeneratorExit:
+            playing.voice.stop(fade=self.fade_out)
+            raise
+
+
+class _Playing:
+    """Owns a sound handler's voice, and keeps it in step with the handler and its session."""
+
+    def __init__(self, run: Run, name: str, loops: bool) -> None:
+        self._run, self._task, self._loops = run, task_of(run), loops
+        self._luck: float | None = None
+        self._released = False
+        self.progress = 0.0
+        """How far along its curve it is."""
+        self.silent_at = math.inf
+        """When a released loop will have faded out."""
+        self._volume, self._speed = self._wanted()
+        handler, audio = self._handler, run.audio
+        follows = handler.placed and handler.follow and run.locate(run.target) is not None
+        at = run.context.at if handler.placed and not follows else None
+        behind_walls = handler.occlusion and (follows or at is not None)
+        self.voice: Handle = audio.play(
             name,
             at=at,
             follow=run.target if follows else None,
-            volume=self._volume(run.intensity_at(0.0)),
-            speed=speed,
+            volume=self._volume,
+            speed=self._speed,
+            fade_in=handler.attack or 0.0,
+            loop=False if run.released else None,
             start=run.audio_time,
-            occlusion=behind_walls and run.audio.occlusion is not None,
-            exempt=run.session,
+            occlusion=behind_walls and audio.occlusion is not None,
+            exempt=self._task.play.plan.script.duck_owner,
             seed=run.shared_seed,
         )
-        try:
-            if self.curve is not None and voice:
-                for _ in run.over(run.audio.duration(name) / speed):
-                    voice.set_volume(self._volume(run.intensity), fade=0.02)
-                    yield None
-            while voice.active:
-                yield _POLL
-        except GeneratorExit:
-            voice.stop(fade=self.fade_out)
-            raise
 
-    def _volume(self, intensity: float) -> float:
-        return min(self.volume * intensity, _LOUDEST)
+    @property
+    def length(self) -> float:
+        """Seconds that one pass takes. A stream's header is trusted, to spare decoding it."""
+        voice = voice_of(self.voice)
+        return voice.variation.clip.duration(exact=False) / voice.total_speed()
+
+    def follow(self) -> None:
+        (volume, speed), voice, fade = self._wanted(), self.voice, _glide(self._run)
+        if volume != self._volume:
+            voice.set_volume(volume, fade=fade)
+        if speed != self._speed:
+            voice.set_speed(speed, fade=fade)
+        self._volume, self._speed = volume, speed
+        if self._loops and self._run.released != self._released:
+            self._released = not self._released
+            if self._released:
+                self._let_go()
+            else:
+                voice.set_volume(1.0, fade=rise_of(self._handler), owner=self)
+                self.silent_at = math.inf
+
+    @property
+    def _handler(self) -> Sound:
+        """Read anew each time, because a save may replace it."""
+        handler = self._task.handler
+        assert isinstance(handler, Sound)
+        return handler
+
+    def _wanted(self) -> tuple[float, float]:
+        handler, run = self._handler, self._run
+        slowest, fastest = handler.speed
+        if slowest != fastest and self._luck is None:
+            self._luck = run.random.random()
+        volume = min(handler.volume * run.intensity_at(self.progress), _LOUDEST)
+        return volume, slowest + (fastest - slowest) * (self._luck or 0.0)
+
+    def _let_go(self) -> None:
+        release = release_of(self._handler)
+        self.voice.set_volume(0.0, fade=release, owner=self)
+        self.silent_at = self._task.clock.now + release
+
+
+def _glide(run: Run) -> float:
+    """Seconds for a live change: about a frame, so that changes in every frame join up."""
+    return min(max(task_of(run).play.world.latest[0], 0.01), 0.05)
 
 
 class _OnBuses(Handler, frozen=True, kw_only=True):
     kind: ClassVar[Kind] = "audio"
 
     bus: SomeNames = ("sfx",)
-    """The bus, or several."""
-    duration: Seconds = 0.5
-    """Seconds from its start to its release."""
+    """The bus, or several. "master" is all of them."""
+    duration: Seconds | None = 0.5
+    """Seconds from its start to its release. None holds it until the session is released."""
     attack: Seconds = 0.05
     """Seconds to go down."""
     release: Seconds = 0.15
@@ -97,19 +185,48 @@ class _OnBuses(Handler, frozen=True, kw_only=True):
     def needs(self) -> Iterable[Need]:
         return [Need("bus", name) for name in self.bus]
 
-    def _timing(self, run: Run) -> dict[str, Any]:
+    def play(self, run: Run) -> Playing:
+        task, duration = task_of(run), self.duration
+        attack = 0.0 if task.head_start else self.attack
         # The mixer keeps real time, so that a stalled game cannot leave a bus down.
-        hold = self.duration if self.clock == "real" else None
-        return {"fade": self.attack, "hold": hold, "release": self.release, "start": run.audio_time}
+        hold = duration if self.clock == "real" else None
 
-    def _wait(self, ducks: list[Token]) -> Playing:
-        mixer_releases = False
+        def depth_in(seconds: float) -> float:
+            if self.curve is None or not duration:
+                return self._depth(run.intensity)
+            return self._depth(run.intensity_at(min((run.age + seconds) / duration, 1.0)))
+
+        depth = depth_in(attack) if duration is not None else self._depth(run.intensity_at(0.0))
+
+        def follow() -> None:
+            nonlocal depth
+            fade = max(_glide(run), attack - (task.clock.now - task.start))
+            if task.clock.now >= task.start and (wanted := depth_in(fade)) != depth:
+                depth = wanted
+                for at, (bus, old) in enumerate(zip(self.bus, ducks, strict=True)):
+                    ducks[at] = self._take(run, bus, depth, fade, None)
+                    old.release(fade=fade)
+
+        ducks = [self._take(run, bus, depth, attack, hold) for bus in self.bus]
+        mixer_releases, first = False, depth
         try:
-            yield self.duration
-            mixer_releases = self.clock == "real"
+            if duration is not None and self.curve is None:
+                task.on_change = follow
+                yield duration
+            else:
+                for _ in run.over(duration):
+                    follow()
+                    yield None
+            mixer_releases = hold is not None and depth == first
         finally:
             for duck in () if mixer_releases else ducks:
                 duck.release()
+
+    def _depth(self, intensity: float) -> float:
+        raise NotImplementedError
+
+    def _take(self, run: Run, bus: str, depth: float, fade: float, hold: float | None) -> Token:
+        raise NotImplementedError
 
 
 class Duck(_OnBuses, frozen=True, kw_only=True):
@@ -119,13 +236,22 @@ class Duck(_OnBuses, frozen=True, kw_only=True):
     to `scale` to the power of it.
     """
 
-    scale: Fraction = 0.4
+    scale: Attenuation = 0.4
     """The bus's gain while it is down."""
 
-    def play(self, run: Run) -> Playing:
-        scale, timing = dip(self.scale, run.intensity), self._timing(run)
-        return self._wait(
-            [run.audio.duck(bus, scale, owner=run.session, **timing) for bus in self.bus]
+    def _depth(self, intensity: float) -> float:
+        return dip(self.scale, intensity)
+
+    def _take(self, run: Run, bus: str, depth: float, fade: float, hold: float | None) -> Token:
+        owner = task_of(run).play.plan.script.duck_owner
+        return run.audio.duck(
+            bus,
+            depth,
+            fade=fade,
+            hold=hold,
+            release=self.release,
+            start=run.audio_time,
+            owner=owner,
         )
 
 
@@ -138,9 +264,13 @@ class Muffle(_OnBuses, frozen=True, kw_only=True):
     cutoff: Annotated[float, Meta(ge=20, le=_OPEN)] = 800.0
     """The low-pass frequency, in Hz."""
 
-    def play(self, run: Run) -> Playing:
-        cutoff = max(_OPEN * math.pow(self.cutoff / _OPEN, run.intensity), min(self.cutoff, 100.0))
-        return self._wait([run.audio.muffle(bus, cutoff, **self._timing(run)) for bus in self.bus])
+    def _depth(self, intensity: float) -> float:
+        return max(_OPEN * math.pow(self.cutoff / _OPEN, intensity), min(self.cutoff, 100.0))
+
+    def _take(self, run: Run, bus: str, depth: float, fade: float, hold: float | None) -> Token:
+        return run.audio.muffle(
+            bus, depth, fade=fade, hold=hold, release=self.release, start=run.audio_time
+        )
 
 
 class Rumble(Handler, frozen=True, kw_only=True):
@@ -155,8 +285,8 @@ class Rumble(Handler, frozen=True, kw_only=True):
     """The heavy motor."""
     high: Fraction = 0.8
     """The light motor."""
-    duration: Seconds = 0.2
-    """Seconds. It eases off over the last two fifths."""
+    duration: Seconds | None = 0.2
+    """Seconds. It eases off over the last two fifths. None keeps it up until it is released."""
     player: Annotated[int, Meta(ge=0, le=63)] = 0
     """Whose pad, counting from 0."""
 

@@ -5,12 +5,13 @@ import re
 from oomph.responses.runtime.run import Run
 
 
-def filled(text: str, run: Run) -> str:
+def filled(text: str, run: Run, *, tag: str | None = None) -> str:
+    """`tag` is shown in place of the play's own."""
     context = run.context
     values = {
         "magnitude": _number(context.magnitude),
         "intensity": _number(run.intensity),
-        "tag": context.tag or "",
+        "tag": (context.tag or "") if tag is None else tag,
     }
     return re.sub(r"\{(magnitude|intensity|tag)\}", lambda found: values[found[1]], text)
 

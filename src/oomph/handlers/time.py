@@ -1,13 +1,15 @@
 """Handlers that stop or slow the game's time, for everything or for one target."""
 
 import contextlib
+import math
 from typing import ClassVar
 
 from oomph.base import curves
 from oomph.handlers.envelopes import dip
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Fraction, Kind, Seconds
-from oomph.responses.runtime.run import Run
+from oomph.responses.runtime.run import Run, task_of, time_held
+from oomph.stage.clock import Hold
 
 _STAIRS = 12  # a smooth change of speed is this many holds, which keeps game time exact
 _CRAWL = 0.1  # any slower, and a duration in game time could take the player hours
@@ -19,6 +21,15 @@ class _OnTime(Handler, frozen=True, kw_only=True):
     target_only: bool = False
     """If true, only `feel.look(target).time_scale` changes, and the rest of the game goes on."""
 
+    def _scale(self, intensity: float) -> float:
+        return dip(0.0, intensity)
+
+    def _until_released(self, run: Run) -> Playing:
+        with time_held(task_of(run), 1.0, math.inf, target_only=self.target_only) as hold:
+            for _ in run.over(None):
+                hold.scale = self._scale(run.intensity)
+                yield None
+
 
 class HitStop(_OnTime, frozen=True, kw_only=True):
     """Freezes the game for a moment. Sound and effects go on.
@@ -26,13 +37,19 @@ class HitStop(_OnTime, frozen=True, kw_only=True):
     Intensity multiplies the duration.
     """
 
-    duration: Seconds = 0.08
-    """Real seconds."""
+    duration: Seconds | None = 0.08
+    """Real seconds. None freezes it until the session is released."""
+    fatigue: Fraction = 0.0
+    """How much of it is lost to each stop just before it, so that rapid hits keep the game going.
+    A stop counts for less as it recedes, and is forgotten after two seconds."""
 
     def play(self, run: Run) -> Playing:
-        length = self.duration * run.intensity
-        with run.hold_time(0.0, length, target_only=self.target_only):
-            yield length
+        if self.duration is None:
+            yield from self._until_released(run)
+            return
+        length, only = self.duration * run.intensity, self.target_only
+        with time_held(task_of(run), 0.0, length, target_only=only, fatigue=self.fatigue) as hold:
+            yield hold.length if self.fatigue else length
 
 
 class SlowMotion(_OnTime, frozen=True, kw_only=True):
@@ -44,25 +61,38 @@ class SlowMotion(_OnTime, frozen=True, kw_only=True):
 
     scale: Fraction = 0.3
     """How fast time runs."""
-    duration: Seconds = 0.2
-    """Seconds at that speed. On the game's clock, it takes at most ten times as long."""
+    duration: Seconds | None = 0.2
+    """Seconds at that speed, or None for until the session is released. On the game's clock, it
+    takes at most ten times as long."""
     release: Seconds = 0.0
     """Real seconds in which time then comes back up to speed."""
 
     def play(self, run: Run) -> Playing:
-        scales = [dip(self.scale, run.intensity_at((at + 0.5) / _STAIRS)) for at in range(_STAIRS)]
-        stairs = [(scale, self.duration / _STAIRS) for scale in scales]
-        if self.curve is None:
-            stairs = [(scales[0], self.duration)]
-        if self.clock == "game":
-            stairs = [(scale, length / max(scale or 1.0, _CRAWL)) for scale, length in stairs]
-        for at in range(_STAIRS if self.release else 0):
-            back = curves.smoothstep((at + 0.5) / _STAIRS)
-            stairs.append((scales[-1] + (1.0 - scales[-1]) * back, self.release / _STAIRS))
-        with contextlib.ExitStack() as holds:
-            after = 0.0
-            for scale, length in stairs:
-                only = self.target_only
-                holds.enter_context(run.hold_time(scale, length, after=after, target_only=only))
+        if (duration := self.duration) is None:
+            yield from self._until_released(run)
+            return
+        task, only, after, holds = task_of(run), self.target_only, 0.0, list[Hold]()
+        count, easing = 1 if self.curve is None else _STAIRS, _STAIRS if self.release else 0
+        lengths = [duration / count] * count + [self.release / _STAIRS] * easing
+
+        def scales() -> list[float]:
+            held = [self._scale(run.intensity_at((at + 0.5) / count)) for at in range(count)]
+            back = [curves.smoothstep((at + 0.5) / _STAIRS) for at in range(easing)]
+            return held + [held[-1] + (1.0 - held[-1]) * part for part in back]
+
+        def follow() -> None:
+            for hold, scale in zip(holds, scales(), strict=True):
+                hold.scale = scale
+
+        with contextlib.ExitStack() as stack:
+            for at, (scale, length) in enumerate(zip(scales(), lengths, strict=True)):
+                if self.clock == "game" and at < count:
+                    length /= max(scale or 1.0, _CRAWL)
+                stair = time_held(task, scale, length, after=after, target_only=only)
+                holds.append(stack.enter_context(stair))
                 after += length
-            yield self.duration + self.release
+            task.on_change = follow
+            yield duration + self.release
+
+    def _scale(self, intensity: float) -> float:
+        return dip(self.scale, intensity)

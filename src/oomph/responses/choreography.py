@@ -7,11 +7,11 @@ import msgspec
 
 from oomph.base.definition import Definition
 from oomph.responses.options import Fraction, Seconds
-from oomph.responses.runtime.targets import Target
-from oomph.stage.clock import INSTANT
 
 
 class Role(enum.StrEnum):
+    """A session's place in its group. Each is equal to its name in lower case."""
+
     PRIMARY = "primary"
     SECONDARY = "secondary"
     TERTIARY = "tertiary"
@@ -34,39 +34,8 @@ class Choreography(_Options, frozen=True):
     group: Annotated[str, msgspec.Meta(min_length=1)]
     """Responses that name the same group compete with each other."""
 
-    def _scale(self, role: Role) -> float:
-        if role is Role.PRIMARY:
-            return 1.0
-        return self.secondary_scale if role is Role.SECONDARY else self.tertiary_scale
 
-
-class Group:
-    """Who holds the roles of one group just now."""
-
-    def __init__(self) -> None:
-        self._primary: Target | None = None
-        self._locked_until = -1.0
-        self._secondaries = 0
-
-    def role_for(self, rules: Choreography, target: Target | None, now: float) -> Role:
-        if not self._locked(now) or (target is not None and target is self._primary):
-            return Role.PRIMARY
-        return Role.SECONDARY if self._secondaries < rules.max_secondary else Role.TERTIARY
-
-    def enter(self, role: Role, rules: Choreography, target: Target | None, now: float) -> None:
-        if role is Role.SECONDARY:
-            self._secondaries += 1
-        elif role is Role.PRIMARY and not self._locked(now):
-            self._primary, self._locked_until = target, now + rules.primary_lock
-            if target is not None:
-                target.locked_until = max(target.locked_until, self._locked_until)
-
-    def leave(self, role: Role) -> None:
-        if role is Role.SECONDARY:
-            self._secondaries -= 1
-
-    def in_use(self, now: float) -> bool:
-        return self._secondaries > 0 or self._locked(now)
-
-    def _locked(self, now: float) -> bool:
-        return now < self._locked_until - INSTANT
+def role_scale(rules: Choreography, role: Role) -> float:
+    if role is Role.PRIMARY:
+        return 1.0
+    return rules.secondary_scale if role is Role.SECONDARY else rules.tertiary_scale

@@ -1,6 +1,6 @@
 """What happened: who was hit, by what, where and how hard."""
 
-from typing import Any, Self, TypedDict
+from typing import Any, Self, TypedDict, TypeVar
 
 import msgspec
 
@@ -12,6 +12,8 @@ from oomph.responses.options import STRONGEST
 
 
 class ContextKeywords(TypedDict, total=False):
+    """The fields of a `Context`, as keywords."""
+
     target: Any
     source: Any
     instigator: Any
@@ -62,7 +64,7 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
         facts = cls(
             target=target, source=source, at=at, normal=normal, direction=blow, magnitude=magnitude
         )
-        return facts._with(fields)
+        return _with(facts, fields)
 
     @classmethod
     def from_panda3d(cls, entry: Any, **fields: Any) -> Self:
@@ -75,26 +77,28 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
         at = tuple(entry.get_surface_point(root)) if entry.has_surface_point() else None
         normal = tuple(entry.get_surface_normal(root)) if entry.has_surface_normal() else None
         blow = None if normal is None else tuple(-part for part in normal)
-        return cls(at=at, normal=normal, direction=blow)._with(fields)
-
-    def _with(self, fields: Any) -> Self:
-        try:
-            return msgspec.structs.replace(self, **fields)
-        except TypeError:
-            wrong = next(name for name in fields if name not in self.__struct_fields__)
-            known = (*self.__struct_fields__, "seed", "key")
-            advice = hint(wrong, known) or listed(self.__struct_fields__)
-            raise OomphError(f"unknown keyword {wrong!r}{advice}") from None
+        return _with(cls(at=at, normal=normal, direction=blow), fields)
 
 
 _EMPTY = Context()
+_C = TypeVar("_C", bound=Context)
+
+
+def _with(context: _C, fields: Any) -> _C:
+    try:
+        return msgspec.structs.replace(context, **fields)
+    except TypeError:
+        known = context.__struct_fields__
+        wrong = next(name for name in fields if name not in known)
+        advice = hint(wrong, (*known, "seed", "key", "params")) or listed(known)
+        raise OomphError(f"unknown keyword {wrong!r}{advice}") from None
 
 
 def resolved(context: Context | None, keywords: Any, listener: Listener) -> Context:
     """A context with every field checked, its points as tuples and its directions of length 1."""
     if context is not None and not isinstance(context, Context):
         raise checks.wrong("context", "a Context, or keywords such as target= and at=", context)
-    given = (_EMPTY if context is None else context)._with(keywords)
+    given = _with(_EMPTY if context is None else context, keywords)
     at = (
         position_of(given.target, listener) if given.at is None else listener.locate(given.at, "at")
     )

@@ -6,24 +6,12 @@ tuples of two or three floats, as the space has, in the game's units.
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from oomph.base.errors import OomphError
 from oomph.base.events import Callback, E, Event, Events, EventSource
 from oomph.base.space import to_point
 from oomph.responses.context import Context
-
-if TYPE_CHECKING:
-    from oomph.responses.runtime.session import Session
-
-
-class SessionEnded(Event, frozen=True):
-    """Sent exactly once for each play that was not refused."""
-
-    session: "Session"
-    target: Any
-    stopped: bool
-    """Whether it was cut short."""
 
 
 class ImpulseRequest(Event, frozen=True):
@@ -107,13 +95,21 @@ class FeelEvents(Events):
         return callback
 
     def remove(self, event_type: type[E], callback: Callback[E]) -> None:
-        if self._audio is not None and callback in self._callbacks.get(event_type, ()):
+        if self._audio is not None and callback in self.callbacks.get(event_type, ()):
             self._audio.off(event_type, callback)
         super().remove(event_type, callback)
 
     def leave_audio(self) -> None:
         if self._audio is not None:
-            for event_type, callbacks in self._callbacks.items():
+            for event_type, callbacks in self.callbacks.items():
                 for callback in callbacks:
                     self._audio.off(event_type, callback)
             self._audio = None
+
+
+def __getattr__(name: str) -> Any:
+    if name != "SessionEnded":
+        raise AttributeError(name)
+    import importlib
+
+    return importlib.import_module("oomph.responses.runtime.session").SessionEnded

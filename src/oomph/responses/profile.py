@@ -38,13 +38,15 @@ class Profile(Definition, frozen=True, kw_only=True):
     suppress: Annotated[Sequence[str], _KINDS] = ()
     """Kinds of handler to skip."""
 
-    def _drama_factor(self, drama: float) -> float:
-        factor = curves.as_function(self.drama_curve)(drama)
-        return 1.0 + factor if isinstance(self.drama_curve, str) else factor
 
-    def _suppresses(self, kind: Kind, quality: float) -> bool:
-        too_slow = quality < self.min_quality and kind not in ("audio", "gameplay")
-        return too_slow or kind in self.suppress
+def drama_factor(profile: Profile, drama: float) -> float:
+    factor = curves.as_function(profile.drama_curve)(drama)
+    return 1.0 + factor if isinstance(profile.drama_curve, str) else factor
+
+
+def suppresses(profile: Profile, kind: Kind, quality: float) -> bool:
+    too_slow = quality < profile.min_quality and kind not in ("audio", "gameplay")
+    return too_slow or kind in profile.suppress
 
 
 def profile_key(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeAlias
 
 from oomph.base import checks
-from oomph.base.definition import Definition, Parser
+from oomph.base.definition import FIXED, Live, Parser
 from oomph.responses.channels import ChannelNames
 from oomph.responses.choreography import Choreography
 from oomph.responses.handler import Handler
@@ -28,25 +28,29 @@ def _read_choreography(name: str, value: Any) -> Choreography:
     return value
 
 
-class _Options(Definition, frozen=True, kw_only=True):
+class _Options(Live, frozen=True, kw_only=True):
     intensity: Amount = 1.0
     """Multiplies the intensity of every play."""
     channels: ChannelNames = ()
     """Dotted tags, such as "combat.melee", by which the game can mute it or turn it down."""
     drama: Amount = 0.0
     """What a play of magnitude 1 adds to its target's drama."""
-    choreography: Annotated[Choreography, Parser(_read_choreography, {})] | None = None
+    choreography: Annotated[
+        Annotated[Choreography, Parser(_read_choreography, {})] | None, FIXED
+    ] = None
     """The group in which it competes for attention."""
     cooldown: Seconds = 0.0
     """Seconds after a play during which it is refused."""
     radius: Length | None = None
     """The distance at which its camera, screen, time, duck, muffle and rumble fall to nothing."""
-    replication: Replication = "local"
+    replication: Annotated[Replication, FIXED] = "local"
     """Whether a networked game plays it here only, from the server, or here ahead of the server."""
+    pausable: Annotated[bool, FIXED] = True
+    """False lets it play while `feel.paused` holds the rest, as a menu's responses must."""
 
 
 class Response(_Options, frozen=True):
     """Handlers that start together."""
 
-    handlers: Annotated[Sequence[Handler], Parser(_read_handlers, {})]
+    handlers: Annotated[Sequence[Handler], Parser(_read_handlers, {}), FIXED]
     """The effects that make it up."""

@@ -13,6 +13,9 @@ LONGEST_FREEZE = 0.25
 """Seconds that chained hit stops may freeze for, unless one of them asks for longer."""
 RECOVERY = 0.15
 """Seconds that time then runs, before it can be stopped again."""
+RESTED = 2.0
+"""Seconds after which a hit stop is no longer tired by the last."""
+_TIREDNESS_LASTS = 0.5  # seconds in which it falls to 1/e
 INSTANT = 1e-9
 """Times this close are the same. A sum of many `dt` is off by far less."""
 
@@ -37,6 +40,19 @@ class Holds:
     def __init__(self) -> None:
         self.live: list[Hold] = []
         self._chain_start = self._chain_end = -math.inf
+        self._tiredness, self._tired_at = 0.0, -math.inf
+
+    def tired(self, now: float, length: float, fatigue: float) -> float:
+        """What is left of a stop: each recent one of its size takes away `fatigue` of it.
+
+        Stops count by their length, so that a heavy blow still lands amid a hail of light ones.
+        """
+        if not (fatigue and length):
+            return length
+        since = max(now - self._tired_at, 0.0)
+        before = self._tiredness * math.exp(-since / _TIREDNESS_LASTS) if since < RESTED else 0.0
+        self._tiredness, self._tired_at = before + length, now
+        return length * math.pow(1.0 - fatigue, before / length)
 
     def add(self, start: float, length: float, scale: float) -> Hold:
         if scale == 0:
@@ -61,7 +77,7 @@ class Holds:
 
     def over(self, now: float) -> bool:
         """Whether there is nothing left to remember."""
-        return not self.live and now > self._chain_end
+        return not self.live and now > max(self._chain_end, self._tired_at + RESTED)
 
     def _shortened(self, start: float, length: float) -> float:
         if start > self._chain_end + INSTANT:
@@ -75,7 +91,7 @@ class Holds:
 
 
 def _softened(hold: Hold, comfort: float) -> Span:
-    if hold.scale:
+    if hold.scale or hold.length == math.inf:
         return hold.start, hold.start + hold.length, hold.scale + (1 - hold.scale) * (1 - comfort)
     return hold.start, hold.start + max(hold.length, 0.0) * comfort, 0.0
 

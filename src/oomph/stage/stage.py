@@ -6,7 +6,7 @@ from typing import Any
 
 from oomph.base.space import Space
 from oomph.player.comfort import Comfort
-from oomph.stage.camera import Camera
+from oomph.stage.camera import Camera, mount_of
 from oomph.stage.clock import Holds, Span, average, lowest
 from oomph.stage.flash_limit import FlashLimit
 from oomph.stage.frame import Frame
@@ -26,7 +26,9 @@ class Stage:
 
     def __init__(self, space: Space, seed: int) -> None:
         self.comfort = Comfort()
-        self.camera = Camera(space)
+        self.camera, self.menu_camera = Camera(space), Camera(space)
+        """The second goes on through a pause."""
+        self._mount, self._menu_mount = mount_of(self.camera), mount_of(self.menu_camera)
         self.particles = Particles(space, seed)
         self.flash_limit = FlashLimit()
         self.holds = Holds()
@@ -40,13 +42,28 @@ class Stage:
     @property
     def settled(self) -> bool:
         """Whether the next frame will be at rest too, if nothing is added to it."""
-        moving = self.camera._ringing or self.particles.count or self.holds.live
-        return not (moving or self.looks or self.target_holds) and self.frame.at_rest
+        moving = self._mount.ringing or self._menu_mount.ringing or self.particles.count
+        timing = self.holds.live or self.target_holds
+        return not (moving or timing or self.looks) and self.frame.at_rest
 
-    def begin(self, dt: float) -> None:
+    def holds_on(self, key: Any) -> Holds:
+        """The holds on one target's own time."""
+        return self.target_holds.setdefault(key, Holds())
+
+    def begin(self, dt: float, menu_dt: float) -> None:
+        """`dt` is 0 in a pause, and `menu_dt` runs on."""
         self._new_draft()
-        self.camera._step(dt)
-        self.particles._step(dt)
+        self._mount.step(dt)
+        self._menu_mount.step(menu_dt)
+        self.particles.begin()
+
+    def new_frame(self) -> None:
+        """Shows a new frame at rest, in place of one that the game may have written to."""
+        self.frame = Frame(self._dimensions)
+
+    def silence_rumble(self) -> None:
+        """Takes back the rumble that has been added to this frame so far."""
+        self.draft.rumble = {}
 
     def time_scale(self, start: float, end: float) -> float:
         """The mean scale of the game's time over this frame. Each held target learns its own."""
@@ -59,12 +76,14 @@ class Stage:
                 del self.target_holds[key]
         return average(shared)
 
-    def finish(self, now: float, *, post: bool, paused: bool) -> None:
+    def finish(self, now: float, dt: float, game_dt: float, menu_dt: float, *, post: bool) -> None:
         """Shows the draft. `now` runs on through a pause, as the player's eyes do."""
         frame, looks, comfort = self.draft, self.draft_looks, self.comfort
-        self.camera._add_to(frame)
+        self.particles.step(dt, game_dt, menu_dt)
+        self._mount.add_to(frame)
+        self._menu_mount.add_to(frame)
         frame.zoom = min(max(frame.zoom, 1 / WIDEST_ZOOM), WIDEST_ZOOM)
-        soften_frame(frame, comfort, comfort.post * post, 0.0 if paused else comfort.rumble)
+        soften_frame(frame, comfort, comfort.post * post, comfort.rumble)
         self.flash_limit.apply(frame, now, comfort.flash_limit)
         if comfort.motion < 1 or comfort.flash < 1:
             for look in looks.values():
@@ -75,12 +94,13 @@ class Stage:
 
     def clear(self, now: float) -> None:
         """Puts everything at rest, at once."""
-        self.camera._rest()
+        self._mount.rest()
+        self._menu_mount.rest()
         self.particles.clear()
         self.holds, self.target_holds = Holds(), {}
-        self.begin(0.0)
+        self.begin(0.0, 0.0)
         self.flash_limit.apply(self.draft, now, enabled=False)
-        self.finish(now, post=False, paused=False)
+        self.finish(now, 0.0, 0.0, 0.0, post=False)
 
     def _new_draft(self) -> None:
         self.draft = Frame(self._dimensions)

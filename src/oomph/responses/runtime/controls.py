@@ -1,64 +1,99 @@
 """The settings and readings of a `Feel`. Each is checked here, and then kept by the director."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
 
 from oomph.audio.audio import Audio
 from oomph.base import checks
+from oomph.base.attributes import WarnsOfSlips
 from oomph.base.errors import unknown
 from oomph.base.events import EventSource
 from oomph.base.listener import Listener
+from oomph.base.params import Params
 from oomph.player.comfort import Comfort
 from oomph.responses.channels import Channels
-from oomph.responses.options import STRONGEST
+from oomph.responses.options import NAMES, STRONGEST
 from oomph.responses.profile import Profile, profile_key
-from oomph.responses.runtime.director import Director, FeelStats
-
-_HELD_BY_A_PAUSE = ("sfx", "ambient", "voice")
-
-
-class _Number:
-    """A number from 0 up, which the director keeps under the same name."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, controls: "FeelControls | None", owner: type) -> float:
-        return self if controls is None else getattr(controls._director, self._name)  # type: ignore[return-value]
-
-    def __set__(self, controls: "FeelControls", value: float) -> None:
-        setattr(controls._director, self._name, checks.number(self._name, value, 0.0, STRONGEST))
+from oomph.responses.runtime.director import Director
+from oomph.responses.runtime.world import FeelStats
 
 
-class FeelControls(EventSource):
-    intensity = _Number()
-    """Multiplies the intensity of every play from now on."""
-    time_scale = _Number()
-    """The game's own speed. oomph never writes it."""
-    quality = _Number()
-    """What the machine can afford: 1 is an ordinary laptop. It trims cosmetics only."""
-    post_quality = _Number()
-    """The quality that post effects need."""
+class FeelControls(EventSource, WarnsOfSlips):
+    """The properties of a `Feel`."""
+
+    _ADVICE: ClassVar = {
+        "speed": "'time_scale'",
+        "pause": "'paused'",
+        "volume": 'audio.set_bus_volume("master", ...)',
+    }
 
     def __init__(self, director: Director) -> None:
         self._director, self._events = director, director.events
-        self._profile_name: str | None = "default"
-        self._on_error: Callable[[Exception], object] | None = None
+        self._channels = Channels(director.channels)
+        self._params = director.audio.params if director.audio else Params(director.params.game)
+
+    @property
+    def intensity(self) -> float:
+        """Multiplies the intensity of every play from now on. It starts at 1."""
+        return self._director.intensity
+
+    @intensity.setter
+    def intensity(self, intensity: float) -> None:
+        self._director.intensity = checks.number("intensity", intensity, 0.0, STRONGEST)
+
+    @property
+    def time_scale(self) -> float:
+        """The game's own speed, which starts at 1. oomph never writes it."""
+        return self._director.time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        self._director.time_scale = checks.number("time_scale", scale, 0.0, STRONGEST)
+
+    @property
+    def quality(self) -> float:
+        """What the machine can afford: 1 is an ordinary laptop. It trims cosmetics only."""
+        return self._director.quality
+
+    @quality.setter
+    def quality(self, quality: float) -> None:
+        self._director.quality = checks.number("quality", quality, 0.0, STRONGEST)
+
+    @property
+    def post_quality(self) -> float:
+        """The quality that post effects need. `math.inf` turns them off."""
+        return self._director.post_quality
+
+    @post_quality.setter
+    def post_quality(self, quality: float) -> None:
+        never = isinstance(quality, float) and quality == math.inf
+        clean = math.inf if never else checks.number("post_quality", quality, 0.0, STRONGEST)
+        self._director.post_quality = clean
+
+    @property
+    def params(self) -> Params:
+        """The whole game's parameters, which a `By` follows. `audio.params` is the same mapping."""
+        return self._params
 
     @property
     def audio(self) -> Audio | None:
+        """What plays its sounds, or None."""
         return self._director.audio
 
     @property
     def listener(self) -> Listener:
+        """Where the player sees and hears from. Its audio has the same one."""
         return self._director.listener
 
     @property
     def channels(self) -> Channels:
-        return self._director.channels
+        """The game's own mutes and levels."""
+        return self._channels
 
     @property
     def stats(self) -> FeelStats:
+        """Counts of plays, refusals and errors."""
         return self._director.stats
 
     @property
@@ -73,25 +108,33 @@ class FeelControls(EventSource):
 
     @property
     def frozen(self) -> bool:
-        """Whether time stands still. A game with a fixed tick skips this step."""
+        """Whether time stands still. A game that counts frames asks `steps` instead."""
         return self.effective_time_scale == 0
 
     @property
     def paused(self) -> bool:
-        """Holds every session and the sfx, ambient and voice buses. Music and UI go on."""
-        return self._director.paused
+        """Holds the sessions and the `paused_buses`. Responses that are not `pausable` go on."""
+        return "game" in self._director.pause.owners
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        director, audio = self._director, self.audio
-        if checks.instance("paused", paused, bool) != director.paused and audio is not None:
-            for bus in _HELD_BY_A_PAUSE:
-                if bus in audio.buses:
-                    (audio.pause_bus if paused else audio.resume_bus)(bus)
-        director.paused = paused
+        self._director.set_paused("game", checks.instance("paused", paused, bool))
+
+    @property
+    def paused_buses(self) -> Sequence[str]:
+        """The buses that `paused` holds. At first they are sfx, ambient and voice."""
+        return self._director.pause.buses
+
+    @paused_buses.setter
+    def paused_buses(self, buses: Sequence[str]) -> None:
+        names = tuple(name.casefold() for name in NAMES.read("paused_buses", buses))
+        for name in names:
+            self._director.library.check_bus(name)
+        self._director.pause.hold(names)
 
     @property
     def comfort(self) -> Comfort:
+        """How much motion, flashing and so on the player wants."""
         return self._director.stage.comfort
 
     @comfort.setter
@@ -111,7 +154,7 @@ class FeelControls(EventSource):
                 raise unknown("profile", profile, known)
             profile = known[name]
         self._director.profile = checks.instance("profile", profile, Profile)
-        self._profile_name = name
+        self._director.profile_name = name
 
     @property
     def profile_names(self) -> tuple[str, ...]:
@@ -139,42 +182,20 @@ class FeelControls(EventSource):
     @property
     def on_error(self) -> Callable[[Exception], object] | None:
         """Is given each error that a handler raises. If None, `update` raises it, at its end."""
-        return self._on_error
+        return self._director.on_error
 
     @on_error.setter
     def on_error(self, function: Callable[[Exception], object] | None) -> None:
-        self._on_error = _function_or_none("on_error", function)
+        self._director.on_error = _function_or_none("on_error", function)
 
     def drama(self, target: Any) -> float:
         """How much recent plays have built up on a target, from 0 to 1."""
-        director = self._director
-        known = director.targets.find(target)
-        half_life = director.profile.drama_half_life
-        return known.drama(director.scheduler.real.now, half_life) if known else 0.0
+        return self._director.drama(target)
 
     def reset_drama(self, target: Any) -> None:
+        """Puts a target's drama back to 0."""
         if known := self._director.targets.find(target):
             known.reset_drama()
-
-    def _refresh_profile(self) -> None:
-        """A profile that was chosen by name follows the file that defines it."""
-        if self._profile_name in self._director.library.profiles:
-            self.profile = self._profile_name
-
-    def _report(self) -> None:
-        """Delivers the events that wait, and then the handlers' errors."""
-        scheduler = self._director.scheduler
-        try:
-            self._events.deliver()
-        finally:
-            errors, scheduler.errors = scheduler.errors, []
-            self.stats.errors += len(errors)
-            for error in errors:
-                if self._on_error is None:
-                    for other in errors[1:4]:
-                        error.add_note(f"in the same frame, another handler raised {other!r}")
-                    raise error
-                self._on_error(error)
 
 
 def _function_or_none(name: str, function: Any) -> Any:

@@ -1,221 +1,334 @@
 """The spine: carries out each play's plan, and moves every session on by one frame."""
 
 import contextlib
-import random
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
-
-import msgspec
 
 from oomph.audio.audio import Audio
 from oomph.audio.diagnostics import Refusal
+from oomph.base.events import raise_first
 from oomph.base.listener import Listener
-from oomph.responses.channels import Channels
-from oomph.responses.choreography import Group
-from oomph.responses.events import FeelEvents
-from oomph.responses.profile import Profile
+from oomph.responses.handler import Handler
+from oomph.responses.runtime import held
+from oomph.responses.runtime.groups import Group
 from oomph.responses.runtime.library import Library
-from oomph.responses.runtime.plan import Request, make_plan
+from oomph.responses.runtime.pause import Pause
+from oomph.responses.runtime.plan import make_plan
+from oomph.responses.runtime.request import Replica, Request, Send
 from oomph.responses.runtime.scheduler import Scheduler
-from oomph.responses.runtime.session import Session
+from oomph.responses.runtime.session import Play, Session, SessionEnded, play_of
 from oomph.responses.runtime.steps import Steps
-from oomph.responses.runtime.targets import Target, Targets
+from oomph.responses.runtime.targets import Target
+from oomph.responses.runtime.task import ENDED, Task
+from oomph.responses.runtime.world import World
 from oomph.stage.clock import INSTANT
 from oomph.stage.look import Look
-from oomph.stage.stage import Stage
 
 _REFUSALS_KEPT = 16
 _RATES_KEPT = 64
 
 
-class FeelStats(msgspec.Struct):
-    """Counts since the `Feel` was made."""
+class Director(World):
+    """Owns the live sessions and their scheduler. It alone begins and ends a play."""
 
-    played: int = 0
-    refused: int = 0
-    errors: int = 0
-    """Handlers that raised."""
-
-
-class Director:
     def __init__(
         self, listener: Listener, audio: Audio | None, library: Library, seed: int | None
     ) -> None:
-        self.listener, self.audio, self.library = listener, audio, library
-        self._random = random.Random(seed)
-        self.next_seed = self._random.getrandbits(32)
-        """Drawn ahead, so that `explain` knows the luck of the next play."""
-        self.stage = Stage(listener.space, self._random.getrandbits(32))
-        self.scheduler, self.targets, self.events = Scheduler(), Targets(), FeelEvents(audio)
-        self.channels, self.profile, self.stats = Channels(), Profile(), FeelStats()
-        self.intensity = self.time_scale = self.quality = self.post_quality = 1.0
-        self.engine_time_scale = 1.0
-        """The engine's own speed, where it has one. It multiplies `time_scale`."""
-        self.paused = self.closed = False
-        self.tags_of: Callable[[Any], Iterable[str] | None] | None = None
-        self.sessions: dict[Session, None] = {}
-        self.groups: dict[str, Group] = {}
-        self.last_picks: dict[Hashable, int] = {}
+        super().__init__(listener, audio, library, seed)
+        self.scheduler = Scheduler(self)
+        self.sessions: dict[Session, Play] = {}
         self.refusals: deque[Refusal] = deque(maxlen=_REFUSALS_KEPT)
-        self.live_handlers, self.max_handlers = 0, 0
-        self.elapsed = 0.0
         self.idle = True
         """Whether a frame has nothing to do but count its time."""
-        self._cooldowns: dict[Hashable, tuple[float, object]] = {}
-        self._prune_at = 0
-        self.chained = 0
-        """How many handlers the chains of this frame have asked for, played or not."""
-        self.replicators: list[Callable[[Any], Callable[[int], None]]] = []
-        """Given a `Replica` before each play that is not local, so that one that cannot be sent
-        raises and changes nothing. What they return is called after the play, even if refused."""
+        self.frame_lent = False
+        """Whether the game has been handed the frame, and so may have written to it."""
+        self.profile_name: str | None = "default"
+        self.on_error: Callable[[Exception], object] | None = None
+        self.holding: dict[str, Session] = {}
+        """What `Feel.hold` keeps up with no target, by name. A target has its own."""
+        self.replicators: list[Callable[[Replica], Send]] = []
+        """Asked before each play that is not local, so that one that cannot be sent raises and
+        changes nothing. What they return is called after the play, even a refused one."""
         self.take_remains: Callable[[Any], object | None] | None = None
         """An adapter's hook, given a target as a play that changes its look begins. It returns its
         own record of the picture and place, which must not keep the target alive, or None."""
+        self.on_unplaced: Callable[[Any, list[Handler]], None] | None = None
+        """An adapter's hook, given a target with no position and the handlers to play on it."""
+        self.pause = Pause(audio)
         self._remaining: dict[Target, None] = {}
-        self._latest = 0.0, 0.0  # the real and game seconds of the last update
         self._steps: dict[float | None, Steps] = {}
+
+    # Plays
 
     def play(self, request: Request, late: float = 0.0) -> Session:
         if request.depth:
-            self.chained += len(request.response.handlers)
-        plan = make_plan(self, request)
-        session = Session(self, plan)
+            self.chained += len(request.script.response.handlers)
+        if self.idle:
+            self.menu.now = self.elapsed
+        play = Play(self, self, plan := make_plan(self, request), request)
+        session = Session(play)
         if plan.reason:
             self.stats.refused += 1
             self.refusals.append(
                 Refusal(time=self.elapsed, name=plan.name or "", reason=plan.reason)
             )
             return session
-        self.stats.played += 1
-        self.idle, self.next_seed = False, self._random.getrandbits(32)
-        response, context, now = request.response, request.context, self.scheduler.real.now
-        if response.cooldown:
-            if len(self._cooldowns) >= self._prune_at:
-                self._cooldowns = {k: v for k, v in self._cooldowns.items() if v[0] > now}
-                self._prune_at = 2 * len(self._cooldowns)
-            # A response with no name is kept, so that no other can take its address.
-            self._cooldowns[request.name or id(response)] = now + response.cooldown, response
-        target = group = None
-        if context.target is not None:
-            target = self.targets.find(context.target) or self.targets.add(context.target)
-            if added := context.magnitude * response.drama / self.profile.drama_capacity:
-                target.add_drama(added, now, self.profile.drama_half_life)
-            if self.take_remains and any(
-                step.reason is None and step.handler.outlives_target for step in plan.steps
-            ):
-                self._keep_remains(target, self.take_remains(context.target))
-        if rules := response.choreography:
-            group = self.groups.setdefault(rules.group.casefold(), Group())
-            group.enter(plan.role, rules, target, now)
-        session._begin(context, target, group)
+        self._begin(play, session, request)
+        scheduler, steps = self.scheduler, enumerate(plan.steps)
+        tasks = [scheduler.add(play, index) for index, step in steps if step.reason is None]
+        if not tasks:
+            scheduler.emptied.append(play)
         with self.together():
-            self.scheduler.start(session, self.audio, late)
+            scheduler.start(tasks, late)
+        if self.errors and not request.depth:
+            self._raise_interruption()
         return session
 
-    def remains(self) -> Iterator[tuple[Any, Any, Look]]:
-        """The remains, target and look of each that is still to be drawn if the game removed it.
+    def release(self, play: Play) -> None:
+        if not play.released and play.plan.reason is None:
+            play.released = True
+            with self.together():
+                held.release(self.scheduler, play)
+            play.tell("release")
 
-        The target is None once it has been collected.
-        """
-        stage, now = self.stage, self.scheduler.real.now
-        for target in self._remaining:
-            look = stage.looks.get(target)
-            if now <= target.shown_until + INSTANT or (look is not None and look.flash > 0):
-                yield target.remains, target.get(), look or stage.plain_look()
+    def pick_up(self, play: Play) -> None:
+        if play.released and not play.done:
+            play.released = False
+            with self.together():
+                held.pick_up(self.scheduler, play)
+            play.tell("pick_up")
+
+    def end(self, play: Play, *, stopped: bool) -> None:
+        if not play.done:
+            self._end(play, stopped)
+        play.tell("stop" if stopped else "done")
+
+    def stop_on(self, target: Target | None) -> None:
+        """Stops what `Feel.hold` keeps up on a target, or on none, and every session on one."""
+        holding = self.holding if target is None else target.holding
+        for session in dict.fromkeys((*(target.sessions if target else ()), *holding.values())):
+            session.stop()
+        holding.clear()
+
+    def stop_all(self) -> None:
+        for play in list(self.sessions.values()):
+            self.end(play, stopped=True)
+        self.groups.clear()
+        self.stop_on(None)
+        for target in list(self.targets.resting):
+            target.locked_until = 0.0
+            self.stop_on(target)
+        self.stage.clear(self.elapsed)
+        self.scheduler.drawing = [one for one in self.scheduler.drawing if one.steps is not ENDED]
+        self._tidy()
+
+    def close(self) -> None:
+        self.closed = True
+        for owner in list(self.pause.owners):
+            self.set_paused(owner, False)
+        for target in list(self.targets.known.values()):
+            target.reset_drama()
+        self.stop_all()
+        self.events.leave_audio()
+
+    def reloaded(self) -> None:
+        """Brings what a data file defines to what is in force: the profile, and held plays."""
+        library = self.library
+        if self.profile_name in library.profiles:
+            self.profile = library.profiles[self.profile_name]
+        with self.together():
+            for play in list(self.sessions.values()):
+                name = play.plan.name
+                if name is None or name not in library or not held.is_holding(play):
+                    continue
+                if library.response(name) != play.plan.script.response:
+                    request = library.request(name, play.context)
+                    play.plan.chains = play.plan.chains | request.chains
+                    held.rescript(self.scheduler, play, request.script)
+
+    def set_paused(self, owner: str, paused: bool) -> None:
+        """The pause lasts until each owner has let go: the "game", or an adapter's own."""
+        self.pause.take(owner, paused)
+        self.paused = bool(self.pause.owners)
+
+    def together(self) -> contextlib.AbstractContextManager[object]:
+        return contextlib.nullcontext() if self.audio is None else self.audio.together()
+
+    # Frames
+
+    def update(self, dt: float) -> float:
+        """Builds the next frame, and returns how much game time it holds."""
+        self.elapsed += dt
+        # In a pause handlers still draw, so that a change of comfort shows behind the menu.
+        real_dt = 0.0 if self.paused else dt
+        stage, real = self.stage, self.real
+        if self.idle and not stage.particles.count:  # the game may emit its own
+            game_dt = real_dt * self.time_scale * self.engine_time_scale
+            self.counted = real.now = real.now + real_dt
+            self.game.now += game_dt
+            self.latest = dt, game_dt
+            if self.frame_lent:
+                self.frame_lent = False
+                stage.new_frame()
+            return game_dt
+        scheduler, self.chained = self.scheduler, 0
+        self._end_tasks_of_gone_targets()
+        drawing, scheduler.drawing = scheduler.drawing, []
+        real.advance(real_dt)
+        self.menu.now = self.elapsed - dt
+        self.menu.advance(dt)
+        stage.begin(real_dt, dt)
+        with self.together():
+            self._follow_params()
+            # First, so that a hit stop whose delay ended within this frame counts from then.
+            scheduler.wake(real)
+            game_dt = real_dt * stage.time_scale(real.before, real.now) * self.time_scale
+            game_dt *= self.engine_time_scale
+            self.counted, self.latest = real.now, (dt, game_dt)
+            self.game.advance(game_dt)
+            scheduler.wake(self.game)
+            if self.paused:
+                drawing = self._draw_paused(drawing)
+            scheduler.wake(self.menu)
+            scheduler.step(drawing)
+        stage.finish(self.elapsed, real_dt, game_dt, dt, post=self.quality >= self.post_quality)
+        self._tidy()
+        return game_dt
+
+    def report(self) -> None:
+        """Delivers the events that wait, and then the errors. One that raises holds none back."""
+        raised: list[BaseException] = []
+        try:
+            self.events.deliver()
+        except BaseException as error:
+            raised.append(error)
+        errors, self.errors = self.errors, []
+        self.stats.errors += len(errors)
+        unhandled = []
+        for each in errors:
+            if self.on_error is None or not isinstance(each, Exception):
+                unhandled.append(each)
+                continue
+            try:
+                self.on_error(each)
+            except BaseException as error:
+                raised.append(error)
+        raise_first(unhandled + raised, "in the same frame, another handler raised")
 
     def steps(self, rate: float | None) -> int:
         if rate not in self._steps:
             if len(self._steps) >= _RATES_KEPT:
                 del self._steps[next(iter(self._steps))]
             self._steps[rate] = Steps(rate)
-        dt, game_dt = latest = self._latest
+        dt, game_dt = latest = self.latest
         return self._steps[rate].count(latest, dt, game_dt / dt if dt else self.scale_now)
 
-    @property
-    def scale_now(self) -> float:
-        held = self.stage.holds.scale_at(self.scheduler.real.now, self.stage.comfort.hit_stop)
-        return 0.0 if self.paused else held * self.time_scale * self.engine_time_scale
+    def remains(self) -> Iterator[tuple[Any, Any, Look]]:
+        """The remains, target and look of each that is still to be drawn if the game removed it.
 
-    def cooling(self, request: Request) -> bool:
-        entry = self._cooldowns.get(request.name or id(request.response))
-        return entry is not None and self.scheduler.real.now < entry[0] - INSTANT
+        The target is None once it has been collected.
+        """
+        stage, now = self.stage, self.real.now
+        for target in self._remaining:
+            look = stage.looks.get(target)
+            if now <= target.shown_until + INSTANT or (look is not None and look.flash > 0):
+                yield target.remains, target.get(), look or stage.plain_look()
 
-    def update(self, dt: float) -> float:
-        """Builds the next frame, and returns how much game time it holds."""
-        self.elapsed += dt
-        if self.paused:
-            dt = 0.0  # handlers still draw, so that a change of comfort shows behind the menu
-        scheduler, stage, real = self.scheduler, self.stage, self.scheduler.real
-        if self.idle and not stage.particles._count:  # the game may emit its own
-            game_dt = dt * self.time_scale * self.engine_time_scale
-            scheduler.counted = real.now = real.now + dt
-            scheduler.game.now += game_dt
-            self._latest = dt, game_dt
-            return game_dt
-        self.chained = 0
-        self._end_runs_of_gone_targets()
-        drawing, scheduler.drawing = scheduler.drawing, []
-        real.advance(dt)
-        stage.begin(dt)
-        with self.together():
-            # First, so that a hit stop whose delay ended within this frame counts from then.
-            scheduler.wake(real, self.audio)
-            game_dt = dt * stage.time_scale(real.before, real.now) * self.time_scale
-            game_dt *= self.engine_time_scale
-            scheduler.counted = real.now
-            scheduler.game.advance(game_dt)
-            scheduler.wake(scheduler.game, self.audio)
-            scheduler.step(drawing)
-        stage.finish(self.elapsed, post=self.quality >= self.post_quality, paused=self.paused)
-        self._tidy()
-        self._latest = dt, game_dt
-        return game_dt
+    def _begin(self, play: Play, session: Session, request: Request) -> None:
+        plan, context, now = play.plan, request.context, self.real.now
+        response, target, group, remains = plan.response, None, None, None
+        if self.on_unplaced and context.at is None and context.target is not None:
+            cast = [step.handler for step in plan.steps if step.reason is None]
+            self.on_unplaced(context.target, cast)
+        if self.take_remains and any(
+            step.reason is None and step.handler.outlives_target for step in plan.steps
+        ):
+            remains = None if context.target is None else self.take_remains(context.target)
+        self.stats.played += 1
+        self.idle, self.next_seed = False, self.random.getrandbits(32)
+        if response.cooldown:
+            self.cool(request, response.cooldown)
+        if context.target is not None:
+            target = self.targets.find(context.target) or self.targets.add(context.target)
+            if added := context.magnitude * response.drama / self.profile.drama_capacity:
+                target.add_drama(added, now, self.profile.drama_half_life)
+            if remains is not None:
+                target.remains, self._remaining[target] = remains, None
+            target.sessions[session] = play
+            self.targets.resting.pop(target, None)
+        if rules := response.choreography:
+            group = self.groups.setdefault(rules.group.casefold(), Group())
+            group.enter(plan.role, rules, target, now)
+        play.begin(context, target, group)
+        play.session, self.sessions[session] = session, play
+        play.recount()
+        for name, value in (request.params or {}).items():
+            play.scope.put(name, value, glide=False)
+        if plan.script.params:
+            held.take_intensity(play)
 
-    def together(self) -> contextlib.AbstractContextManager[object]:
-        return contextlib.nullcontext() if self.audio is None else self.audio.together()
+    def _end(self, play: Play, stopped: bool) -> None:
+        play.done = True
+        session, target = play.session, play.target
+        for task in list(play.tasks):
+            self.scheduler.stop(task)
+        del self.sessions[session]
+        play.recount()
+        if play.group is not None:
+            play.group.leave(play.plan.role)
+        if self.events.wanted(SessionEnded):
+            self.events.send(SessionEnded(session, target and target.get(), stopped))
+        holding = self.holding if target is None else target.holding
+        if (name := play.plan.name) and (stopped or play.released) and holding.get(name) is session:
+            del holding[name]
+        if target is not None:
+            del target.sessions[session]
+            if not target.sessions:
+                self.targets.resting[target] = None
+        play.let_go()
 
-    def stop_all(self) -> None:
-        for session in list(self.sessions):
-            session.stop()
-        self.groups.clear()
-        for target in self.targets.resting:
-            target.locked_until = 0.0
-        self.stage.clear(self.elapsed)
-        self.scheduler.drawing = [run for run in self.scheduler.drawing if not run.session.done]
-        self._tidy()
+    def _follow_params(self) -> None:
+        try:
+            self.params.refresh()
+        except BaseException as error:  # the game's own locator, for a distance
+            self.errors.append(error)
 
-    def close(self) -> None:
-        self.closed = True
-        for target in list(self.targets.known.values()):
-            target.reset_drama()
-        self.stop_all()
-        self.events.leave_audio()
+    def _draw_paused(self, drawing: list[Task]) -> list[Task]:
+        """Steps the tasks that the pause holds, and returns the rest, which alone may rumble."""
+        self.scheduler.step([task for task in drawing if task.clock is not self.menu])
+        self.stage.silence_rumble()
+        return [task for task in drawing if task.clock is self.menu]
 
-    def _end_runs_of_gone_targets(self) -> None:
+    def _raise_interruption(self) -> None:
+        """Ctrl+C or `sys.exit` in a handler's first step does not wait for the next update."""
+        for error in self.errors:
+            if not isinstance(error, Exception):
+                self.errors.remove(error)
+                raise error
+
+    def _end_tasks_of_gone_targets(self) -> None:
         # The rest of the session goes on: a death's sound and sparks outlive the one who died.
         while self.targets.gone:
             target = self.targets.gone.pop()
-            for session in list(target.sessions):
-                for run in list(session._runs):
-                    handler = run._step.handler
+            for session in target.holding.values():
+                play_of(session).tell("stop")
+            for play in list(target.sessions.values()):
+                for task in list(play.tasks):
+                    handler = task.handler
                     goes_on = handler.outlives_target and target.remains is not None
-                    if run._endless or (handler.needs_target and not goes_on):
-                        self.scheduler.stop(run)
-
-    def _keep_remains(self, target: Target, remains: object | None) -> None:
-        if remains is not None:
-            target.remains, self._remaining[target] = remains, None
+                    if task.endless or (handler.needs_target and not goes_on):
+                        self.scheduler.stop(task)
 
     def _tidy(self) -> None:
-        scheduler, targets = self.scheduler, self.targets
+        scheduler, targets, now = self.scheduler, self.targets, self.real.now
         while scheduler.emptied:
             emptied, scheduler.emptied = scheduler.emptied, []
-            for session in emptied:
-                session._end(stopped=False)
+            for play in emptied:
+                if not (play.tasks or play.done):
+                    self.end(play, stopped=False)
         scheduler.sweep()
         if self.groups:
-            now = scheduler.real.now
             self.groups = {name: group for name, group in self.groups.items() if group.in_use(now)}
         if self._remaining:
             looks = self.stage.looks
@@ -223,5 +336,5 @@ class Director:
                 target.remains = None
                 del self._remaining[target]
         if targets.resting:
-            targets.prune(scheduler.real.now, self.stage.looks)
+            targets.prune(now, self.stage.looks)
         self.idle = not (self.sessions or targets.resting) and self.stage.settled

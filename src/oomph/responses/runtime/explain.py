@@ -1,16 +1,21 @@
 """Looks inside a `Feel`: why a play would be as it is, and what is going on now."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from oomph.audio.diagnostics import AudioSnapshot, Refusal
+from oomph.base.by import Value
+from oomph.base.definition import followed
+from oomph.base.follower import read_once
 from oomph.responses.choreography import Role
-from oomph.responses.runtime.director import Director, FeelStats
-from oomph.responses.runtime.plan import Factors, Request, Step, make_plan
-
-if TYPE_CHECKING:
-    from oomph.responses.runtime.session import Session
+from oomph.responses.faults import faults
+from oomph.responses.handler import Handler, common, has_no_duration
+from oomph.responses.runtime.director import Director
+from oomph.responses.runtime.plan import Factors, Step, first_scope, make_plan
+from oomph.responses.runtime.request import Request
+from oomph.responses.runtime.session import Session
+from oomph.responses.runtime.world import FeelStats
 
 
 class Explanation(msgspec.Struct, frozen=True, kw_only=True):
@@ -28,6 +33,10 @@ class Explanation(msgspec.Struct, frozen=True, kw_only=True):
     steps: tuple[Step, ...]
     notes: tuple[str, ...]
     """What would then turn it down: the machine's quality and the player's comfort."""
+    params: dict[str, Value | None] = {}
+    """Each parameter that it follows, with its value now, or None if it has none."""
+    handlers: tuple[Handler, ...] = ()
+    """Those of the steps, with what each `By` comes to now."""
 
     def __str__(self) -> str:
         product = " × ".join(
@@ -37,17 +46,47 @@ class Explanation(msgspec.Struct, frozen=True, kw_only=True):
         lines = [f"{self.name or 'The response'} {verdict}", f"  {self.intensity:.4g} = {product}"]
         if self.falloff < 1:
             lines.append(f"  at a distance of {self.distance:.4g}, {self.falloff:.4g} is left")
-        for step in self.steps:
-            when = f" after {step.start:g} s" if step.start else ""
-            what = f"skipped: {step.reason}" if step.reason else f"{step.intensity:.4g}{when}"
-            lines.append(f"  {step.handler.type_name():<13} {what}")
+        if self.params:
+            values = (f"{name} = {_shown(value)}" for name, value in self.params.items())
+            lines.append(f"  with {', '.join(values)}")
+        for step, now in zip(
+            self.steps, self.handlers or [s.handler for s in self.steps], strict=True
+        ):
+            what = f"skipped: {step.reason}" if step.reason else _course(step, now)
+            values = (f"{name} {_shown(getattr(now, name))}" for name in followed(step.handler))
+            follows = f" ({', '.join(values)})" if followed(step.handler) else ""
+            lines.append(f"  {step.handler.type_name():<13} {what}{follows}")
         return "\n".join([*lines, *(f"  {note}" for note in self.notes)])
+
+
+def _course(step: Step, handler: Handler) -> str:
+    words = [f"{step.intensity:.4g}"]
+    if common(handler, "when") == "release":
+        words.append("on release")
+    if step.start:
+        words.append(f"after {step.start:g} s")
+    if every := common(handler, "every"):
+        words.append(f"every {every}" if isinstance(every, str) else f"every {every:.4g} s")
+        words.append(f"× {times}" if (times := common(handler, "times")) else "until released")
+    elif has_no_duration(handler):
+        words.append("until released")
+    return " ".join(words)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(
+        value, tuple
+    ):  # a pool of one, or a range with one end, is shown as it was written
+        return _shown(value[0]) if len(set(value)) == 1 else f"[{', '.join(map(_shown, value))}]"
+    return "nothing" if value is None else f"{value:.4g}" if type(value) is float else str(value)
 
 
 def explain(director: Director, request: Request) -> Explanation:
     plan, comfort = make_plan(director, request), director.stage.comfort
-    for step in plan.steps:
-        step.reason = step.reason or _why_unheard(director, step, request.context.at)
+    scope = first_scope(director, request)
+    handlers = tuple(read_once(step.handler, scope) for step in plan.steps)
+    for step, handler in zip(plan.steps, handlers, strict=True):
+        step.reason = step.reason or _why_unheard(director, handler, request.context.at)
     levels = {name: getattr(comfort, name) for name in comfort.AMOUNTS}
     notes = [f"comfort.{name} is {level:g}" for name, level in levels.items() if level < 1]
     if director.quality < director.post_quality:
@@ -55,8 +94,9 @@ def explain(director: Director, request: Request) -> Explanation:
             f"post effects are off: quality {director.quality:.3g} is below "
             f"post_quality {director.post_quality:g}"
         )
-    if director.paused:
+    if director.paused and plan.response.pausable:
         notes.append("the Feel is paused")
+    notes += [f"{one.type_name()}: {fault}" for one in handlers for fault in faults(one)]
     return Explanation(
         name=plan.name,
         reason=plan.reason,
@@ -67,15 +107,17 @@ def explain(director: Director, request: Request) -> Explanation:
         falloff=plan.falloff,
         steps=plan.steps,
         notes=tuple(notes),
+        params={name: scope.get(name) for name in sorted(plan.script.params)},
+        handlers=handlers,
     )
 
 
-def _why_unheard(director: Director, step: Step, at: Any) -> str | None:
+def _why_unheard(director: Director, handler: Handler, at: Any) -> str | None:
     """The audio's reason, if it has one against every sound that the handler might pick."""
     if (audio := director.audio) is None:
         return None
-    at = at if getattr(step.handler, "placed", True) else None
-    sounds = [need.name for need in step.handler.needs() if need.kind == "sound"]
+    at = at if getattr(handler, "placed", True) else None
+    sounds = [need.name for need in handler.needs() if need.kind == "sound"]
     reasons = [audio.refusal(name, at=at) for name in sounds]
     return reasons[0] if reasons and all(reasons) else None
 
@@ -83,7 +125,7 @@ def _why_unheard(director: Director, step: Step, at: Any) -> str | None:
 class FeelSnapshot(msgspec.Struct, frozen=True, kw_only=True):
     """What a `Feel` is doing, for an overlay or a log."""
 
-    sessions: "list[Session]"
+    sessions: list[Session]
     """Those that are playing, oldest first."""
     live_handlers: int
     max_handlers: int
@@ -100,7 +142,7 @@ class FeelSnapshot(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def snapshot(director: Director) -> FeelSnapshot:
-    now, half_life = director.scheduler.real.now, director.profile.drama_half_life
+    now, half_life = director.real.now, director.profile.drama_half_life
     drama = [
         (one.get(), one.drama(now, half_life)) for one in list(director.targets.known.values())
     ]

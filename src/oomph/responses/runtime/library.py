@@ -1,16 +1,24 @@
 """The responses, profiles and handler types that one `Feel` knows by name."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
 
-from oomph.audio.audio import Audio
+from oomph.audio.audio import Audio, parts_of
 from oomph.base import checks
-from oomph.base.errors import OomphError, unknown
+from oomph.base.definition import fields_of
+from oomph.base.errors import OomphError, hint, unknown
+from oomph.base.params import ParamStore
 from oomph.responses.context import Context
 from oomph.responses.handler import Handler, Need
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
-from oomph.responses.runtime.plan import DEEPEST_CHAIN, Request
+from oomph.responses.runtime.request import Request
+from oomph.responses.runtime.script import Script, forms_of, needs_of
+
+DEEPEST_CHAIN = 8
+
+Playable: TypeAlias = str | Response | Handler | Sequence[Handler]
+"""A response or its name, a handler or its type's name, or a list of handlers."""
 
 
 class BuiltIns(Protocol):
@@ -18,13 +26,15 @@ class BuiltIns(Protocol):
 
     response_names: tuple[str, ...]
     sound_names: tuple[str, ...]
+    param_names: tuple[str, ...]
     profiles: Mapping[str, Profile]
 
     def response(self, name: str) -> Response: ...
-    def register_sound(self, name: str) -> None: ...
 
 
 class Library:
+    """Owns what is known by name, and turns a name into a request whose needs are all met."""
+
     def __init__(
         self, audio: Audio | None, built_ins: BuiltIns, handler_types: Iterable[type[Handler]]
     ) -> None:
@@ -32,6 +42,9 @@ class Library:
         self.responses: dict[str, Response] = {}
         self.profiles = dict(built_ins.profiles)
         self.handler_types = {cls.type_name(): cls for cls in handler_types}
+        self.params: ParamStore = ParamStore() if audio is None else parts_of(audio).params
+        self.params.used.update(built_ins.param_names)
+        self._scripts: dict[str, Script] = {}
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -49,19 +62,34 @@ class Library:
             return self.built_ins.response(name)
         raise unknown("response", name, self.names)
 
-    def request(self, response: str | Response, context: Context) -> Request:
-        """Checks that every sound, bus and chain exists, down to the end of the chains."""
-        name = None if isinstance(response, Response) else response
-        found = response if isinstance(response, Response) else self.response(response)
-        waiting, chains = [found], {}
+    def request(self, playable: Playable, context: Context, *, endless: bool = False) -> Request:
+        """Checks that every sound, bus and chain exists, down to the end of the chains.
+
+        With `endless`, a handler that is played by its type's name lasts until it is released.
+        """
+        name = playable if isinstance(playable, str) else None
+        if name is None:
+            script = self._script_of(_as_response(playable), None)
+        elif name in self:
+            script = self._script(name)
+        else:
+            script = self._script_of(Response([self._handler(name, endless)]), name)
+        waiting, chains = [script], {}
         while waiting:
-            for need in needs_of(waiting.pop()):
+            for need in waiting.pop().needs:
                 if need.kind != "response":
                     self._provide(need)
                 elif need.name not in chains:
-                    chains[need.name] = self.response(need.name)
+                    chains[need.name] = self._script(need.name)
                     waiting.append(chains[need.name])
-        return Request(name, found, context, chains)
+        return Request(name, script, context, chains)
+
+    def loops(self, handler: Handler) -> bool:
+        """Whether it may play a sound that loops."""
+        if self.audio is None or handler.kind != "audio":
+            return False
+        bank, needs = parts_of(self.audio).bank, (n for h in forms_of(handler) for n in h.needs())
+        return any(bank.get(need.name).options.loop for need in needs if need.kind == "sound")
 
     def register(self, name: str, response: Response) -> None:
         if not isinstance(name, str) or not name:
@@ -71,6 +99,7 @@ class Library:
                 self.check_bus(need.name)
         check_chains(name, lambda link: response if link == name else self.responses.get(link))
         self.responses[name] = response
+        self._script(name)  # so that setting its parameters does not warn
 
     def register_handler(self, handler: type[Handler], name: str | None) -> None:
         if not (isinstance(handler, type) and issubclass(handler, Handler)):
@@ -81,20 +110,48 @@ class Library:
         self.handler_types[name.casefold()] = handler
 
     def check_bus(self, name: str) -> None:
-        if self.audio is not None and name.casefold() not in self.audio.buses:
+        if self.audio is not None and name.casefold() not in ("master", *self.audio.buses):
             raise unknown("bus", name, self.audio.buses)
+
+    def _script(self, name: str) -> Script:
+        response, script = self.response(name), self._scripts.get(name)
+        if script is None or script.response is not response:
+            script = self._scripts[name] = self._script_of(response, name)
+        return script
+
+    def _script_of(self, response: Response, name: str | None) -> Script:
+        script = Script(response, name)
+        self.params.used.update(script.params)
+        return script
+
+    def _handler(self, name: str, endless: bool) -> Handler:
+        if (cls := self.handler_types.get(name.casefold())) is None:
+            advice = hint(name, self.names) or hint(name, self.handler_types)
+            raise OomphError(f"unknown response {name!r}{advice}")
+        fields = fields_of(cls)
+        if required := [field.name for field in fields.values() if field.required]:
+            raise OomphError(
+                f"unknown response {name!r}; the handler of that name needs a {required[0]}, "
+                f"so play {cls.__name__}(...) itself"
+            )
+        options: dict[str, Any] = {"duration": None} if endless and "duration" in fields else {}
+        return cls(**options)
 
     def _provide(self, need: Need) -> None:
         if need.kind == "bus":
             self.check_bus(need.name)
-        elif self.audio is not None and need.name not in self.audio:
-            if need.name not in self.built_ins.sound_names:
-                raise unknown("sound", need.name, (*self.audio.names, *self.built_ins.sound_names))
-            self.built_ins.register_sound(need.name)
+        elif self.audio is not None and need.kind == "sound":
+            parts_of(self.audio).bank.get(need.name)
 
 
-def needs_of(response: Response) -> list[Need]:
-    return [need for handler in response.handlers if handler.enabled for need in handler.needs()]
+def _as_response(playable: Any) -> Response:
+    if isinstance(playable, Response):
+        return playable
+    if isinstance(playable, Handler):
+        return Response([playable])
+    if isinstance(playable, list | tuple):
+        return Response(playable)
+    raise checks.wrong("response", "a name, a Response, a handler or a list of them", playable)
 
 
 def check_chains(

@@ -5,25 +5,30 @@
 
 import math
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from oomph.base import checks
-from oomph.responses.channels import covered
-from oomph.responses.choreography import Role
+from oomph.base.definition import followed
+from oomph.base.follower import read_once
+from oomph.base.params import Scope
+from oomph.responses.channels import covered, lineage
+from oomph.responses.choreography import Role, role_scale
 from oomph.responses.context import Context
-from oomph.responses.handler import Handler
+from oomph.responses.handler import Handler, common
+from oomph.responses.profile import drama_factor, suppresses
 from oomph.responses.response import Response
+from oomph.responses.runtime.library import DEEPEST_CHAIN
+from oomph.responses.runtime.request import Request
+from oomph.responses.runtime.script import Script
+from oomph.responses.runtime.world import World
 from oomph.stage.noise import scramble, uniform
 
-if TYPE_CHECKING:
-    from oomph.responses.runtime.director import Director
-
-DEEPEST_CHAIN = 8
 FAINTEST = 0.01
 """An effect that distance has weakened to this is not worth starting."""
-_STRONGEST = 1e6  # so that nothing downstream can overflow
+STRONGEST_PLAY = 1e6
+"""So that nothing downstream can overflow."""
 
 
 def intensity_at(base: float, distance: float, radius: float) -> float:
@@ -63,31 +68,14 @@ class Step(msgspec.Struct):
     """Why it is skipped, or None if it plays."""
 
 
-class Request(msgspec.Struct):
-    """A play that has been asked for, with every argument checked."""
-
-    name: str | None
-    response: Response
-    context: Context
-    chains: dict[str, Response]
-    """What it chains to, as that is now, so that a reload leaves the session alone."""
-    seed: int | None = None
-    """Given when other machines must see and hear the same variation."""
-    depth: int = 0
-    drama: float | None = None
-    """A chained play keeps its parent's factor, or it would count the drama that this one added."""
-    supporting: bool = False
-    """Whether it is chained from a play that was not the primary."""
-    ignore_cooldown: bool = False
-    all_or_nothing: bool = False
-    """Whether to refuse all of it, sound too, when distance has left too little."""
-
-
 class Plan(msgspec.Struct):
     name: str | None
+    script: Script
+    response: Response
+    """With what each `By` comes to as the play starts."""
     seed: int
     shared: bool
-    chains: dict[str, Response]
+    chains: dict[str, Script]
     depth: int
     leads: bool
     role: Role
@@ -101,46 +89,66 @@ class Plan(msgspec.Struct):
     """How many of its handlers play."""
 
 
-def make_plan(director: "Director", request: Request) -> Plan:
-    response, context, profile = request.response, request.context, director.profile
-    target, now = director.targets.find(context.target), director.scheduler.real.now
+def make_plan(world: World, request: Request) -> Plan:
+    script, context, profile = request.script, request.context, world.profile
+    scope = first_scope(world, request) if script.params else None
+    response = script.response if scope is None else read_once(script.response, scope)
+    target, now = world.targets.find(context.target), world.real.now
     rules, role = response.choreography, Role.PRIMARY
-    if rules is not None and (group := director.groups.get(rules.group.casefold())):
+    if rules is not None and (group := world.groups.get(rules.group.casefold())):
         role = group.role_for(rules, target, now)
     drama = target.drama(now, profile.drama_half_life) if target else 0.0
     factors = Factors(
         context.intensity,
         response.intensity,
-        director.intensity,
-        director.channels._lowest(response.channels),
-        profile._drama_factor(drama) if request.drama is None else request.drama,
+        world.intensity,
+        world.channels.lowest(response.channels),
+        drama_factor(profile, drama) if request.drama is None else request.drama,
         profile.intensity,
-        rules._scale(role) if rules else 1.0,
+        role_scale(rules, role) if rules else 1.0,
     )
-    distance = None if context.at is None else director.listener.distance_to(context.at)
+    distance = None if context.at is None else world.listener.distance_to(context.at)
     plan = Plan(
         request.name,
-        seed=director.next_seed if request.seed is None else request.seed,
+        script,
+        response,
+        seed=world.next_seed if request.seed is None else request.seed,
         shared=request.seed is not None,
         chains=request.chains,
         depth=request.depth,
         leads=role is Role.PRIMARY and not request.supporting,
         role=role,
         factors=factors,
-        intensity=min(math.prod(factors), _STRONGEST),
+        intensity=min(math.prod(factors), STRONGEST_PLAY),
         distance=distance,
-        falloff=intensity_at(1.0, distance, response.radius)
-        if distance and response.radius
-        else 1.0,
+        falloff=falloff_of(response, distance),
     )
-    plan.reason = _refusal(director, request, plan)
+    plan.reason = _refusal(world, request, plan)
     if plan.reason is None:
-        steps = enumerate(response.handlers)
-        plan.steps = tuple([_step(director, context, plan, *step) for step in steps])
-        plan.size = sum([step.reason is None for step in plan.steps])
-        if director.live_handlers + (plan.size or 1) > director.max_handlers:
+        cast(world, context, plan, scope)
+        if world.live_handlers + (plan.size or 1) > world.max_handlers:
             plan.reason, plan.steps = "budget", ()
     return plan
+
+
+def first_scope(world: World, request: Request) -> Scope:
+    """The parameters as a play would find them if it started now."""
+    context = request.context
+    scope = world.scope_for(context, context.target, request.outer, lambda: 0.0)
+    for name, value in (request.params or {}).items():
+        scope.put(name, value, glide=False)
+    return scope
+
+
+def falloff_of(response: Response, distance: float | None) -> float:
+    return intensity_at(1.0, distance, response.radius) if distance and response.radius else 1.0
+
+
+def cast(world: World, context: Context, plan: Plan, scope: Scope | None) -> None:
+    """Gives a plan its steps."""
+    handlers = enumerate(plan.response.handlers)
+    plan.steps = tuple([_step(world, context, plan, scope, *each) for each in handlers])
+    plan.size = sum([step.reason is None for step in plan.steps])
 
 
 def handler_seed(seed: int, index: int) -> int:
@@ -148,74 +156,102 @@ def handler_seed(seed: int, index: int) -> int:
     return scramble(scramble(seed) + index)
 
 
-def _refusal(director: "Director", request: Request, plan: Plan) -> str | None:
-    response, profile = request.response, director.profile
-    if director.closed:
+def unlucky(handler: Handler, seed: int) -> bool:
+    return handler.chance < 1 and uniform(seed - 1) >= handler.chance
+
+
+def share_of(plan: Plan, handler: Handler, seed: int) -> float:
+    """What a handler takes of its session's intensity: its own, with jitter and distance."""
+    share = handler.intensity
+    if handler.jitter and share:
+        share = max(share + handler.jitter * (2 * uniform(seed - 2) - 1), 0.0)
+    distance, near, far = plan.distance, handler.fade_distance, handler.max_distance
+    if distance is not None and far is not None and near is not None and distance > near:
+        share *= (far - distance) / (far - near) if distance < far else 0.0
+    return share * plan.falloff if plan.falloff < 1 and handler.falls_off else share
+
+
+def _refusal(world: World, request: Request, plan: Plan) -> str | None:
+    response, profile = plan.response, world.profile
+    if world.closed:
         return "closed"
-    if covered(response.channels, director.channels._muted):
+    if covered(response.channels, world.channels.muted):
         return "muted"
     if covered(response.channels, profile.muted_channels):
         return "muted"
     kinds = (handler.kind for handler in response.handlers)
-    if response.handlers and all(profile._suppresses(kind, director.quality) for kind in kinds):
+    if response.handlers and all(suppresses(profile, kind, world.quality) for kind in kinds):
         return "suppressed"
-    if response.cooldown and not request.ignore_cooldown and director.cooling(request):
+    if response.cooldown and not request.ignore_cooldown and world.cooling(request):
         return "cooldown"
     if request.all_or_nothing and request.context.intensity * plan.falloff <= FAINTEST + 1e-12:
         return "too weak"
-    if request.depth and director.chained > director.max_handlers:
+    if request.depth and world.chained > world.max_handlers:
         return "budget"  # before its steps are made, because chains multiply
     return "too deep" if request.depth > DEEPEST_CHAIN else None
 
 
-def _step(director: "Director", context: Context, plan: Plan, index: int, handler: Handler) -> Step:
-    if reason := _why_not(director, context, plan, handler):
-        return Step(handler, reason=reason)
-    if handler.chance < 1 and uniform(handler_seed(plan.seed, index) - 1) >= handler.chance:
-        return Step(handler, reason="left out by chance")
-    own = handler.intensity
-    if handler.jitter and own:
-        swing = 2 * uniform(handler_seed(plan.seed, index) - 2) - 1
-        own = max(own + handler.jitter * swing, 0.0)
-    intensity, distance, farthest = plan.intensity * own, plan.distance, handler.max_distance
-    if distance is not None and farthest is not None:
-        if distance > farthest:
-            return Step(handler, reason="beyond its max_distance")
-        if handler.fade_distance is not None and distance > handler.fade_distance:
-            intensity *= (farthest - distance) / (farthest - handler.fade_distance)
-    if plan.falloff < 1 and handler.falls_off:
-        intensity *= plan.falloff
-        if intensity <= FAINTEST:
-            return Step(handler, reason="too far for the response's radius")
-    if intensity == 0 and handler.kind != "gameplay":
-        return Step(handler, reason="its intensity is 0")
-    return Step(handler, intensity, handler.delay)
+def _step(
+    world: World, context: Context, plan: Plan, scope: Scope | None, index: int, written: Handler
+) -> Step:
+    handler = written if scope is None else read_once(written, scope)
+    if reason := _why_not(world, context, plan, handler):
+        return Step(written, reason=reason)
+    seed = handler_seed(plan.seed, index) if handler.chance < 1 or handler.jitter else 0
+    if seed and unlucky(handler, seed) and not common(handler, "every"):  # a repeat draws anew
+        return Step(written, reason="left out by chance")
+    distance, farthest = plan.distance, handler.max_distance
+    if distance is not None and farthest is not None and distance > farthest:
+        return Step(written, reason="beyond its max_distance")
+    intensity = plan.intensity * share_of(plan, handler, seed)
+    if intensity <= FAINTEST:
+        rises = _may_rise(world, plan, written)
+        if plan.falloff < 1 and handler.falls_off and (plan.falloff <= FAINTEST or not rises):
+            return Step(written, reason="too far for the response's radius")
+        if intensity == 0 and handler.kind != "gameplay" and not rises:
+            return Step(written, reason="its intensity is 0")
+    return Step(written, intensity, handler.delay)
 
 
-def _why_not(director: "Director", context: Context, plan: Plan, handler: Handler) -> str | None:
+def _may_rise(world: World, plan: Plan, handler: Handler) -> bool:
+    """Whether a parameter or the game can be expected to bring it up from nothing."""
+    if "intensity" in followed(handler):
+        return True
+    script = plan.script
+    live = script.held or "intensity" in followed(script.response) or world.library.loops(handler)
+    return live and handler.intensity > 0
+
+
+def _why_not(world: World, context: Context, plan: Plan, handler: Handler) -> str | None:
     kind = handler.kind
     if not handler.enabled:
         return "not enabled"
-    if director.profile._suppresses(kind, director.quality):
+    if suppresses(world.profile, kind, world.quality):
         return "suppressed by the profile"
-    if director.quality < handler.min_quality:
+    if world.quality < handler.min_quality:
         return "the quality is below its min_quality"
-    if kind == "audio" and director.audio is None:
+    if world.audio is None and (kind == "audio" or _on_the_beat(handler)):
         return "this Feel has no audio"
     if kind == "time" and not plan.leads:
         return "only the primary may stop time"
-    if handler.needs_target and context.target is None:
+    aimed = handler.needs_target or (kind == "time" and getattr(handler, "target_only", False))
+    if aimed and context.target is None:
         return "the play has no target"
-    if handler.target_tags and not _has_tags(director, context.target, handler.target_tags):
+    if handler.target_tags and not _has_tags(world, context.target, handler.target_tags):
         return "the target lacks a tag"
-    if handler.source_tags and not _has_tags(director, context.source, handler.source_tags):
+    if handler.source_tags and not _has_tags(world, context.source, handler.source_tags):
         return "the source lacks a tag"
     return None
 
 
-def _has_tags(director: "Director", thing: Any, wanted: Collection[str]) -> bool:
+def _on_the_beat(handler: Handler) -> bool:
+    return type(handler.every) is str and common(handler, "every") is not None
+
+
+def _has_tags(world: World, thing: Any, wanted: Collection[str]) -> bool:
     if thing is None:
         return False
-    tags = director.tags_of(thing) if director.tags_of else getattr(thing, "tags", None)
-    held = {tags} if isinstance(tags, str) else set(tags or ())
-    return {tag.casefold() for tag in wanted} <= {str(tag).casefold() for tag in held}
+    tags = world.tags_of(thing) if world.tags_of else getattr(thing, "tags", None)
+    own = [tags] if isinstance(tags, str) else tags or ()
+    held = {name for tag in own for name in lineage(str(tag).casefold())}
+    return {tag.casefold() for tag in wanted} <= held

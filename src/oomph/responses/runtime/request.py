@@ -1,22 +1,51 @@
-"""Turns the arguments of a play into a checked request, before anything is changed."""
+"""A play that has been asked for, and what other machines need to know of it."""
 
-import math
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 
-from oomph.base import checks
-from oomph.base.errors import OomphError
-from oomph.responses.context import Context, resolved
+from oomph.base.by import Value
+from oomph.base.params import Scope
+from oomph.responses.context import Context
 from oomph.responses.response import Replication, Response
-from oomph.responses.runtime.director import Director
-from oomph.responses.runtime.plan import Request
+from oomph.responses.runtime.script import Script
 
 Key: TypeAlias = int | str
-Send: TypeAlias = Callable[[int], None]
-"""Passes on a play that has been checked, once it has been made and its seed is known."""
+Send: TypeAlias = Callable[[Any], None]
+"""Passes on a play that has been checked. It is given the `Session`, once that has been made."""
+
+
+class Request(msgspec.Struct):
+    """A play with every argument checked."""
+
+    name: str | None
+    script: Script
+    context: Context
+    chains: dict[str, Script]
+    """What it chains to, as that is now, so that a reload leaves the session alone."""
+    seed: int | None = None
+    """Given when other machines must see and hear the same variation."""
+    params: dict[str, Value] | None = None
+    outer: Scope | None = None
+    """The parameters of the play that it is chained from."""
+    depth: int = 0
+    drama: float | None = None
+    """A chained play keeps its parent's factor, or it would count the drama that this one added."""
+    supporting: bool = False
+    """Whether it is chained from a play that was not the primary."""
+    unpausable: bool = False
+    """Whether it is chained from a play that goes on in a pause."""
+    held: bool = False
+    """Whether `Feel.hold` asks for it."""
+    ignore_cooldown: bool = False
+    all_or_nothing: bool = False
+    """Whether to refuse all of it, sound too, when distance has left too little."""
+
+    @property
+    def response(self) -> Response:
+        return self.script.response
 
 
 class Replica(NamedTuple):
@@ -27,6 +56,9 @@ class Replica(NamedTuple):
     context: Context
     seed: int
     key: Key | None
+    params: dict[str, Value] | None = None
+    held: bool = False
+    """Whether it is known to last until it is released."""
 
 
 def replica_of(request: Request, key: Key | None) -> Replica | None:
@@ -34,56 +66,10 @@ def replica_of(request: Request, key: Key | None) -> Replica | None:
     mode, context = request.response.replication, request.context
     if mode == "local" or not context.replicate or request.name is None or request.seed is None:
         return None
-    return Replica(request.name, mode, context, request.seed, key)
-
-
-def request_for(
-    director: Director,
-    response: str | Response,
-    context: Context | None,
-    fields: Any,
-    seed: int | None = None,
-    key: Key | None = None,
-) -> Request:
-    context = resolved(context, fields, director.listener)
-    if key is not None and not isinstance(key, int | str):
-        raise checks.wrong("key", "a whole number or text", key)
-    if seed is not None:
-        seed = checks.whole("seed", seed)
-    request = director.library.request(response, context)
-    if seed is None and key is not None:
-        seed = key_seed(key)
-    elif seed is None and request.response.replication != "local" and context.replicate:
-        seed = director.next_seed
-    request.seed = seed
-    return request
+    held = request.held or request.script.held
+    return Replica(request.name, mode, context, request.seed, key, request.params, held)
 
 
 def key_seed(key: Key) -> int:
     """A client that predicts a play and the server that confirms it both know only its key."""
     return zlib.crc32(ascii(key).encode())
-
-
-def crowd(
-    director: Director, response: str | Response, targets: Iterable[Any], fields: Any
-) -> list[tuple[int, Request]]:
-    """A request for each target, with its place in `targets`, in order of rank."""
-    if isinstance(targets, str) or not isinstance(targets, Iterable):
-        raise checks.wrong("targets", "a list of targets or contexts", targets)
-    if "target" in fields:
-        raise OomphError("play_many takes its targets as a list, not as target=")
-    listener = director.listener
-    given = [one if isinstance(one, Context) else Context(target=one) for one in targets]
-    contexts = [resolved(context, fields, listener) for context in given]
-    # The crowd is one play, as far as a cooldown goes.
-    first = request_for(director, response, None, {})
-    ready = not director.cooling(first)
-
-    def rank(index: int) -> tuple[float, float]:
-        at = contexts[index].at
-        return -contexts[index].magnitude, math.inf if at is None else listener.distance_to(at)
-
-    return [
-        (index, msgspec.structs.replace(first, context=contexts[index], ignore_cooldown=ready))
-        for index in sorted(range(len(contexts)), key=rank)
-    ]

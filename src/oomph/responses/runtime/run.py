@@ -4,7 +4,7 @@ import contextlib
 import math
 import random
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -16,84 +16,75 @@ from oomph.base.listener import Listener
 from oomph.base.space import Point, Space
 from oomph.player.comfort import Comfort
 from oomph.responses.context import Context, position_of
-from oomph.responses.runtime.plan import Request, Step, handler_seed
+from oomph.responses.handler import common, release_of, rise_of
+from oomph.responses.runtime.request import Request
+from oomph.responses.runtime.session import Session
+from oomph.responses.runtime.task import Task
 from oomph.stage.camera import Camera
-from oomph.stage.clock import INSTANT, Holds
+from oomph.stage.clock import INSTANT, Hold
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
 from oomph.stage.particles import Particles
 
-if TYPE_CHECKING:
-    from oomph.responses.runtime.scheduler import Clock
-    from oomph.responses.runtime.session import Session
-
 _T = TypeVar("_T")
 _GLIMPSE = 0.25  # how far through a missed effect to show: most are near their peak there
 _CURVE_SAMPLES = 20
+_NO_YIELD = "a loop over run.over() needs a yield in every pass"
 
 
 class Run:
     """One handler in one play."""
 
     __slots__ = (
-        *("_clock", "_cursor", "_curve", "_endless", "_index", "_random", "_stage", "_start"),
-        *("_step", "_steps", "_target", "age", "audio_time", "intensity", "session"),
+        *("_curve", "_random", "_stage", "_target", "_task", "_world"),
+        *("age", "audio_time", "intensity", "session"),
     )
 
-    def __init__(self, session: "Session", index: int, step: Step, clock: "Clock") -> None:
-        self.session = session
-        self.intensity = step.intensity
-        """Everything multiplied in. Inside `over` it follows the handler's curve."""
-        self.age = 0.0
-        """Seconds since the start of the present `over`."""
-        self.audio_time: float | None = None
-        """For an audio handler, the moment on the audio clock to start at. None is at once."""
-        self._stage, self._target = session._director.stage, session._target
-        self._step, self._index, self._clock = step, index, clock
-        self._start = self._cursor = clock.now  # the cursor is the moment that its script is at
-        self._steps: Any = None
-        self._endless = False
+    def __init__(self, task: Task) -> None:
+        self._task, self._world, self._target = task, task.play.world, task.target
+        self._stage = self._world.stage
         self._random: random.Random | None = None
-        self._curve = None if step.handler.curve is None else curves.as_function(step.handler.curve)
+        self._curve = None
+        if task.handler.curve is not None:
+            self._curve = curve = curves.as_function(task.handler.curve)
+            task.peak = max(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1))
+        self.session: Session = task.play.session
+        """The play that it is part of."""
+        self.intensity: float = task.intensity * task.peak
+        """Everything multiplied in. Inside `over` it follows the handler's curve and release."""
+        self.age: float = 0.0
+        """Seconds since the start of the present `over`."""
+        self.audio_time: float | None = task.audio_time
+        """For an audio handler, the moment on the audio clock to start at. None is at once."""
 
-    def over(self, duration: float | None, *, first: float = 1.0) -> Iterator[float]:
+    def over(
+        self, duration: float | None, *, first: float = 1.0, held: float = 0.0
+    ) -> Iterator[float]:
         """Progress from 0 toward 1, once a frame. Add to the stage, then `yield`, inside the loop.
 
-        A duration too short to meet a frame is still shown once. With None the progress stays 0,
-        until the session is stopped or its target is gone. The first frame that is shown is no
-        further on than `first`, so that a slow game does not see only the tail of a flash.
+        A duration too short to meet a frame is still shown once. The first frame that is shown is
+        no further on than `first`, so that a slow game does not see only the tail of a flash.
+
+        With None the progress stays at `held`, until the session ends or its target is gone. The
+        intensity eases in over the handler's `attack`, and out over its `release`.
         """
-        clock, curve, base = self._clock, self._curve, self._step.intensity
-        self._endless = duration is None
-        if duration is None and self._target is not None and self._target.get() is None:
-            return
-        length = math.inf if duration is None else checks.seconds("duration", duration)
-        start, end, age = self._now(), length - INSTANT, 0.0
-        shown, frame = math.inf, -1
-        while (elapsed := clock.now - start) < end:
-            if elapsed > shown:
-                self.age = age = shown = elapsed
-            elif frame == clock.frames:  # left alone, this loop would hang the game
-                raise OomphError("a loop over run.over() needs a yield in every pass")
-            else:  # the first frame, or time stands still
-                self.age = age = elapsed if age else min(max(elapsed, 0.0), first * length)
-                shown, frame = elapsed if age else math.inf, clock.frames
-            if curve:
-                self.intensity = base * curve(age / length)
-            yield age / length
-        if age < INSTANT < length:
-            self.age, self.intensity = length * _GLIMPSE, self.intensity_at(_GLIMPSE)
-            yield _GLIMPSE
-        self._cursor = start + length
+        if duration is None:
+            return self._endless(held)
+        return self._finite(checks.seconds("duration", duration), first)
 
     def intensity_at(self, progress: float) -> float:
         """What the intensity is at some point of the handler's curve."""
-        return self._step.intensity * (self._curve(progress) if self._curve else 1.0)
+        return self._task.intensity * (self._curve(progress) if self._curve else 1.0)
 
     @property
     def late(self) -> float:
         """Seconds since the moment that it waited for, which fell between two frames."""
-        return max(self._clock.now - self._now(), 0.0)
+        return max(self._task.clock.now - self._task.now(), 0.0)
+
+    @property
+    def released(self) -> bool:
+        """Whether its session has been released. `Feel.hold` can take that back."""
+        return self._task.play.released
 
     # The stage
 
@@ -104,15 +95,20 @@ class Run:
 
     @property
     def look(self) -> Look:
-        """The target. Add to it anew in every frame."""
-        return self._stage.draft_looks[self._target]
+        """The target. Add to it anew in every frame. With no target, nothing shows it."""
+        if (target := self._target) is None:
+            return self._stage.plain_look()
+        return self._stage.draft_looks[target]
 
     @property
     def camera(self) -> Camera:
-        return self._stage.camera
+        """The spring and the shake that all handlers share."""
+        in_menu = self._task.clock is self._world.menu
+        return self._stage.menu_camera if in_menu else self._stage.camera
 
     @property
     def particles(self) -> Particles:
+        """The particles that all handlers share."""
         return self._stage.particles
 
     @contextlib.contextmanager
@@ -120,32 +116,19 @@ class Run:
         self, scale: float, duration: float, *, after: float = 0.0, target_only: bool = False
     ) -> Iterator[None]:
         """Runs time at `scale` for `duration` real seconds, or until the `with` is left."""
-        scheduler, holds = self.session._director.scheduler, self._stage.holds
-        if target_only:
-            holds = self._stage.target_holds.setdefault(self._target, Holds())
-        entered = self._real_now()
-        start = max(entered, scheduler.counted) + checks.seconds("after", after)
-        hold = holds.add(
-            start, checks.seconds("duration", duration), checks.fraction("scale", scale)
-        )
-        if scale == 0 and self._target is not None:
-            until = start + hold.length * self.comfort.hit_stop
-            self._target.shown_until = max(self._target.shown_until, until)
-        try:
+        after, length = checks.seconds("after", after), checks.seconds("duration", duration)
+        scale = checks.fraction("scale", scale)
+        with time_held(self._task, scale, length, after=after, target_only=target_only):
             yield
-        except BaseException:
-            hold.release()
-            raise
-        # Shortened and not released, because this frame's game time may still be to work out.
-        hold.length = min(hold.length, self._real_now() - entered - after)
 
     def send(self, event: Event) -> None:
         """Delivers an event to the game inside `update`."""
-        self.session._director.events.send(checks.instance("event", event, Event))
+        self._world.events.send(checks.instance("event", event, Event))
 
-    def chain(self, name: str) -> "Session":
-        """Plays another response with this context, at this intensity."""
-        director, plan = self.session._director, self.session._plan
+    def chain(self, name: str) -> Session:
+        """Plays another response with this context and these parameters, at this intensity."""
+        task, world = self._task, self._world
+        play, plan = task.play, task.play.plan
         # The other play multiplies these in again.
         again = plan.factors.feel * plan.factors.profile * plan.factors.drama
         intensity = self.intensity / again if again else 0.0
@@ -153,19 +136,18 @@ class Run:
         if name in plan.chains:
             request = Request(name, plan.chains[name], context, plan.chains)
         else:
-            request = director.library.request(name, context)
-        request.seed, request.depth = self.shared_seed, plan.depth + 1
+            request = world.library.request(name, context)
+        request.seed, request.depth, request.outer = self.shared_seed, plan.depth + 1, play.scope
         request.drama, request.supporting = plan.factors.drama, not plan.leads
-        return director.play(request, self.late if self._clock is director.scheduler.real else 0.0)
+        request.unpausable = play.clock is world.menu
+        return play.director.play(request, 0.0 if task.clock is world.game else self.late)
 
     # The play
 
     @property
     def context(self) -> Context:
         """Its points are x, y and z, and its directions have length 1."""
-        session = self.session
-        held = {"source": session._source(), "instigator": session._instigator()}
-        return msgspec.structs.replace(session._facts, target=self.target, **held)
+        return self._task.play.context
 
     @property
     def target(self) -> Any:
@@ -174,7 +156,7 @@ class Run:
 
     def locate(self, thing: Any) -> Point | None:
         """Where something is now, or None if it has no position."""
-        return position_of(thing, self.listener)
+        return position_of(thing, self._world.listener)
 
     def length(self, given: float | None, base_units: float) -> float:
         """A length that the author gave, or else a default, scaled to the space."""
@@ -184,12 +166,13 @@ class Run:
 
     @property
     def seed(self) -> int:
-        return handler_seed(self.session.seed, self._index)
+        """Its own seed, which follows from the play's."""
+        return self._task.seed
 
     @property
     def shared_seed(self) -> int | None:
         """The seed if the play was given one, so that it must be the same everywhere."""
-        return self.seed if self.session._plan.shared else None
+        return self.seed if self._task.play.plan.shared else None
 
     @property
     def random(self) -> random.Random:
@@ -200,9 +183,9 @@ class Run:
 
     def pick(self, pool: Sequence[_T]) -> _T:
         """One of a pool. It is not the last play's, unless this play was given a seed."""
-        if len(pool) == 1 or self.session._plan.shared:
+        if len(pool) == 1 or self._task.play.plan.shared:
             return self.random.choice(pool) if len(pool) > 1 else pool[0]
-        last, key = self.session._director.last_picks, tuple(pool)
+        last, key = self._world.last_picks, tuple(pool)
         last[key] = self.random.choice([at for at in range(len(pool)) if at != last.get(key)])
         return pool[last[key]]
 
@@ -211,50 +194,134 @@ class Run:
     @property
     def audio(self) -> Audio:
         """A handler of the kind "audio" only runs when there is one."""
-        if (audio := self.session._director.audio) is None:
+        if (audio := self._world.audio) is None:
             raise OomphError('this Feel has no audio; give the handler the kind "audio"')
         return audio
 
     @property
     def listener(self) -> Listener:
-        return self.session._director.listener
+        """Where the player sees and hears from."""
+        return self._world.listener
 
     @property
     def space(self) -> Space:
-        return self.listener.space
+        """The game's axes and base unit."""
+        return self._world.listener.space
 
     @property
     def comfort(self) -> Comfort:
+        """The player's comfort settings."""
         return self._stage.comfort
 
     @property
     def quality(self) -> float:
-        return self.session._director.quality
+        """What the machine can afford: 1 is an ordinary laptop."""
+        return self._world.quality
 
     @property
     def game_speed(self) -> float:
         """Game seconds for each second of the handler's own clock, over the latest frame."""
-        game, own = self.session._director.scheduler.game, self._clock
+        game, own = self._world.game, self._task.clock
         return (game.now - game.before) / (own.now - own.before) if own.now > own.before else 0.0
 
-    def _real_now(self) -> float:
-        real = self.session._director.scheduler.real
-        return self._now() if self._clock is real else real.now
+    def _finite(self, length: float, first: float) -> Iterator[float]:
+        task, curve = self._task, self._curve
+        clock, start, end, age = task.clock, task.now(), length - INSTANT, 0.0
+        shown, frame = math.inf, -1
+        while (elapsed := clock.now - start) < end:
+            if elapsed > shown:
+                self.age = age = shown = elapsed
+            elif frame == clock.frames:  # left alone, this loop would hang the game
+                raise OomphError(_NO_YIELD)
+            else:  # the first frame, or time stands still
+                self.age = age = elapsed if age else min(max(elapsed, 0.0), first * length)
+                shown, frame = elapsed if age else math.inf, clock.frames
+            if curve:
+                self.intensity = task.intensity * curve(age / length)
+            yield age / length
+        if age < INSTANT < length:
+            self.age, self.intensity = length * _GLIMPSE, self.intensity_at(_GLIMPSE)
+            yield _GLIMPSE
+        task.cursor = start + length
 
-    def _now(self) -> float:
-        # A script that waited frame by frame has not kept its cursor up.
-        clock = self._clock
-        return self._cursor if self._cursor >= clock.before - INSTANT else clock.now
+    def _endless(self, held: float) -> Iterator[float]:
+        task, shape = self._task, self._curve(0.0) if self._curve else 1.0
+        play, clock, handler, target = task.play, task.clock, task.handler, task.target
+        start, frame = task.now() - task.head_start, -1
+        # What slows the game cannot ease out on the game's clock, which it may have stopped.
+        easing = play.clock if handler.kind == "time" else clock
+        eased_to = start if easing is clock else easing.now
+        attack = common(handler, "attack")  # a handler with one of its own eases in by itself
+        phase = 0.0 if (held if attack is None else attack) and not task.head_start else 1.0
+        task.endless = task.picks_up = True
+        while target is None or target.get() is not None:
+            if frame == clock.frames:
+                raise OomphError(_NO_YIELD)
+            frame, passed = clock.frames, max(easing.now - eased_to, 0.0)
+            eased_to += passed
+            if play.released:
+                release = release_of(handler)
+                phase = phase - passed / release if release else 0.0
+                if phase <= INSTANT:
+                    break
+            elif phase < 1.0:
+                phase = min(phase + passed / rise_of(handler), 1.0)
+            self.age = max(clock.now - start, 0.0)
+            self.intensity = task.intensity * shape * phase * phase * (3.0 - 2.0 * phase)
+            yield held
+        task.endless = task.picks_up = False
+        task.cursor, self.intensity = clock.now, task.intensity * task.peak
 
-    def _begin(self) -> Iterator[float | None]:
-        if curve := self._curve:
-            self.intensity *= max(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1))
-        return iter(self._step.handler.play(self) or ())
+
+@contextlib.contextmanager
+def time_held(
+    task: Task,
+    scale: float,
+    length: float,
+    *,
+    after: float = 0.0,
+    target_only: bool = False,
+    fatigue: float = 0.0,
+) -> Iterator[Hold]:
+    """Holds the game's time, or the target's, until the `with` is left."""
+    world, target = task.play.world, task.target
+
+    def now() -> float:
+        return task.now() if task.clock is world.real else world.real.now
+
+    entered = now()
+    start = max(entered, world.counted) + after
+    if target_only and target is None:
+        hold = Hold(start, 0.0, scale)
+    else:
+        holds = world.stage.holds_on(target) if target_only else world.stage.holds
+        hold = holds.add(start, holds.tired(start, length, fatigue), scale)
+    if scale == 0 and target is not None:
+        until = start + hold.length * world.stage.comfort.hit_stop
+        target.shown_until = max(target.shown_until, until)
+    try:
+        yield hold
+    except BaseException:
+        hold.release()
+        raise
+    # Shortened and not released, because this frame's game time may still be to work out.
+    hold.length = min(hold.length, now() - entered - after)
+
+
+def task_of(run: Run) -> Task:
+    """The inside of a run, for oomph's own handlers."""
+    return run._task
+
+
+def clock_of(run: Run) -> Literal["real", "game", "menu"]:
+    """The clock that a run keeps. The menu's is real time that goes on through a pause."""
+    return task_of(run).clock.name
 
 
 def show_remains(run: Run) -> Any:
     """Has the remains of a run's target drawn in this frame, and returns them, or None."""
-    if (target := run._target) is None:
+    task = task_of(run)
+    if (target := task.target) is None:
         return None
-    target.shown_until = max(target.shown_until, run.session._director.scheduler.real.now)
+    target.shown_until = max(target.shown_until, task.play.world.real.now)
     return target.remains

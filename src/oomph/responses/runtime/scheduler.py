@@ -1,158 +1,235 @@
-"""Steps handlers: those that draw in every frame, and those that sleep until a set time."""
+"""Starts and steps tasks: those that draw in every frame, and those that sleep until a set time."""
 
 import heapq
 import itertools
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Iterable
 
-from oomph.audio.audio import Audio
 from oomph.base import checks
+from oomph.base.definition import followed
+from oomph.base.follower import read_once
+from oomph.responses.handler import common
+from oomph.responses.runtime.plan import unlucky
 from oomph.responses.runtime.run import Run
+from oomph.responses.runtime.session import Play
+from oomph.responses.runtime.task import ENDED, Task
+from oomph.responses.runtime.world import Clock, World
 from oomph.stage.clock import INSTANT
 
-if TYPE_CHECKING:
-    from oomph.responses.runtime.session import Session
-
 _AUDIO_LEAD = 0.05  # a delayed sound goes to the mixer this early, so that it starts on time
-_ENDED: Iterator[None] = iter(())
-
-
-class Clock:
-    """Real or game time, and the runs that sleep on it."""
-
-    __slots__ = ("before", "frames", "now", "sleepers")
-
-    def __init__(self) -> None:
-        self.before = self.now = 0.0
-        self.frames = 0
-        self.sleepers: list[tuple[float, int, Run]] = []
-
-    def advance(self, dt: float) -> None:
-        self.before = self.now
-        self.now += dt
-        self.frames += 1
+_BEAT_LEAD = 0.1  # a beat is not counted on until it is this near, because the music may change
+_LONGEST_CATCH_UP = 0.1  # seconds of repeats that a stalled frame makes up for
 
 
 class Scheduler:
-    def __init__(self) -> None:
-        self.real, self.game = Clock(), Clock()
-        self.counted = 0.0
-        """The real time up to which game time has been worked out."""
-        self.drawing: list[Run] = []
-        self.errors: list[Exception] = []
-        self.emptied: list[Session] = []
-        """Sessions whose last handler has ended."""
+    """Owns the order in which tasks run. What a handler raises is kept, and stops only itself."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.drawing: list[Task] = []
+        self.emptied: list[Play] = []
+        """Plays whose last task has ended."""
         self._order = itertools.count()
         self._stopped = 0
 
-    def start(self, session: "Session", audio: Audio | None, late: float) -> None:
-        """Starts a session's handlers as if `late` seconds ago."""
-        runs = [
-            Run(session, index, step, self.game if step.handler.clock == "game" else self.real)
-            for index, step in enumerate(session.timeline)
-            if step.reason is None
-        ]
-        session._runs = dict.fromkeys(runs)
-        if not runs:
-            self.emptied.append(session)
-        for run in runs:
-            if not session.done:
-                self._schedule(run, audio, late)
+    def add(self, play: Play, index: int, *, again: bool = False) -> Task:
+        """A task for one of a play's steps. It waits until it is started."""
+        step = play.plan.steps[index]
+        handler = step.handler
+        if followed(handler):
+            handler = read_once(handler, play.scope)
+        play.turns += again
+        task = Task(play, index, step, handler, play.turns if again else 0)
+        play.tasks[task] = None
+        return task
 
-    def wake(self, clock: Clock, audio: Audio | None) -> None:
+    def start(self, tasks: Iterable[Task], late: float = 0.0) -> None:
+        """Starts each as if `late` seconds ago, unless it is to wait for its play's release."""
+        for task in tasks:
+            if task.steps is ENDED:
+                continue
+            if task.play.plan.script.held:
+                handler = task.handler
+                if common(handler, "when") == "release" and not task.play.released:
+                    task.endless = True
+                    continue
+                if every := common(handler, "every"):
+                    times = common(handler, "times")
+                    task.left = None if times is None else times - 1
+                    task.beat = -math.inf if isinstance(every, str) else None
+                task.endless = bool(every) and task.left is None
+            self._schedule(task, late)
+
+    def wake(self, clock: Clock) -> None:
         # What goes back to sleep now waits for the next frame at least, so this always ends.
         sleepers, due = clock.sleepers, []
         while sleepers and sleepers[0][0] <= clock.now + INSTANT:
             due.append(heapq.heappop(sleepers)[2])
-        for run in due:
-            if run._steps is None:
-                self._first_step(run, clock, audio)
+        for task in due:
+            if task.steps is not None:
+                self.step([task])
+            elif task.beat is not None:
+                self._seek_beat(task)
             else:
-                self.step([run])
+                self._first_step(task, clock)
 
-    def step(self, runs: list[Run]) -> None:
+    def step(self, tasks: list[Task]) -> None:
         keep = self.drawing.append
-        for run in runs:
+        for task in tasks:
             try:
-                pause = next(run._steps)
+                pause = next(task.steps)
                 if pause is None:
-                    keep(run)
+                    keep(task)
                 else:
-                    run._cursor = run._now() + checks.seconds("what a handler yields", pause)
-                    self._sleep(run, run._clock, run._cursor)
+                    task.cursor = task.now() + checks.seconds("what a handler yields", pause)
+                    self._sleep(task, task.clock, task.cursor)
             except StopIteration:
-                self._finish(run, run._now())
-            except Exception as error:
-                self._fail(run, error)
+                self._finish(task, task.now())
+            except BaseException as error:
+                self._fail(task, error)
 
-    def stop(self, run: Run) -> None:
-        """Ends a run early. Its `finally` blocks run now."""
-        steps = run._steps
-        self._finish(run, run._clock.now)
+    def stop(self, task: Task) -> None:
+        """Ends a task early. Its `finally` blocks run now."""
+        steps = task.steps
+        self._finish(task, task.clock.now)
         self._stopped += 1
         # One that stops its own session is closed by being dropped, when it next yields.
         if hasattr(steps, "close") and not getattr(steps, "gi_running", False):
             try:
                 steps.close()
-            except Exception as error:
-                self._note(run, error)
+            except BaseException as error:
+                task.blame(error)
 
     def sweep(self) -> None:
         """Drops stopped sleepers once they may be half of all, so that they cannot pile up."""
-        if self._stopped * 2 > len(self.real.sleepers) + len(self.game.sleepers):
+        if not self._stopped:
+            return
+        clocks = self._world.real, self._world.game, self._world.menu
+        if self._stopped * 2 > sum(len(clock.sleepers) for clock in clocks):
             self._stopped = 0
-            for clock in self.real, self.game:
-                clock.sleepers[:] = [one for one in clock.sleepers if one[2]._steps is not _ENDED]
+            for clock in clocks:
+                clock.sleepers[:] = [one for one in clock.sleepers if one[2].steps is not ENDED]
                 heapq.heapify(clock.sleepers)
 
-    def _schedule(self, run: Run, audio: Audio | None, late: float) -> None:
-        step, handler, clock = run._step, run._step.handler, run._clock
-        early = _AUDIO_LEAD if handler.kind == "audio" and clock is self.real else 0.0
-        if handler.quantize and audio and (beat := audio.next_beat(handler.quantize)) is not None:
-            step.start += max(beat - audio.time, 0.0)
-            clock, late = self.real, 0.0
-            if handler.kind == "audio":
-                run.audio_time, early = beat + handler.delay, step.start
-        run._cursor = clock.now + step.start - (late if clock is self.real else 0.0)
-        if run._cursor - early <= clock.now + INSTANT:
-            self._first_step(run, clock, audio)
-        else:
-            self._sleep(run, clock, run._cursor - early)
-
-    def _first_step(self, run: Run, waited_on: Clock, audio: Audio | None) -> None:
-        if audio and run.audio_time is None and run._cursor > waited_on.now + INSTANT:
-            run.audio_time = audio.time + run._cursor - waited_on.now
-        if waited_on is not run._clock:
-            run._cursor = run._clock.now
-        run._start = run._cursor
-        try:
-            steps = run._begin()
-        except Exception as error:
-            self._fail(run, error)
-        else:
-            if run._steps is not _ENDED:
-                run._steps = steps
-                self.step([run])
-
-    def _sleep(self, run: Run, clock: Clock, until: float) -> None:
-        heapq.heappush(clock.sleepers, (until, next(self._order), run))
-
-    def _finish(self, run: Run, at: float) -> None:
-        if run._steps is _ENDED:
+    def _schedule(self, task: Task, late: float) -> None:
+        handler, clock, play, audio = task.handler, task.clock, task.play, self._world.audio
+        wait, early = handler.delay, self._lead(task)
+        if task.beat is not None:
+            if wait:
+                self._sleep(task, play.clock, play.clock.now + wait)
+            else:
+                self._seek_beat(task)
             return
-        run._step.length = 0.0 if run._steps is None else max(at - run._start, 0.0)
-        run._steps = _ENDED
-        runs = run.session._runs
-        del runs[run]
-        if not runs:
-            self.emptied.append(run.session)
+        if handler.quantize and audio and (beat := audio.next_beat(handler.quantize)) is not None:
+            wait += max(beat - audio.time, 0.0)
+            clock, late = play.clock, 0.0
+            if handler.kind == "audio":
+                task.audio_time, early = beat + handler.delay, wait
+        if not task.turn:
+            task.step.start = play.clock.now - play.started + wait
+        self._start_at(task, clock, clock.now + wait - (late if clock is play.clock else 0), early)
 
-    def _fail(self, run: Run, error: Exception) -> None:
-        self._note(run, error)
-        self.stop(run)
+    def _lead(self, task: Task) -> float:
+        return _AUDIO_LEAD if task.handler.kind == "audio" and task.clock is task.play.clock else 0
 
-    def _note(self, run: Run, error: Exception) -> None:
-        handler, name = type(run._step.handler).__name__, run.session.name
-        response = "a response with no name" if name is None else f"the response {name!r}"
-        error.add_note(f"in the {handler} handler of {response}")
-        self.errors.append(error)
+    def _start_at(self, task: Task, clock: Clock, time: float, early: float) -> None:
+        task.cursor = time
+        if time - early <= clock.now + INSTANT:
+            self._first_step(task, clock)
+        else:
+            self._sleep(task, clock, time - early)
+
+    def _seek_beat(self, task: Task) -> None:
+        audio, clock, last = self._world.audio, task.play.clock, task.beat
+        assert audio is not None
+        assert last is not None
+        beat = audio.next_beat(common(task.handler, "every"))
+        if beat is None or beat <= last + 1e-3 or (gap := beat - audio.time) > _BEAT_LEAD:
+            self._sleep(task, clock, clock.now + _BEAT_LEAD / 4)
+            return
+        task.beat, task.audio_time = None, beat
+        self._start_at(task, clock, clock.now + gap, gap if task.handler.kind == "audio" else 0.0)
+
+    def _first_step(self, task: Task, waited_on: Clock) -> None:
+        play, audio = task.play, self._world.audio
+        if audio and task.audio_time is None and task.cursor > waited_on.now + INSTANT:
+            task.audio_time = audio.time + task.cursor - waited_on.now
+        if waited_on is not task.clock:
+            task.cursor = task.clock.now
+        task.start, task.endless = task.cursor, False
+        if play.plan.script.params and followed(task.step.handler):
+            task.follow(task.step.handler)
+        every = play.plan.script.held and common(task.handler, "every")
+        if task.turn or task.follower or play.level != play.plan.intensity:
+            task.measure()
+        if (every or task.turn) and self._sits_out(task):
+            self._finish(task, task.start)
+        else:
+            self._begin(task)
+        if every and task.left != 0 and not play.done:
+            self._repeat(task, every)
+
+    def _begin(self, task: Task) -> None:
+        try:
+            task.run = run = Run(task)
+            steps = iter(task.handler.play(run) or ())
+        except BaseException as error:
+            self._fail(task, error)
+        else:
+            if task.steps is not ENDED:
+                task.steps = steps
+                self.step([task])
+
+    def _sits_out(self, task: Task) -> bool:
+        world, play = self._world, task.play
+        crowded = world.live_handlers > world.max_handlers and len(play.tasks) > play.plan.size
+        faint = task.intensity == 0 and task.handler.kind != "gameplay"
+        repeats = common(task.handler, "every")
+        return crowded or bool(repeats and (faint or unlucky(task.handler, task.seed)))
+
+    def _repeat(self, last: Task, every: float | str) -> None:
+        """Each repeat is a task of its own, so that it starts on time and may overlap the last."""
+        play, clock = last.play, last.clock
+        if play.released and common(last.handler, "when") != "release":
+            return
+        task = self.add(play, last.index, again=True)
+        task.left = None if last.left is None else last.left - 1
+        task.endless = task.left is None
+        play.recount()
+        if isinstance(every, str):
+            task.beat = last.audio_time or 0.0
+            self._seek_beat(task)
+        else:
+            time = max(last.start + every, clock.now - _LONGEST_CATCH_UP)
+            # From the last one and not from now, because the mixer's clock moves in whole blocks.
+            audio, on_time = self._world.audio, time == last.start + every
+            if audio and self._lead(task) and on_time and last.audio_time is not None:
+                expected = audio.time + time - clock.now
+                if abs(last.audio_time + every - expected) < _AUDIO_LEAD / 2:
+                    task.audio_time = last.audio_time + every
+            self._start_at(task, clock, time, self._lead(task))
+
+    def _sleep(self, task: Task, clock: Clock, until: float) -> None:
+        heapq.heappush(clock.sleepers, (until, next(self._order), task))
+
+    def _finish(self, task: Task, at: float) -> None:
+        if task.steps is ENDED:
+            return
+        play, step = task.play, task.step
+        if not task.turn:
+            step.length = 0.0 if task.steps is None else max(at - task.start, 0.0)
+        elif task.steps is not None:
+            step.length = max(play.clock.now - play.started - step.start, 0.0)
+        task.steps, task.run, task.on_change = ENDED, None, None
+        if task.follower is not None:
+            task.follower.close()
+            task.follower = None
+        del play.tasks[task]
+        if play.turns:
+            play.recount()
+        if not play.tasks:
+            self.emptied.append(play)
+
+    def _fail(self, task: Task, error: BaseException) -> None:
+        task.blame(error)
+        self.stop(task)

@@ -1,18 +1,123 @@
-"""One play of one response."""
+"""One play of one response: the `Play` that oomph keeps, and the `Session` that the game holds."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any, Literal, Protocol, TypeAlias
 
 import msgspec
 
-from oomph.responses.choreography import Group, Role
+from oomph.base import checks
+from oomph.base.errors import warn
+from oomph.base.events import Event
+from oomph.base.follower import Follower
+from oomph.base.params import Params, Scope
+from oomph.responses.choreography import Role
 from oomph.responses.context import Context
-from oomph.responses.events import SessionEnded
-from oomph.responses.runtime.plan import Plan, Step
+from oomph.responses.runtime.groups import Group
+from oomph.responses.runtime.plan import STRONGEST_PLAY, Plan, Step
+from oomph.responses.runtime.request import Request
 from oomph.responses.runtime.targets import Target, hold, nothing
+from oomph.responses.runtime.world import World
 
-if TYPE_CHECKING:
-    from oomph.responses.runtime.director import Director
-    from oomph.responses.runtime.run import Run
+Change: TypeAlias = Literal["release", "pick_up", "intensity", "stop", "done"]
+_NO_FACTS = Context()
+
+
+class Directing(Protocol):
+    """What a play asks of whoever runs it."""
+
+    def play(self, request: Request, late: float = 0.0) -> "Session": ...
+    def release(self, play: "Play") -> None: ...
+    def pick_up(self, play: "Play") -> None: ...
+    def end(self, play: "Play", *, stopped: bool) -> None: ...
+
+
+class Play:
+    """Owns what one play's tasks share: its plan, facts, parameters and live intensity."""
+
+    __slots__ = (
+        *("_facts", "_instigator", "_outer", "_scope", "_source", "clock", "counted", "director"),
+        *("done", "followed", "group", "intensity", "observers", "plan", "released", "session"),
+        *("started", "target", "tasks", "turns", "world"),
+    )
+
+    def __init__(self, world: World, director: Directing, plan: Plan, request: Request) -> None:
+        self.world, self.director, self.plan = world, director, plan
+        self.done = plan.reason is not None
+        self.released = False
+        self.intensity = 0.0 if plan.reason else plan.intensity
+        """All of its factors but `followed`."""
+        self.followed: Follower[Any] | None = None
+        """The response's own intensity, if that follows a parameter."""
+        self.clock = world.real if plan.response.pausable and not request.unpausable else world.menu
+        self.started = self.clock.now
+        self.observers: tuple[Callable[[Change], None], ...] = ()
+        """Told what the game does to it, even once it is done: elsewhere it may still play."""
+        self.tasks: dict[Any, None] = {}
+        self.counted = self.turns = 0
+        """How many handlers it counts as in the budget, and how many it has started again."""
+        self.session: Any = None  # only while it plays, so that it leaves no cycle behind
+        self.target: Target | None = None
+        self.group: Group | None = None
+        self._facts, self._outer = _NO_FACTS, request.outer
+        self._source: Callable[[], Any] = nothing
+        self._instigator: Callable[[], Any] = nothing
+        self._scope: Scope | None = None
+
+    def begin(self, context: Context, target: Target | None, group: Group | None) -> None:
+        self.target, self.group = target, group
+        self._source, self._instigator = hold(context.source), hold(context.instigator)
+        self._facts = msgspec.structs.replace(context, target=None, source=None, instigator=None)
+
+    def let_go(self) -> None:
+        """Drops all that could keep one of the game's objects alive."""
+        self.follow(None)
+        self.session = self.target = self.group = None
+        self._source = self._instigator = nothing
+        if self._scope is not None:
+            self._scope.readers.clear()
+
+    @property
+    def context(self) -> Context:
+        target = self.target and self.target.get()
+        held = {"source": self._source(), "instigator": self._instigator()}
+        return msgspec.structs.replace(self._facts, target=target, **held)
+
+    @property
+    def scope(self) -> Scope:
+        """Its parameters. Most plays have no use for them, so they are made when first wanted."""
+        if self._scope is None:
+            clock, started, target = self.clock, self.started, self.target and self.target.get()
+            self._scope = self.world.scope_for(
+                self._facts, target, self._outer, lambda: clock.now - started
+            )
+        return self._scope
+
+    @property
+    def level(self) -> float:
+        """The intensity that its handlers share just now."""
+        if self.followed is None:
+            return self.intensity
+        return float(min(self.intensity * self.followed.now, STRONGEST_PLAY))
+
+    def follow(self, intensity: Any) -> None:
+        """Takes a `By` as the response's intensity, or None for none."""
+        if self.followed is not None:
+            self.followed.close()
+        self.followed = None if intensity is None else Follower(intensity, self.scope, self.changed)
+
+    def changed(self) -> None:
+        for task in list(self.tasks):
+            task.changed()
+
+    def tell(self, change: Change) -> None:
+        for observer in self.observers:
+            observer(change)
+
+    def recount(self) -> None:
+        """Repeats that overlap count against the budget too."""
+        count = 0 if self.done else max(self.plan.size, len(self.tasks))
+        self.world.live_handlers += count - self.counted
+        self.counted = count
 
 
 class Session:
@@ -21,72 +126,93 @@ class Session:
     It is truthy unless the play was refused. A refused session is inert, and has a `reason`.
     """
 
-    def __init__(self, director: "Director", plan: Plan) -> None:
-        self.name = plan.name
+    def __init__(self, play: Play) -> None:
+        self._play, plan = play, play.plan
+        self.name: str | None = plan.name
         """The name of its response, or None for a response that was played directly."""
-        self.reason = plan.reason
+        self.reason: str | None = plan.reason
         """Why it was refused: "muted", "suppressed", "cooldown", "too weak", "too deep",
         "budget" or "closed". None if it played."""
-        self.intensity = 0.0 if plan.reason else plan.intensity
         self.role: Role = plan.role
-        self.seed = plan.seed
+        """Its place in its response's choreography."""
+        self.seed: int = plan.seed
         """Passing this to `Feel.play` repeats its kicks, shakes, chances and particles."""
         self.timeline: tuple[Step, ...] = plan.steps
         """When each handler starts, for how long and how strongly, or why it is skipped."""
-        self.done = plan.reason is not None
-        self._director = director
-        self._plan = plan
-        self._runs: dict[Run, None] = {}
-        self._target: Target | None = None
-        self._group: Group | None = None
-        self._source: Any = nothing
-        self._instigator: Any = nothing
-        self._facts = _NO_FACTS
 
     def __bool__(self) -> bool:
         return self.reason is None
 
     def __repr__(self) -> str:
-        state = f"refused: {self.reason}" if self.reason else "done" if self.done else "playing"
+        state = "done" if self.done else "released" if self.released else "playing"
+        state = f"refused: {self.reason}" if self.reason else state
         return f"<Session {self.name!r} at intensity {self.intensity:.3g}, {state}>"
 
     @property
     def target(self) -> Any:
         """Its target while it plays, unless the game has let go of that."""
-        return self._target and self._target.get()
+        return self._play.target and self._play.target.get()
+
+    @property
+    def intensity(self) -> float:
+        """How strongly it plays. Set it, and the handlers that are playing follow.
+
+        A response's own intensity that follows a parameter is multiplied in afterwards.
+        """
+        return self._play.intensity
+
+    @intensity.setter
+    def intensity(self, intensity: float) -> None:
+        play, intensity = self._play, checks.number("intensity", intensity, 0.0, STRONGEST_PLAY)
+        if intensity != play.intensity:
+            play.intensity = intensity
+            play.changed()
+            play.tell("intensity")
+
+    @property
+    def params(self) -> Params:
+        """Its own parameters, which win over the game's for its handlers and sounds."""
+        return Params(self._play.scope)
+
+    @property
+    def released(self) -> bool:
+        """Whether it has been released, and not picked up again by `Feel.hold`."""
+        return self._play.released
+
+    @property
+    def done(self) -> bool:
+        """Whether it has ended, or was refused. Setting it to True is the same as `stop()`."""
+        return self._play.done
+
+    @done.setter
+    def done(self, done: bool) -> None:
+        if done:
+            self.stop()
+        elif self._play.done:
+            warn("a session that is done cannot go on; play its response again")
+
+    def release(self) -> None:
+        """Lets it end gently. Releasing twice is harmless.
+
+        Endless handlers ease out, loops play their tails, repeats stop, and the handlers with
+        `when="release"` start.
+        """
+        self._play.director.release(self._play)
 
     def stop(self) -> None:
         """Ends it now, and cleans up every handler. Stopping twice is harmless."""
-        self._end(stopped=True)
-
-    def _begin(self, context: Context, target: Target | None, group: Group | None) -> None:
-        self._target, self._group = target, group
-        self._source, self._instigator = hold(context.source), hold(context.instigator)
-        self._facts = msgspec.structs.replace(context, target=None, source=None, instigator=None)
-        self._director.sessions[self] = None
-        self._director.live_handlers += self._plan.size
-        if target is not None:
-            target.sessions[self] = None
-            self._director.targets.resting.pop(target, None)
-
-    def _end(self, *, stopped: bool) -> None:
-        if self.done:
-            return
-        self.done = True
-        director, target = self._director, self._target
-        for run in list(self._runs):
-            director.scheduler.stop(run)
-        del director.sessions[self]
-        director.live_handlers -= self._plan.size
-        if self._group is not None:
-            self._group.leave(self.role)
-        if director.events.wanted(SessionEnded):
-            director.events.send(SessionEnded(self, self.target, stopped))
-        if target is not None:
-            del target.sessions[self]
-            if not target.sessions:
-                director.targets.resting[target] = None
-        self._target, self._group, self._source, self._instigator = None, None, nothing, nothing
+        self._play.director.end(self._play, stopped=True)
 
 
-_NO_FACTS = Context()
+class SessionEnded(Event, frozen=True):
+    """Sent exactly once for each play that was not refused."""
+
+    session: Session
+    target: Any
+    stopped: bool
+    """Whether it was cut short."""
+
+
+def play_of(session: Session) -> Play:
+    """The inside of a session, for oomph's own code."""
+    return session._play

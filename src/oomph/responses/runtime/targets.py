@@ -8,10 +8,7 @@ import math
 import numbers
 import weakref
 from collections.abc import Callable, Container, Hashable
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from oomph.responses.runtime.session import Session
+from typing import Any
 
 _SPENT_DRAMA = 1e-3
 
@@ -31,15 +28,20 @@ def hold(thing: Any, on_gone: Callable[[Any], object] | None = None) -> Callable
 
 
 class Target:
+    """Owns what is remembered of one of the game's objects or ids."""
+
     __slots__ = (
-        *("_drama", "_drama_at", "get", "key", "locked_until", "remains", "sessions"),
-        *("shown_until", "spent_at"),
+        *("_drama", "_drama_at", "get", "holding", "key", "locked_until", "remains"),
+        *("sessions", "shown_until", "spent_at"),
     )
 
     def __init__(self, key: Hashable) -> None:
         self.key = key
         self.get: Callable[[], Any] = nothing
-        self.sessions: dict[Session, None] = {}
+        self.sessions: dict[Any, Any] = {}
+        """Each session that plays on it, and that session's `Play`."""
+        self.holding: dict[str, Any] = {}
+        """The sessions that `Feel.hold` keeps up on it, by name."""
         self.locked_until = 0.0
         """When it stops being a choreography's primary."""
         self.remains: Any = None
@@ -63,6 +65,8 @@ class Target:
 
 
 class Targets:
+    """Owns a `Target` for each thing that has sessions, or something left to remember."""
+
     def __init__(self) -> None:
         self.known: dict[Hashable, Target] = {}
         self.resting: dict[Target, None] = {}
@@ -91,7 +95,10 @@ class Targets:
         for target in [
             target
             for target in self.resting
-            if (target.spent_at <= now >= target.locked_until and target not in on_show)
+            if (
+                target.spent_at <= now >= target.locked_until
+                and not (target in on_show or target.holding)
+            )
             or target.get() is None
         ]:
             del self.resting[target]

@@ -1,0 +1,39 @@
+"""Options that are allowed, but that can do nothing as they stand. `check` reports them."""
+
+from oomph.base import curves
+from oomph.base.definition import plain_forms
+from oomph.responses.handler import Handler, common, has_no_duration
+
+_CURVE_SAMPLES = 100
+
+
+def faults(handler: Handler) -> list[str]:
+    """Each fault in a handler's options, with its remedy."""
+    return list(dict.fromkeys(fault for form in plain_forms(handler) for fault in _faults(form)))
+
+
+def _faults(handler: Handler) -> list[str]:
+    found = []
+    if handler.curve is not None:
+        curve = curves.as_function(handler.curve)
+        if has_no_duration(handler):
+            found.append(
+                f"its curve has no duration to run over, so it stays at {curve(0.0):g}; "
+                'use attack and release, or an intensity by "age"'
+            )
+        elif not any(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1)):
+            found.append("its curve is 0 throughout, so it does nothing")
+    if not _may_last(handler):
+        found += [
+            f"its {option} does nothing, because it is not endless"
+            for option in ("attack", "release")
+            if common(handler, option) is not None
+        ]
+    return found
+
+
+def _may_last(handler: Handler) -> bool:
+    """A sound may loop, and only its own code says how long a game's handler lasts."""
+    if hasattr(handler, "duration"):
+        return handler.duration is None or getattr(handler, "stay", False)
+    return handler.kind == "audio" or not type(handler).__module__.startswith("oomph.")

@@ -1,0 +1,40 @@
+"""What follows from a response's definition alone, and so is worked out once."""
+
+from collections.abc import Sequence
+
+from oomph.base.definition import bys_in, followed, plain_forms
+from oomph.responses.handler import Handler, Need, is_held
+from oomph.responses.response import Response
+
+
+class Script:
+    """A response, with the names that it needs and the parameters that it follows."""
+
+    __slots__ = ("duck_owner", "held", "needs", "params", "response")
+
+    def __init__(self, response: Response, name: str | None) -> None:
+        self.response = response
+        self.needs = needs_of(response)
+        parts = (response, *response.handlers)
+        self.params = {by.param for part in parts if followed(part) for by in bys_in(part)}
+        self.held = any(handler.enabled and is_held(handler) for handler in response.handlers)
+        """Whether it says that it lasts until it is released. A looping sound does not say so."""
+        sounds = (str(need.name) for need in self.needs if need.kind == "sound")
+        self.duck_owner = f"response {name or ' '.join(sounds)}"
+        """Shared by all of its plays, so that they do not turn each other down."""
+
+
+def needs_of(response: Response) -> list[Need]:
+    """The names that a response's handlers need, whichever way their parameters go."""
+    return [
+        need
+        for handler in response.handlers
+        for form in forms_of(handler)
+        if form.enabled
+        for need in form.needs()
+    ]
+
+
+def forms_of(handler: Handler) -> Sequence[Handler]:
+    """The handler itself or, if it has a `By`, all that it can come to."""
+    return list(plain_forms(handler)) if followed(handler) else (handler,)
