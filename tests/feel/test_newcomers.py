@@ -28,7 +28,7 @@ class Idle(Handler):
         (lambda feel: feel.play(Response([Sound("hit")])), "did you mean 'oomph:hit'?"),
         (lambda feel: feel.play("hit", "ogre"), "keywords such as target= and at="),
         (lambda feel: feel.play("hit", pos=(1, 2)), "'magnitude', 'at'"),
-        (lambda feel: feel.play([Kick(distance=8)]), "of handlers, not [Kick(distance=8.0)]"),
+        (lambda feel: feel.play(Kick), "a handler or a list of them, not <class"),
         (lambda feel: feel.stop(feel.play("hit")), "call session.stop()"),
         (lambda feel: feel.register_handler(Idle), "Idle has no play method"),
         (lambda feel: testing.record(feel, 1, targets="ogre"), "a list of targets"),
@@ -57,7 +57,7 @@ def test_a_slip_in_python(call, message):
         ('{ type = "kick",\n distance = 3 }', "must close on the line that opens it"),
         ('{ type = "kick" }\n{ type = "flash" }', "a comma or a closing bracket is missing"),
         ('{ type = "spin", duration = None }', 'write "none" in quotes'),
-        ('{ type = "hit_stop", duration = "none" }', "duration must be a number"),
+        ('{ type = "hit_stop", delay = "none" }', "delay must be a"),
     ],
 )
 def test_a_slip_in_a_file(tmp_path, handler, message):

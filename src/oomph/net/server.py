@@ -157,8 +157,8 @@ class Server(EventSource):
         }
         message = convert(fields, wire.PlayResponse)
 
-        def send(seed: int) -> None:
-            message.seed = seed
+        def send(session: Any) -> None:
+            message.seed = session.seed
             self._send(message, self._sends.values())
 
         return send
