@@ -17,6 +17,8 @@ from oomph.stage.noise import uniform
 
 LIFT = 0.6
 """In 3D, how much of a kick with no direction goes upward, for each part that goes sideways."""
+PUNCH_PEAK = 0.12
+"""How far through its life a `punch` is at its strongest."""
 _Turn: TypeAlias = Annotated[float, Meta(ge=0, le=90)]
 
 
@@ -104,8 +106,8 @@ class Zoom(Handler, frozen=True, kw_only=True):
     """Or else degrees to add to the field of view."""
     base_fov: Annotated[float, Meta(ge=1, le=170)] = 60.0
     """The game's own field of view, by which `fov` is turned into a magnification."""
-    duration: Seconds = 0.3
-    """Seconds, out and back."""
+    duration: Seconds | None = 0.3
+    """Seconds, out and back. None holds it until the session is released."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -113,8 +115,8 @@ class Zoom(Handler, frozen=True, kw_only=True):
             raise OomphError("a zoom takes amount or fov, not both")
 
     def play(self, run: Run) -> Playing:
-        for t in run.over(self.duration):
-            amount, strength = self.amount, run.intensity * punch(t)
+        for t in run.over(self.duration, held=PUNCH_PEAK):
+            amount, strength = self.amount, run.intensity * punch(t, PUNCH_PEAK)
             if amount is None and self.fov is None and run.space.dimensions == 2:
                 amount = 0.1
             if amount is None:

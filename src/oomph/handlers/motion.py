@@ -7,11 +7,14 @@ from msgspec import Meta
 
 from oomph.base.curves import smoothstep
 from oomph.base.space import Point, dot, normalised
+from oomph.handlers.camera import PUNCH_PEAK
 from oomph.handlers.envelopes import plateau, punch
 from oomph.handlers.target import OnTarget
 from oomph.responses.handler import Playing
 from oomph.responses.options import Degrees, Direction, Fraction, Hertz, Length, Seconds
 from oomph.responses.runtime.run import Run
+
+_ROUND_OF_BOUNCES = 0.7  # seconds
 
 
 class Bounce(OnTarget, frozen=True, kw_only=True):
@@ -26,8 +29,8 @@ class Bounce(OnTarget, frozen=True, kw_only=True):
     """How many bounces."""
     decay: Annotated[float, Meta(ge=0.01, le=1)] = 0.7
     """The height of each, as a part of the one before."""
-    duration: Seconds = 0.7
-    """Seconds for all of them."""
+    duration: Seconds | None = 0.7
+    """Seconds for all of them. None repeats them every 0.7 until the session is released."""
 
     def play(self, run: Run) -> Playing:
         usual = 2.0 if run.space.dimensions == 2 else 1.0
@@ -35,7 +38,8 @@ class Bounce(OnTarget, frozen=True, kw_only=True):
         flights = [self.decay ** (bounce / 2) for bounce in range(self.count)]
         total, up = sum(flights), run.space.up
         for t in run.over(self.duration):
-            left, height = t * total, run.length(self.height, usual)
+            progress = run.age / _ROUND_OF_BOUNCES % 1.0 if self.duration is None else t
+            left, height = progress * total, run.length(self.height, usual)
             for flight in flights:
                 if left < flight:
                     run.look.add_offset(up, 4 * height * run.intensity * left * (flight - left))
@@ -80,15 +84,15 @@ class Recoil(OnTarget, frozen=True, kw_only=True):
     """How far back it goes. 0.6 base units in 2D and 0.3 in 3D, if left out."""
     angle: Annotated[float, Meta(ge=-180, le=180)] = 8.0
     """Degrees that its nose tips up."""
-    duration: Seconds = 0.25
-    """Seconds, out and back."""
+    duration: Seconds | None = 0.25
+    """Seconds, out and back. None holds it back until the session is released."""
 
     def play(self, run: Run) -> Playing:
         space = run.space
         facing = run.context.direction or space.right
         clockwise = 1.0 if dot(facing, space.right) < 0 else -1.0
-        for t in run.over(self.duration, first=0.2):
-            strength = run.intensity * punch(t)
+        for t in run.over(self.duration, first=0.2, held=PUNCH_PEAK):
+            strength = run.intensity * punch(t, PUNCH_PEAK)
             back = run.length(self.distance, 0.6 if space.dimensions == 2 else 0.3) * strength
             if space.dimensions == 3:
                 run.look.add_recoil(back, self.angle * strength)
@@ -107,13 +111,18 @@ class Spin(OnTarget, frozen=True, kw_only=True):
     speed: Degrees = 360.0
     """Degrees each second, clockwise as seen on screen."""
     duration: Seconds | None = 1.0
-    """Seconds. None keeps it up until the session is stopped."""
+    """Seconds. None keeps it up until the session is released, and it settles on a whole turn."""
 
     def play(self, run: Run) -> Playing:
-        angle = before = 0.0
+        angle, before, strength = 0.0, 0.0, run.intensity
         for _ in run.over(self.duration):
-            angle += self.speed * run.intensity * (run.age - before)
-            before = run.age
+            if self.duration is None and run.released and strength:
+                # It goes on to the next whole turn, unless it has only just passed one.
+                whole = 360.0 * round(angle / 360.0 + math.copysign(0.25, self.speed))
+                angle = whole + (angle - whole) * min(run.intensity / strength, 1.0)
+            else:
+                angle += self.speed * run.intensity * (run.age - before)
+            before, strength = run.age, run.intensity
             run.look.add_rotation(angle)
             yield None
 

@@ -27,12 +27,7 @@ class Camera:
     """
 
     def __init__(self, space: Space) -> None:
-        self._mount = mount = Mount(space)
-        self._step, self._add_to, self._rest = mount.step, mount.add_to, mount.rest
-
-    @property
-    def _ringing(self) -> bool:
-        return self._mount.ringing
+        self._mount = Mount(space)
 
     def kick(
         self, travel: Position, age: float = 0.0, *, pitch: float = 0.0, yaw: float = 0.0

@@ -331,3 +331,17 @@ def test_text_that_the_font_cannot_show_warns_once(game):
     with pytest.warns(OomphWarning) as caught:
         lettering(game, "سلم")
     assert any("needs shaping" in str(each.message) for each in caught)
+
+
+@in_game("ursina")
+def test_ursinas_pause_and_the_games_own_each_hold_until_they_let_go(game):
+    from ursina import application
+
+    game.feel.paused = True
+    application.pause()
+    game.step()
+    application.resume()
+    game.step()
+    assert game.feel.paused
+    game.feel.paused = False
+    assert not game.feel.paused

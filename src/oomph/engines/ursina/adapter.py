@@ -50,11 +50,13 @@ class UrsinaFeel(SceneFeel):
     def close(self) -> None:
         """Stops everything, removes its tasks and buffers, and leaves `time.dt` to Ursina."""
         self._lent.close()
+        director_of(self).set_paused("ursina", False)
         super().close()
 
     def _follow_application(self) -> None:
         if application.paused != self._app_was_paused:
-            self.paused = self._app_was_paused = bool(application.paused)
+            self._app_was_paused = bool(application.paused)
+            director_of(self).set_paused("ursina", self._app_was_paused)
         if self._tasks.automatic:
             self._app_scale = float(application.time_scale)
             director_of(self).engine_time_scale = abs(self._app_scale)
