@@ -83,6 +83,41 @@ def test_every_planted_fault_is_found_at_once_and_nothing_else(folder):
         assert words in problem["message"]
 
 
+FOLLOWING = """
+[params]
+health = { range = [0, 1] }
+surface = { values = ["stone", "wood"] }
+
+[responses.fine]
+intensity = { by = "threat", map = [[0, 0], [1, 1]] }
+handlers = [{ type = "kick", delay = { by = "distance", map = [[0, 0], [900, 1]] } }]
+[responses.slips]
+handlers = [
+  { type = "blur", amount = { by = "helth", map = [[0, 9], [1, 0]] } },
+  { type = "blur", amount = { by = "health", map = [[20, 9], [100, 0]] } },
+  { type = "blur", amount = { by = "surface", map = { wood = 3 } } },
+  { type = "blur", amount = { by = "surface", map = { wod = 3 }, default = 1 } },
+  { type = "vignette", duration = "none", curve = "ease_in" },
+]
+[responses.alarm]
+handlers = [
+  { type = "screen_fade", duration = 0.1, every = { by = "health", map = [[0, 1], [1, 0.2]] } },
+]
+"""
+
+
+def test_parameters_and_held_responses_are_checked(folder):
+    problems = json.loads(check(folder, "--json", feel=FOLLOWING).stdout)["problems"]
+    assert [(p["level"], p["kind"], p["key"]) for p in problems] == [
+        ("error", "invalid", "responses.slips"),
+        ("warning", "no_effect", "responses.slips.handlers[4]"),
+        ("warning", "param_name", "responses.slips.handlers[0]"),
+        ("warning", "param_range", "responses.slips.handlers[1]"),
+        ("warning", "param_gap", "responses.slips.handlers[2]"),
+        ("warning", "flash_limit", "responses.alarm"),
+    ]
+
+
 def test_warnings_fail_only_when_strict_and_stems_can_be_named(folder):
     bank = '[sounds]\ncalm.file = "sfx/whole.wav"\ncombat.file = "sfx/odd.wav"'
     result = check(folder, "--stems", "calm,combat", bank=bank)

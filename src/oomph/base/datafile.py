@@ -91,7 +91,8 @@ def _parse_entries(text: str) -> Steps[dict[str, Any] | None]:
         table = parse(text[: cuts[0]])
     except OomphError:  # perhaps only because the cut is inside a list
         return None
-    if not table.keys() <= set(bare):  # a section written inline is closed to later headers
+    # A section that is written with `=` may be closed to later headers.
+    if not table.keys() <= set(re.findall(_SECTION_HEADER, text[: cuts[0]])):
         return None
     keys = _count_keys(text[: cuts[0]], 0)
     for start, end in pairwise([*cuts, len(text)]):

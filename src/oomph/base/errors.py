@@ -42,6 +42,16 @@ def hint(name: object, known: Iterable[str]) -> str:
     return ""
 
 
+def slip_for(name: str, known: Iterable[str]) -> str | None:
+    """The known name that this one is so like that it was surely meant, if there is one."""
+    import difflib
+
+    by_folded = {choice.casefold(): choice for choice in known}
+    wanted = name.casefold()[:_LONGEST_COMPARED]
+    close = difflib.get_close_matches(wanted, _likely(wanted, list(by_folded)), n=1, cutoff=0.8)
+    return by_folded[close[0]] if close else None
+
+
 def listed(known: Iterable[str]) -> str:
     """The end of a message that gives every right name."""
     return f"; choose from {', '.join(map(repr, known))}"

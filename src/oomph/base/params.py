@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeAlias
 import msgspec
 
 from oomph.base import checks
-from oomph.base.by import Value
+from oomph.base.by import By, Value, inputs_of
 from oomph.base.definition import Definition, bys_in
 from oomph.base.errors import OomphError, hint, warn
 from oomph.base.options import Names, Seconds
@@ -130,12 +130,16 @@ class ParamStore:
         return {name: self.clean_one(name, value) for name, value in given.items()}
 
     def clean_one(self, name: str, value: Any) -> Value:
-        check_name(name)
-        clean = self.declared.get(name, _UNDECLARED).clean(name, value)
+        clean = self.fitted(name, value)
         if not self.knows(name) and self.first_time(name):
             advice = hint(name, sorted((self.used - BUILT_IN) | self.declared.keys()))
             warn(f"nothing declares or uses the parameter {name!r}{advice}")
         return clean
+
+    def fitted(self, name: str, value: Any) -> Value:
+        """A value as its parameter holds it. Unlike `clean_one`, it takes any name in silence."""
+        check_name(name)
+        return self.declared.get(name, _UNDECLARED).clean(name, value)
 
     def first_time(self, about: object) -> bool:
         """Whether to warn about something, which is done once."""
@@ -172,7 +176,7 @@ class ParamStore:
 class Scope:
     """The values set for the whole game, one session or one voice. The nearest scope wins."""
 
-    __slots__ = ("dependants", "goals", "parent", "readers", "store", "values")
+    __slots__ = ("dependants", "goals", "on_put", "parent", "readers", "store", "values")
 
     def __init__(
         self, store: ParamStore, parent: "Scope | None" = None, readers: Readers | None = None
@@ -185,6 +189,8 @@ class Scope:
         """What is in force, which may be gliding toward that."""
         self.dependants: dict[str, dict[Dependant, None]] = {}
         """By name, those that follow it here or in a scope inside this one."""
+        self.on_put: Callable[[str, Value | None], None] | None = None
+        """Hears of each new value before it is set, and of None before one is forgotten."""
 
     def inner(
         self, values: Mapping[str, Any] | None = None, readers: Readers | None = None
@@ -211,6 +217,8 @@ class Scope:
         """Sets a value that has been checked."""
         if glide and self.goals.get(name) == value:
             return
+        if self.on_put:
+            self.on_put(name, value)
         seconds = self.store.declared.get(name, _UNDECLARED).glide if glide else 0.0
         start = self.get(name) if seconds else None
         self.goals[name] = value
@@ -223,6 +231,8 @@ class Scope:
 
     def forget(self, name: str) -> None:
         """Lets the next scope out decide again."""
+        if self.on_put:
+            self.on_put(name, None)
         self.store.glides.pop((self, name), None)
         del self.goals[name], self.values[name]
         self.touch(name)
@@ -309,6 +319,17 @@ class Params(MutableMapping[str, Value]):
 def scope_of(params: Params) -> Scope:
     """The seam from the public mapping to what it wraps."""
     return params._scope
+
+
+def check_by(by: By, parameter: Parameter) -> None:
+    """Refuses a `By` that its parameter, as declared, could never drive as it is written."""
+    if parameter.values:
+        known = {word.casefold() for word in parameter.values}
+        for word in inputs_of(by):
+            if not isinstance(word, str):
+                raise OomphError(f"{by.param!r} holds words, so its map must be a table of them")
+            if word not in known:
+                raise OomphError(f"{by.param!r} is never {word!r}{hint(word, parameter.values)}")
 
 
 def check_name(name: Any) -> None:

@@ -10,12 +10,11 @@ from typing import Any
 
 import msgspec
 
-from oomph.audio.sounds.sound import SoundEntry
 from oomph.base.convert import Field, fields_of
 from oomph.base.datafile import FORMAT
 from oomph.responses.choreography import Choreography
+from oomph.responses.files.read import SECTIONS
 from oomph.responses.handler import Handler
-from oomph.responses.profile import Profile
 from oomph.responses.response import Response
 
 Schema = dict[str, Any]
@@ -64,7 +63,8 @@ def json_schema(handler_types: Mapping[str, type[Handler]]) -> Schema:
             for name in handler_types
         ],
     }
-    sections = {"sounds": _table(SoundEntry), "responses": response, "profiles": _table(Profile)}
+    sections = {name: _table(section.definition) for name, section in SECTIONS.items()}
+    sections["responses"] = response
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "oomph data file",

@@ -3,6 +3,7 @@
 The files are checked together, as a game loads them, so one may use what another defines.
 """
 
+import functools
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -14,12 +15,16 @@ import typer
 from rich.progress import track
 
 from oomph.audio.audio import Audio, parts_of
-from oomph.base.datafile import convert, read_table
+from oomph.base.datafile import read_table
+from oomph.base.sections import Document, split
+from oomph.feel import Feel, director_of
 from oomph.player.settings import DEFAULT_BUSES
-from oomph.responses.files.read import Sections
+from oomph.responses.files.read import SECTIONS
 from oomph.tools import terminal
+from oomph.tools.check.entries import check_entries
+from oomph.tools.check.flashes import check_flashes
+from oomph.tools.check.params import check_params
 from oomph.tools.check.report import Report
-from oomph.tools.check.responses import check_responses
 from oomph.tools.check.sounds import Sounds
 from oomph.tools.check.stems import check_stems
 
@@ -52,7 +57,7 @@ def command(
         groups = [_split([group]) for group in stems or ()]
         sounds = Sounds(report, parts_of(audio).buses, {name for group in groups for name in group})
         entries = [
-            (file, *entry) for file, each in documents.items() for entry in each.sounds.items()
+            (file, *entry) for file, each in documents.items() for entry in each["sounds"].items()
         ]
         console = terminal.console(stderr=True)
         quiet = not console.is_terminal
@@ -61,12 +66,18 @@ def command(
         check_stems(report, sounds.lengths, groups)
         for name in filter(None, [*sounds.lengths, *_split(sound)]):
             audio.register(name, [0.0])  # responses need only know that it exists
-        check_responses(report, documents, audio, {name.casefold() for name in _split(handler)})
+        library = director_of(Feel(audio=audio)).library
+        own_handlers = {name.casefold() for name in _split(handler)}
+        readings = check_entries(report, documents, library, own_handlers)
+    bys = [(reading.path, *found) for reading in readings for found in reading.bys]
+    check_params(report, [*sounds.bys, *bys], library.params.declared)
+    homes = {name: file for file, each in documents.items() for name in each["responses"]}
+    check_flashes(report, library.responses, homes)
 
     levels = Counter(problem.level for problem in report.problems)
     totals = {
         "sounds": len(entries),
-        "responses": sum(len(document.responses) for document in documents.values()),
+        "responses": sum(len(document["responses"]) for document in documents.values()),
         "errors": levels["error"],
         "warnings": levels["warning"],
     }
@@ -78,12 +89,13 @@ def command(
         raise typer.Exit(1)
 
 
-def _read(files: list[Path], report: Report) -> Iterator[tuple[Path, Sections]]:
+def _read(files: list[Path], report: Report) -> Iterator[tuple[Path, Document]]:
     for file in dict.fromkeys(files):
         table = {}
         with report.noting(file, "", "invalid"):
             table = read_table(file)
-        yield file, convert(report.valid_keys(file, "", table, Sections), Sections)
+        noting = functools.partial(report.noting, file, "", "invalid")
+        yield file, {title: {} for title in SECTIONS} | split(table, SECTIONS, noting)
 
 
 def _split(options: _Names) -> list[str]:

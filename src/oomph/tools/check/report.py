@@ -24,6 +24,7 @@ class Problem(msgspec.Struct, frozen=True):
 class Report:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
+        self._seen: set[Problem] = set()
 
     def error(self, file: Path, key: str, kind: str, message: object) -> None:
         self._add("error", file, key, kind, message)
@@ -51,4 +52,7 @@ class Report:
     def _add(self, level: Any, file: Path, key: str, kind: str, message: object) -> None:
         text = str(message).removeprefix(f"{file}: ")
         text = text if key in text else f"{key}: {text}"
-        self.problems.append(Problem(level, kind, str(file), key, text))
+        problem = Problem(level, kind, str(file), key, text)
+        if (said := msgspec.structs.replace(problem, key="")) not in self._seen:
+            self._seen.add(said)
+            self.problems.append(problem)

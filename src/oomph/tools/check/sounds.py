@@ -15,7 +15,9 @@ from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.decode.samples import check_size
 from oomph.audio.sounds.sound import Sound, SoundEntry, SoundOptions
 from oomph.audio.sounds.variation import Variation
+from oomph.base.by import By
 from oomph.base.convert import convert, dotted
+from oomph.base.definition import bys_in, plain_forms
 from oomph.base.errors import OomphError
 from oomph.base.filenames import Listing, as_written, spelled_as_on_disk
 from oomph.tools.check.report import Report
@@ -24,6 +26,7 @@ from oomph.tools.check.stems import Length, song_of
 _AROUND_A_SEAM = 2048  # frames on either side: a whole period of the lowest note
 _FAINTEST_CLICK = 0.02  # −34 dB
 _STANDS_OUT = 3.0
+_OF_THE_FILE = ("stream", "loop_start", "loop_end")
 
 
 class _Scan(NamedTuple):
@@ -37,6 +40,7 @@ class Sounds:
         self._report, self._buses, self._stems = report, buses, stems
         self._listing = functools.cache(Listing)
         self._scans: dict[object, _Scan] = {}
+        self.bys: list[tuple[Path, str, By]] = []
         self.lengths: dict[str, Length | None] = {}
         """For every sound seen, the length of its loop, if it has one file and that decodes."""
 
@@ -52,9 +56,14 @@ class Sounds:
         others = {word: value for word, value in table.items() if word not in sources}
         # With a file in place, so that a slip for "file" gets the right hint.
         valid = report.valid_keys(file, key, {"file": ""} | others, SoundEntry)
-        options = convert(valid, SoundEntry)
+        entry = convert(valid, SoundEntry)
+        self.bys += [(file, key, by) for by in bys_in(entry)]
+        options = next(plain_forms(entry))
         with report.noting(file, key, "invalid"):
-            Sound(name, [], options, self._buses, 1.0)
+            # What depends on its files is checked with each of them, below.
+            apart = {k: v for k, v in valid.items() if k.casefold() not in _OF_THE_FILE}
+            silence = Clip.of_array([0.0], 48_000, name)
+            Sound(name, [silence], convert(apart, SoundEntry), self._buses, 1.0)
         files: list[str] = []
         with report.noting(file, key, "invalid"):
             written = convert(sources, SoundEntry, key=key).file

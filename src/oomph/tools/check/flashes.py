@@ -1,0 +1,73 @@
+"""Plays each response against the clock, to see whether it runs into the flash limit."""
+
+from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+
+from oomph import handlers
+from oomph.base.by import Value, inputs_of
+from oomph.base.definition import bys_in
+from oomph.base.keys import dotted
+from oomph.base.params import BUILT_IN
+from oomph.feel import Feel, director_of
+from oomph.responses.response import Response
+from oomph.tools.check.report import Report
+
+_FRAME = 1 / 60
+_FRAMES_WATCHED, _RELEASED_AT = 600, 300
+_MOST_SETTINGS = 8
+
+
+def check_flashes(
+    report: Report, responses: Mapping[str, Response], homes: Mapping[str, Path]
+) -> None:
+    screen = Feel(seed=0)
+    lights = director_of(screen).library.responses
+    lights |= dict.fromkeys(homes, Response([]))  # one that is broken may still be chained to
+    lights |= {name: _light_of(one) for name, one in responses.items()}
+    for name, file in homes.items():
+        with report.noting(file, dotted("responses", name), "invalid"):
+            settings = _settings_for(lights[name])
+            if any(_trips_the_flash_limit(screen, name, params) for params in settings):
+                report.warning(
+                    file,
+                    dotted("responses", name),
+                    "flash_limit",
+                    "it flashes the screen more than three times in a second, so the flash limit "
+                    "will hold some back",
+                )
+
+
+def _settings_for(response: Response) -> list[dict[str, Value]]:
+    """Its parameters as they are, and then each at the points that its `By`s name."""
+    bys = (by for part in (response, *response.handlers) for by in bys_in(part))
+    named = {(by.param, at): None for by in bys if by.param not in BUILT_IN for at in inputs_of(by)}
+    return [{}, *({param: at} for param, at in islice(named, _MOST_SETTINGS))]
+
+
+def _light_of(response: Response) -> Response:
+    """The part of a response that can light the screen, with nothing left to chance or to tags."""
+    lights = [
+        handler.replace(chance=1.0, target_tags=(), source_tags=(), min_quality=0.0)
+        for handler in response.handlers
+        if handler.kind == "post" or isinstance(handler, handlers.Chain)
+    ]
+    return Response(lights, intensity=response.intensity)
+
+
+def _trips_the_flash_limit(screen: Feel, name: str, params: dict[str, Value]) -> bool:
+    if not screen.response(name).handlers:
+        return False
+    screen.stop_all()
+    screen.update(2.0)  # so that the limit forgets the last response
+    director = director_of(screen)
+    limit = director.stage.flash_limit
+    held = limit.held
+    session = screen.play(name, at=(0, 0, 0), params=params)
+    for frame in range(_FRAMES_WATCHED):
+        if frame == _RELEASED_AT:
+            session.release()
+        screen.update(_FRAME)
+        if limit.held > held or not director.sessions:
+            break
+    return limit.held > held
