@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "converter.h"
+
 enum { CONNECTED = 1, RENDERING = 2 };
 
 struct OomphGate {
     OomphMixer *mixer;
+    Converter *converter; /* NULL while the device runs at the mixer's rate */
     _Atomic uint32_t state, calls, notices;
 };
 
@@ -26,7 +29,16 @@ OomphGate *oomph_gate_create(OomphMixer *mixer) {
     return gate;
 }
 
-void oomph_gate_destroy(OomphGate *gate) { free(gate); }
+void oomph_gate_destroy(OomphGate *gate) {
+    free(gate->converter);
+    free(gate);
+}
+
+bool oomph_gate_set_rates(OomphGate *gate, uint32_t mixer_rate, uint32_t device_rate) {
+    free(gate->converter);
+    gate->converter = mixer_rate == device_rate ? NULL : converter_create(mixer_rate, device_rate);
+    return gate->converter || mixer_rate == device_rate;
+}
 
 void oomph_gate_connect(OomphGate *gate) { atomic_fetch_or(&gate->state, CONNECTED); }
 
@@ -45,7 +57,11 @@ void oomph_gate_on_data(void *device, void *output, const void *input, uint32_t 
     uint32_t expected = CONNECTED;
     /* miniaudio has already filled the output with silence. */
     if (!atomic_compare_exchange_strong(&gate->state, &expected, CONNECTED | RENDERING)) return;
-    oomph_render_timed(gate->mixer, output, frames);
+    if (gate->converter) {
+        converter_render(gate->converter, gate->mixer, output, frames);
+    } else {
+        oomph_render_timed(gate->mixer, output, frames);
+    }
     atomic_fetch_and(&gate->state, CONNECTED);
 }
 

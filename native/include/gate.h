@@ -9,6 +9,8 @@ typedef struct OomphGate OomphGate;
 /* A new gate is disconnected, and its device plays silence. NULL if memory is short. */
 OOMPH_API OomphGate *oomph_gate_create(OomphMixer *mixer);
 OOMPH_API void oomph_gate_destroy(OomphGate *gate);
+/* Only while its device is stopped. Both are 8,000 Hz or more. False if memory is short. */
+OOMPH_API bool oomph_gate_set_rates(OomphGate *gate, uint32_t mixer_rate, uint32_t device_rate);
 OOMPH_API void oomph_gate_connect(OomphGate *gate);
 /* False while a call that began earlier is still inside the mixer: ask again. */
 OOMPH_API bool oomph_gate_disconnect(OomphGate *gate);

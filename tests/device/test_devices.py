@@ -36,7 +36,7 @@ def our_threads():
 def test_the_device_plays_the_mix_sample_for_sample(pulse):
     click = np.random.default_rng(1).uniform(-0.5, 0.5, (64, 2)).astype("f4")
     with pulse.record() as recording, Audio(max_voices=8) as audio:
-        assert (audio.device, audio.latency) == ("Speakers", 0.03)
+        assert (audio.device, audio.latency) == ("Speakers", 0.02)
         audio.register("click", click)
         for _ in range(3):
             audio.play("click")

@@ -26,13 +26,18 @@ _BACKENDS = {"win32": ("wasapi", "dsound"), "darwin": ("coreaudio",)}.get(
 )
 # PyInstaller bundles any library that is named inside a CDLL call, and this must be the player's.
 _ALSA = "libasound.so.2"
-_PERIOD_MS = 10
 _PERIODS = 3
-LATENCY = _PERIOD_MS * _PERIODS / 1000
+# These keep the device's own rate, which miniaudio would reach with a linear resampler.
+_OWN_RATE = ("coreaudio", "alsa")
+# These may open every speaker, which miniaudio would spread stereo over. Core Audio is left out:
+# it may name no speaker, and then none would be the front pair.
+_OWN_SPEAKERS = ("wasapi", "alsa")
+_FRONT_PAIR = 2, 3  # MA_CHANNEL_FRONT_LEFT and MA_CHANNEL_FRONT_RIGHT
 
 
 class Playable(Protocol):
     pointer: Any
+    sample_rate: int
 
 
 class DeviceError(Exception):
@@ -53,12 +58,24 @@ def backends() -> tuple[str, ...]:
     return (name,) if name else _BACKENDS
 
 
+def buffered(backend: str, latency: float) -> float:
+    """The seconds that a backend is asked to hold: whole milliseconds, in equal periods."""
+    periods = 1 if backend == "pulseaudio" else _PERIODS
+    return _period(backend, latency) * periods / 1000
+
+
+def _period(backend: str, latency: float) -> int:
+    # To PulseAudio miniaudio's period is the whole buffer, which the server refills piece by piece.
+    return round(1000 * latency / (1 if backend == "pulseaudio" else _PERIODS))
+
+
 class Gate:
     """One device's way into the mixer. Its calls never block: see native/include/gate.h."""
 
     def __init__(self, mixer: Playable) -> None:
         if not (gate := lib.oomph_gate_create(mixer.pointer)):
             raise MemoryError
+        self.sample_rate = mixer.sample_rate
         self.pointer = gate = ffi.gc(gate, lib.oomph_gate_destroy)
         self.connect: Callable[[], None] = partial(lib.oomph_gate_connect, gate)
         self.disconnect: Callable[[], bool] = partial(lib.oomph_gate_disconnect, gate)
@@ -72,6 +89,8 @@ class Backend:
     def __init__(self, name: str) -> None:
         self._name = name
         self._context = ma_ffi.new("ma_context *")
+        self.keeps_own_rate = name in _OWN_RATE
+        """If so, a device must be opened again once the system has moved its sound elsewhere."""
 
     def __enter__(self) -> "Backend":
         if self._name == "alsa":
@@ -100,13 +119,19 @@ class Backend:
         return [info for info in found if info.is_default or ma_ffi.buffer(info.id)[0] == b":"]
 
     @contextlib.contextmanager
-    def playing(self, output: DeviceInfo | None, sample_rate: int, gate: Gate) -> Iterator[None]:
+    def playing(self, output: DeviceInfo | None, gate: Gate, latency: float) -> Iterator[None]:
         """Runs a device, or the system's default, for the length of the block."""
-        config = self._config(sample_rate, gate)
+        config, front_pair = self._config(gate, latency), ma_ffi.new("ma_uint8[]", _FRONT_PAIR)
+        if self._name in _OWN_SPEAKERS:
+            # With no map, this mode would find no speaker for either channel.
+            config.playback.channelMixMode = ma.ma_channel_mix_mode_simple
+            config.playback.pChannelMap = front_pair
         config.playback.pDeviceID = output.id if output else ma_ffi.NULL
         device = ma_ffi.new("ma_device *")
         _check(ma.ma_device_init(self._context, ma_ffi.addressof(config), device))
         try:
+            if not lib.oomph_gate_set_rates(gate.pointer, gate.sample_rate, device.sampleRate):
+                raise DeviceError(ma.MA_OUT_OF_MEMORY)
             _check(ma.ma_device_start(device))
             yield
         finally:
@@ -114,14 +139,11 @@ class Backend:
             ma.ma_device_stop(device)
             ma.ma_device_uninit(device)
 
-    def _config(self, sample_rate: int, gate: Gate) -> Any:
+    def _config(self, gate: Gate, latency: float) -> Any:
         config = ma.ma_device_config_init(ma.ma_device_type_playback)
         config.playback.format, config.playback.channels = ma.ma_format_f32, 2
-        config.sampleRate = sample_rate
-        config.periodSizeInMilliseconds, config.periods = _PERIOD_MS, _PERIODS
-        if self._name == "pulseaudio":
-            # Here miniaudio's period is the whole buffer, which the server refills piece by piece.
-            config.periodSizeInMilliseconds *= _PERIODS
+        config.sampleRate = 0 if self.keeps_own_rate else gate.sample_rate
+        config.periodSizeInMilliseconds, config.periods = _period(self._name, latency), _PERIODS
         config.noFixedSizedCallback = True  # the mixer takes any size, so spare the extra buffer
         config.wasapi.usage = ma.ma_wasapi_usage_games
         lib.oomph_gate_set_offset(ma_ffi.offsetof("ma_device", "pUserData"))

@@ -15,8 +15,10 @@ _DEAD_AFTER = 3.0  # wireless headphones can take seconds to wake
 
 
 class Attempt:
+    """Owns one device's thread and its gate."""
+
     def __init__(
-        self, mixer: Playable, sample_rate: int, backends: Sequence[str], tries: list[str | None]
+        self, mixer: Playable, latency: float, backends: Sequence[str], tries: list[str | None]
     ) -> None:
         """Opens the first of `tries` that any of the backends has. None is the system's default."""
         self.gate = Gate(mixer)
@@ -30,7 +32,7 @@ class Attempt:
         self._quiet = 0.0
         self._released = threading.Event()
         self.thread = threading.Thread(
-            target=self._run, args=(sample_rate, backends, tries), name="oomph device", daemon=True
+            target=self._run, args=(latency, backends, tries), name="oomph device", daemon=True
         )
         self.thread.start()
 
@@ -54,25 +56,31 @@ class Attempt:
         """Lets the thread close the device, in its own time."""
         self._released.set()
 
-    def _run(self, sample_rate: int, backends: Sequence[str], tries: list[str | None]) -> None:
+    def _run(self, latency: float, backends: Sequence[str], tries: list[str | None]) -> None:
         for device in tries:
             for name in backends:
                 with contextlib.suppress(DeviceError), Backend(name) as backend:
                     for output in _matching(backend, device):
-                        with backend.playing(output, sample_rate, self.gate):
-                            self.backend, self.device = name, device
-                            self._hold(backend)
+                        moved = True
+                        while moved:
+                            with backend.playing(output, self.gate, latency):
+                                self.backend, self.device = name, device
+                                moved = self._hold(backend)
                         return
         self.opening = False
 
-    def _hold(self, backend: Backend) -> None:
+    def _hold(self, backend: Backend) -> bool:
+        """Waits to be released. True if instead the device has to be opened again."""
         # The calls so far only filled the buffer, which a stalled device does too.
         self._calls, notices = self.gate.calls(), self.gate.notices()
         self.name = self.device or _default_name(backend)
         self._quiet, self.opening = 0.0, False
         while not self._released.wait(_STALLED_AFTER):
             if notices != (notices := self.gate.notices()):  # the system may have moved the sound
-                self.name = self.device or _default_name(backend)
+                before, self.name = self.name, self.device or _default_name(backend)
+                if self.name != before and backend.keeps_own_rate:
+                    return True
+        return False
 
 
 def _matching(backend: Backend, device: str | None) -> Iterator[DeviceInfo | None]:

@@ -14,8 +14,9 @@ import weakref
 from oomph.audio.device.attempt import Attempt
 from oomph.base import checks
 from oomph.base.errors import unknown, warn
-from oomph.native.device import LATENCY, SILENT, Backend, DeviceError, Playable, backends
+from oomph.native.device import SILENT, Backend, DeviceError, Playable, backends, buffered
 
+_LATENCIES = 0.005, 0.2  # seconds: a device with a longer buffer could be taken for a stalled one
 _TICK = 0.05
 _RETRY_EVERY = 0.4
 _PATIENCE = 1.0  # the longest that opening, choosing or closing waits for a sound system
@@ -38,8 +39,13 @@ def device_names() -> list[str]:
 
 
 class Output:
-    def __init__(self, mixer: Playable, sample_rate: int, device: str | None) -> None:
-        self._watcher = watcher = _Watcher(mixer, sample_rate, _listed(device))
+    """Owns the watcher, and is the game's side of it."""
+
+    def __init__(
+        self, mixer: Playable, _: int = 0, device: str | None = None, latency: float = 0.02
+    ) -> None:
+        self._latency = checks.number("latency", latency, *_LATENCIES)
+        self._watcher = watcher = _Watcher(mixer, self._latency, _listed(device))
         self._outages_reported = 0
         # The collector can run on any thread at any point, so all that it may do is set a flag.
         weakref.finalize(self, setattr, watcher, "abandoned", True)
@@ -55,7 +61,10 @@ class Output:
     @property
     def latency(self) -> float:
         """Seconds of sound that the device was asked to buffer."""
-        return LATENCY if self.name else 0.0
+        attempt = self._watcher.connected
+        if attempt and attempt.audible and attempt.backend:
+            return buffered(attempt.backend, self._latency)
+        return 0.0
 
     def poll(self) -> None:
         """Raises the watcher's warning on the game's thread."""
@@ -82,11 +91,11 @@ def _listed(device: str | None) -> str | None:
 
 
 class _Watcher:
-    def __init__(self, mixer: Playable, sample_rate: int, device: str | None) -> None:
+    def __init__(self, mixer: Playable, latency: float, device: str | None) -> None:
         self.connected: Attempt | None = None
         self.outages = 0
         self.abandoned = False
-        self._mixer, self._sample_rate, self._device = mixer, sample_rate, device
+        self._mixer, self._latency, self._device = mixer, latency, device
         self._backends = backends()
         self._attempts: list[Attempt] = []
         self._silence: Attempt | None = None
@@ -178,7 +187,7 @@ class _Watcher:
         if not self._silence:
             if patient and not self._in_outage:
                 return None
-            self._silence = Attempt(self._mixer, self._sample_rate, [SILENT], [None])
+            self._silence = Attempt(self._mixer, self._latency, [SILENT], [None])
         return self._silence
 
     def _try_again(self, *, or_default: bool) -> None:
@@ -188,7 +197,7 @@ class _Watcher:
         ):
             self._next_try = time.monotonic() + _RETRY_EVERY
             tries = [self._device, None] if self._device and or_default else [self._device]
-            self._attempts.append(Attempt(self._mixer, self._sample_rate, self._backends, tries))
+            self._attempts.append(Attempt(self._mixer, self._latency, self._backends, tries))
 
     def _connect(self, attempt: Attempt | None) -> bool:
         """Hands the mixer over. False if the last attempt would not leave it in time."""
