@@ -36,18 +36,26 @@ class Target(NamedTuple):
 TARGETS = {
     "linux-x86_64": Target("x86_64-linux-gnu.2.17", "manylinux_2_17_x86_64", ".so"),
     "linux-aarch64": Target("aarch64-linux-gnu.2.17", "manylinux_2_17_aarch64", ".so"),
+    "musl-x86_64": Target("x86_64-linux-musl", "musllinux_1_2_x86_64", ".so"),
+    "musl-aarch64": Target("aarch64-linux-musl", "musllinux_1_2_aarch64", ".so"),
     "macos-x86_64": Target("x86_64-macos.11.0", "macosx_11_0_x86_64", ".dylib"),
     "macos-aarch64": Target("aarch64-macos.11.0", "macosx_11_0_arm64", ".dylib"),
     "windows-x86_64": Target("x86_64-windows-gnu", "win_amd64", ".dll"),
+    "windows-aarch64": Target("aarch64-windows-gnu", "win_arm64", ".dll"),
 }
 
 
 def this_machine() -> str:
-    # The interpreter's own kind counts: Windows on ARM also runs x86-64 Pythons.
-    if sysconfig.get_platform() == "win-amd64":
-        return "windows-x86_64"
-    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
-    return f"{system}-{platform.machine().lower().replace('arm64', 'aarch64')}"
+    # The interpreter's own kind counts: Windows on ARM also runs x86-64 Pythons, and a 64-bit
+    # system runs 32-bit ones.
+    if sys.platform == "win32":
+        system, cpu = "windows", sysconfig.get_platform().removeprefix("win-")
+    else:
+        system, cpu = {"darwin": "macos"}.get(sys.platform, sys.platform), platform.machine()
+    if system == "linux" and platform.libc_ver()[0] != "glibc":
+        system = "musl"
+    cpu = {"amd64": "x86_64", "arm64": "aarch64"}.get(cpu.lower(), cpu.lower())
+    return f"{system}-{cpu}" if sys.maxsize > 2**32 else f"32-bit {system}"
 
 
 def chosen_target() -> Target:

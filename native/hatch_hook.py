@@ -1,5 +1,6 @@
 """Puts the compiled library into a wheel, or beside the source for an editable install."""
 
+import os
 import runpy
 import tempfile
 from pathlib import Path
@@ -9,6 +10,10 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
 class NativeHook(BuildHookInterface):
+    def dependencies(self) -> list[str]:
+        # Asked for only when it is needed: it has no wheel for some systems, such as macOS 12.
+        return [] if os.environ.get("CC") else ["ziglang==0.17.*"]
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         native = runpy.run_path(str(Path(self.root, "native", "build.py")))
         if version == "editable":

@@ -1,4 +1,4 @@
-"""Builds the sdist, and from it a wheel for each target named, or for all five, into dist/."""
+"""Builds the sdist, and from it a wheel for each target named, or for all of them, into dist/."""
 
 import os
 import subprocess

@@ -58,6 +58,7 @@ jobs:
       matrix:
         include:
           - { os: windows-latest, tag: win_amd64 }
+          - { os: windows-11-arm, tag: win_arm64 }
           - { os: macos-latest, tag: macosx_11_0_arm64 }
           - { os: ubuntu-latest, tag: manylinux_2_17_x86_64 }
           - { os: ubuntu-24.04-arm, tag: manylinux_2_17_aarch64 }
