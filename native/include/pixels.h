@@ -1,4 +1,4 @@
-/* Screen effects and particles, drawn in place on a picture in ordinary memory.
+/* Screen effects and quads, drawn in place on a picture in ordinary memory.
  *
  * Lengths are in pixels, and colours are from 0 to 1. The kernels keep no state: they work in
  * scratch memory that the caller owns. No value of an effect can make them leave the picture. */
@@ -22,6 +22,13 @@ typedef struct {
     float x, y, radius, width, strength;
 } OomphRing;
 
+/* Covers what is further than `edge` from a point: in any direction if it is round, or else along
+ * `way`. */
+typedef struct {
+    float x, y, way[2], edge, color[3], opacity;
+    int32_t round, hard;
+} OomphCurtain;
+
 /* The fields of oomph.Frame, in the order that they apply. */
 typedef struct {
     float offset[2], roll, zoom;
@@ -33,7 +40,17 @@ typedef struct {
     float saturation, contrast, brightness, tint[3];
     float vignette, vignette_color[3];
     float fade, fade_color[3];
+    OomphCurtain curtain;
 } OomphEffects;
+
+/* Quads in the rows that particles.h describes. A corner is drawn at (corner − origin) × zoom. */
+typedef struct {
+    const float *rows;
+    int32_t stride, count;
+    float origin[2], zoom[2];
+    const uint32_t *atlas; /* red, green, blue and alpha, premultiplied */
+    int32_t atlas_width, atlas_height; /* from 2 to OOMPH_LARGEST_SIDE */
+} OomphQuads;
 
 /* How many words of scratch memory, aligned to 64 bytes, a picture of this size needs. */
 OOMPH_API uint64_t oomph_pixels_scratch(int32_t width, int32_t height);
@@ -41,8 +58,5 @@ OOMPH_API uint64_t oomph_pixels_scratch(int32_t width, int32_t height);
 OOMPH_API void oomph_pixels_apply(OomphPath path, const OomphPicture *picture,
                                   const OomphEffects *effects, uint32_t *scratch);
 
-/* `rows` holds x, y, z, the tail's x, y, z, red, green, blue, opacity, size and softness, each
- * `stride` floats after the last. The picture's top left corner is at `left`, `top`. */
-OOMPH_API void oomph_pixels_particles(OomphPath path, const OomphPicture *picture,
-                                      const float *rows, int32_t stride, int32_t count, float left,
-                                      float top, uint32_t *scratch);
+OOMPH_API void oomph_pixels_quads(OomphPath path, const OomphPicture *picture,
+                                  const OomphQuads *quads, uint32_t *scratch);

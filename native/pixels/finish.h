@@ -1,4 +1,5 @@
-/* The last pass over a picture: bloom, colour grade, vignette and fade together. */
+/* The last pass over a picture: bloom, colour grade, vignette and fade together.
+ * Only a curtain goes over that. */
 #pragma once
 
 #include "blur.h"
@@ -64,6 +65,27 @@ KERNEL void finish(const Job *job, Image image, const Glow *glow, const Grade *g
                 p = blend_pair(p, edge, weigh_pixels(CONVERT(shade * depth, Ints)));
             }
             store_within(row, x, image.width, SELECT(colors, pack(p), before));
+        }
+    }
+}
+
+KERNEL void curtain(const Job *job, Image image, const OomphCurtain *c) {
+    float bytes[4] = {255, 255, 255, 255};
+    for (int i = 0; i < 3; i++) bytes[job->rgb[i]] = 255 * clamp_float(c->color[i], 0, 1);
+    const Pair color = per_byte(bytes, 1, 0);
+    const float solid = 256 * clamp_float(c->opacity, 0, 1);
+    for (int y = 0; y < image.height; y++) {
+        uint8_t *row = row_of(image, y);
+        const float dy = (float)y + 0.5f - c->y;
+        for (int x = 0; x < image.width; x += LANES) {
+            const Floats dx = columns(x) + 0.5f - c->x;
+            const Floats away = c->round ? root(dx * dx + dy * dy) : dx * c->way[0] + dy * c->way[1];
+            Floats cover = between(away - c->edge + 0.5f, 0, 1);
+            if (c->hard) cover = nearest(cover);
+            if (!any(cover > 0)) continue;
+            const Pair under = unpack(load_within(row, x, image.width));
+            const Halves weight = weigh_pixels(CONVERT(cover * solid, Ints));
+            store_within(row, x, image.width, pack(blend_pair(under, color, weight)));
         }
     }
 }

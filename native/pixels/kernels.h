@@ -6,11 +6,13 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "particles.h"
 #include "pixels.h"
 
 enum {
     MARGIN = 16,   /* spare words about each row of scratch, which a vector may read or write */
     WORK_ROWS = 8, /* the rows of scratch that a kernel may use as it likes */
+    PATCHES = 64,  /* particles that are measured at a time */
     MOST_TAPS = 16 /* on each side of a blur's centre */
 };
 
@@ -44,6 +46,12 @@ typedef struct {
     float gain;
 } Glow;
 
+/* Particles as the flash limit sees them. Lengths are in its cells, from the top left. */
+typedef struct {
+    float x[PATCHES], y[PATCHES], width[PATCHES], height[PATCHES];
+    float opacity[PATCHES], luminance[PATCHES];
+} Patches;
+
 /* `warp` and `split` read beyond their source, so it must be in scratch. */
 typedef struct {
     void (*warp)(const Job *job, Image from, Image to, const OomphEffects *effects);
@@ -52,11 +60,33 @@ typedef struct {
     void (*shrink)(const Job *job, Image from, Image to, int factor, int threshold);
     void (*enlarge)(const Job *job, Image from, Image to, int factor);
     void (*finish)(const Job *job, Image image, const Glow *glow, const Grade *grade);
-    void (*particles)(const Job *job, Image image, const float *rows, ptrdiff_t stride, int count,
-                      float left, float top);
+    void (*curtain)(const Job *job, Image image, const OomphCurtain *curtain);
+    void (*quads)(const Job *job, Image image, const OomphQuads *quads);
+    int (*count_alive)(const OomphBurst *burst);
+    /* These two write from column `at`, and return the column after their last. */
+    int (*read_burst)(const OomphBursts *all, const OomphBurst *burst, float *rows,
+                      ptrdiff_t stride, int at);
+    int (*burst_quads)(const OomphBursts *all, const OomphBurst *burst, const OomphViewpoint *view,
+                       float *rows, ptrdiff_t stride, int at);
+    void (*burst_patches)(const OomphBursts *all, const OomphBurst *burst,
+                          const OomphViewpoint *view, int first, Patches *out);
 } Kernels;
 
 extern const Kernels oomph_scalar_kernels, oomph_baseline_kernels, oomph_avx2_kernels;
+
+static inline const Kernels *kernels_for(OomphPath path) {
+#ifdef __x86_64__
+    if (path == OOMPH_AVX2) return &oomph_avx2_kernels;
+#endif
+    return path == OOMPH_SCALAR ? &oomph_scalar_kernels : &oomph_baseline_kernels;
+}
+
+/* Drops the bursts that have nothing alive, and returns how many particles the rest have. */
+int32_t oomph_bursts_sweep(OomphBursts *bursts);
+
+static inline bool turns(const OomphStyle *style) {
+    return style->rotation[0] || style->rotation[1] || style->spin[0] || style->spin[1];
+}
 
 static inline uint8_t *row_of(Image image, int y) { return image.pixels + y * image.pitch; }
 

@@ -28,6 +28,8 @@ typedef struct {
 } Pair;
 
 #define CONVERT __builtin_convertvector
+/* Reads one lane straight from memory. */
+#define LANE(vector, i) ((const __typeof__((vector)[0]) *)&(vector))[i]
 #define SELECT(mask, yes, no) (((mask) & (yes)) | (~(mask) & (no)))
 
 INLINE Words load(const void *row, ptrdiff_t x) {
@@ -87,6 +89,15 @@ INLINE Floats root(Floats a) {
     for (int i = 0; i < LANES; i++) a[i] = sqrtf(a[i]);
     return a;
 }
+INLINE Floats choose(Ints mask, Floats yes, Floats no) {
+    return (Floats)SELECT(mask, (Ints)yes, (Ints)no);
+}
+/* Adding a large number rounds the fraction away. These are exact up to four million. */
+INLINE Floats nearest(Floats a) { return a + 0x1.8p23f - 0x1.8p23f; }
+INLINE Floats whole_part(Floats a) {
+    const Floats near = nearest(a);
+    return choose(near > a, near - 1, near);
+}
 INLINE Floats smoothstep(Floats t) { return t * t * (3 - (t + t)); }
 
 INLINE Halves at_least(Halves a, Halves b) {
@@ -94,6 +105,15 @@ INLINE Halves at_least(Halves a, Halves b) {
 }
 INLINE Halves at_most(Halves a, Halves b) {
     return (Halves)SELECT((Shorts)a < (Shorts)b, (Shorts)a, (Shorts)b);
+}
+/* Each byte stops at 255. */
+INLINE Words add_bytes(Words a, Words b) {
+#if LANES == 8
+    return (Words)_mm256_adds_epu8((__m256i)a, (__m256i)b);
+#else
+    const Bytes total = (Bytes)a + (Bytes)b;
+    return (Words)(total | (Bytes)(total < (Bytes)a));
+#endif
 }
 /* The top halves of products. */
 INLINE Halves times(Halves a, Halves b) {
@@ -147,6 +167,17 @@ INLINE Halves blend(Halves a, Halves b, Halves weight) {
 INLINE Pair blend_pair(Pair a, Pair b, Halves weight) {
     return (Pair){blend(a.even, b.even, weight), blend(a.odd, b.odd, weight)};
 }
+
+INLINE Words gather(const void *from, Ints index) {
+#if LANES == 8
+    return (Words)_mm256_i32gather_epi32(from, (__m256i)index, 4);
+#else
+    uint32_t found[LANES];
+    for (int i = 0; i < LANES; i++) memcpy(found + i, (const uint32_t *)from + index[i], 4);
+    return load(found, 0);
+#endif
+}
+INLINE Floats look_up(const float *table, Ints index) { return (Floats)gather(table, index); }
 
 /* Reads the pixel at each lane's index, and for more `taps` the one to its right, and then the
  * two that are `stride` further on. Gathers are slow, and mostly needless: lanes that are side by

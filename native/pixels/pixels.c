@@ -10,13 +10,6 @@ static const float LUMA[3] = {38 / 128.f, 75 / 128.f, 15 / 128.f}; /* Rec. 601 *
 static const float LARGEST_GAIN = 12;  /* what the grade's 16 bits can hold */
 static const float LEAST_SIGMA = 0.3f; /* a narrower blur changes no pixel */
 
-static const Kernels *kernels_for(OomphPath path) {
-#ifdef __x86_64__
-    if (path == OOMPH_AVX2) return &oomph_avx2_kernels;
-#endif
-    return path == OOMPH_SCALAR ? &oomph_scalar_kernels : &oomph_baseline_kernels;
-}
-
 static size_t row_words(int width) { return (size_t)(width + 15) / 16 * 16 + 3 * MARGIN; }
 static size_t image_words(int width, int height) { return row_words(width) * (size_t)(height + 2); }
 
@@ -177,14 +170,14 @@ void oomph_pixels_apply(OomphPath path, const OomphPicture *picture, const Oomph
     if (glow.factor || grade.active || grade.vignette > 0)
         kernels->finish(&job, image, glow.factor ? &glow : NULL, &grade);
     if (factor > 1) kernels->enlarge(&job, image, whole, factor);
+    if (effects->curtain.opacity > 0) kernels->curtain(&job, whole, &effects->curtain);
     close_picture(picture, whole);
 }
 
-void oomph_pixels_particles(OomphPath path, const OomphPicture *picture, const float *rows,
-                            int32_t stride, int32_t count, float left, float top,
-                            uint32_t *scratch) {
+void oomph_pixels_quads(OomphPath path, const OomphPicture *picture, const OomphQuads *quads,
+                        uint32_t *scratch) {
     const Job job = job_for(picture, scratch, 1);
     const Image image = open_picture(picture, scratch);
-    kernels_for(path)->particles(&job, image, rows, stride, count, left, top);
+    kernels_for(path)->quads(&job, image, quads);
     close_picture(picture, image);
 }

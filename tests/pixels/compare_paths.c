@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "particles.h"
 #include "pixels.h"
 
-enum { SCENES = 1500, PARTICLES = 11 };
+enum { SCENES = 1500, QUADS = 11, ATLAS_SIDE = 12 };
 
 static float uniform(float low, float high) { return low + (high - low) * (rand() % 4096) / 4096; }
 
@@ -19,13 +20,24 @@ static float any_number(void) {
 
 int main(void) {
     int compared[4] = {0};
+    static uint32_t atlas[ATLAS_SIDE * ATLAS_SIDE];
+    for (int i = 0; i < ATLAS_SIDE * ATLAS_SIDE; i++) atlas[i] = (uint32_t)rand() * 2654435761u;
     for (int scene = 0; scene < SCENES; scene++) {
         OomphPicture picture = {.pixel_bytes = 3 + rand() % 2, .rgb = {2, 1, 0}};
         picture.width = 1 + rand() % 70, picture.height = 1 + rand() % 30;
         picture.pitch = picture.width * picture.pixel_bytes, picture.crisp = rand() % 4 == 0;
-        float numbers[sizeof(OomphEffects) / sizeof(float)], rows[12 * PARTICLES];
+        float numbers[sizeof(OomphEffects) / sizeof(float)], rows[OOMPH_QUAD_ROWS * QUADS];
         for (size_t i = 0; i < sizeof numbers / sizeof(float); i++) numbers[i] = any_number();
         for (size_t i = 0; i < sizeof rows / sizeof(float); i++) rows[i] = any_number();
+        /* Half of them are parallelograms, from whole texels. */
+        for (int i = 0; i < QUADS; i += 2) {
+            for (int axis = 0; axis < 2; axis++) {
+                float *corners = rows + axis * QUADS + i;
+                corners[6 * QUADS] = corners[3 * QUADS] + corners[9 * QUADS] - corners[0];
+            }
+            for (int row = 0; row < 4; row++) rows[(OOMPH_REGION + row) * QUADS + i] = rand() % 14;
+        }
+        const OomphQuads quads = {rows, QUADS, QUADS, {0, 0}, {1, 1}, atlas, ATLAS_SIDE, ATLAS_SIDE};
         OomphEffects effects;
         memcpy(&effects, numbers, sizeof effects);
         effects.ring_count = rand() % 3;
@@ -41,7 +53,7 @@ int main(void) {
             const size_t scratch_bytes = 4 * oomph_pixels_scratch(picture.width, picture.height);
             /* What an earlier frame left in scratch must not matter. */
             uint32_t *scratch = memset(aligned_alloc(64, scratch_bytes), rand(), scratch_bytes);
-            oomph_pixels_particles(path, &picture, rows, PARTICLES, PARTICLES, 0, 0, scratch);
+            oomph_pixels_quads(path, &picture, &quads, scratch);
             oomph_pixels_apply(path, &picture, &effects, scratch);
             free(scratch);
             if (memcmp(results[path], results[OOMPH_SCALAR], bytes)) {

@@ -14,6 +14,8 @@ from oomph.native.pixels import Painter, Picture
 
 REST = {"zoom": 1, "tint": (1, 1, 1), "bloom_sigma": 6}
 GUARD = 0xA5
+ATLAS = np.full((16, 32, 4), 255, np.uint8)  # white on the left, and noise on the right
+ATLAS[:, 16:, :3] = np.random.default_rng(2).integers(0, 256, (16, 16, 3))
 
 
 def painter_on(path):
@@ -34,7 +36,7 @@ def painted(image, effects=None, particles=None, *, path=None, rgb=(0, 1, 2), cr
     picture = Picture(memory.ravel()[pitch + 1 :], width, height, pitch, depth, rgb, crisp)
     painter = PAINTERS[path] if path else Painter()
     if particles is not None:
-        painter.draw_particles(picture, np.array(particles, np.float32).T.copy(), 0, 0)
+        painter.draw_quads(picture, np.array(particles, np.float32).T.copy(), ATLAS, (0, 0), (1, 1))
     painter.apply(picture, REST | (effects or {}))
     result = inside.reshape(image.shape).astype(int)
     inside[:] = GUARD
@@ -57,8 +59,10 @@ def centred(image):
     return x + 1j * y - middle, middle
 
 
-def dot(x, y, size, *, tail=(0, 0), color=(1, 1, 1), opacity=1, softness=0):
-    return [x, y, 0, *tail, 0, *color, opacity, size, softness]
+def quad(x, y, across, down, *, region=(1, 1, 8, 8), color=(1, 1, 1, 1)):
+    """A parallelogram from its top left corner. Its two sides are complex numbers."""
+    corners = complex(x, y) + np.array([0, across, across + down, down])
+    return [*(part for at in corners for part in (at.real, at.imag, 0)), *region, *color, 0]
 
 
 @pytest.mark.parametrize(("roll", "zoom"), [(0, 1), (3, 1), (-40, 1.3), (0, 0.8)])
@@ -140,16 +144,44 @@ def test_pixel_art_gains_no_new_colours_when_it_moves():
     image = noise() // 128 * 255
     effects = {"roll": 4, "zoom": 1.1, "chromatic": 2.5, "ring_count": 1}
     effects["rings"] = [(50, 30, 20, 8, 3)]
-    particles = [dot(20.3, 20.1, 7, tail=(9, 4))]
+    particles = [quad(20.3, 20.1, 9 + 4j, 7j)]
     assert set(np.unique(painted(image, effects, particles, crisp=True))) == {0, 255}
 
 
-def test_a_particle_is_a_capsule_of_its_size_colour_and_opacity():
-    black = np.zeros((40, 60, 3), np.uint8)
-    light = painted(black, particles=[dot(40, 20, 10, tail=(20, 0), color=(1, 0, 0), opacity=0.5)])
-    assert light[20, 30].tolist() == pytest.approx([127.5, 0, 0], abs=0.5)
-    assert light.sum() / 128 == pytest.approx(np.pi * 25 + 200, rel=0.03)
-    assert ndimage.center_of_mass(light[..., 0]) == pytest.approx((19.5, 29.5), abs=0.01)
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize(("times", "crisp"), [(1, False), (1, True), (3, True), (9, True)])
+def test_a_quad_shows_its_region_texel_for_texel(turns, times, crisp):
+    side, way = 8 * times, 1j**turns
+    corner = complex(40, 40) - side / 2 * (1 + 1j) * way
+    corner += (0.5 + 0.5j) * (side % 2)
+    tile = quad(corner.real, corner.imag, side * way, side * way * 1j, region=(20, 4, 8, 8))
+    result = painted(np.zeros((80, 80, 3), np.uint8), particles=[tile], crisp=crisp)
+    expected = np.rot90(ATLAS[4:12, 20:28, :3], -turns).repeat(times, 0).repeat(times, 1)
+    assert (result == np.pad(expected, [(40 - side // 2,) * 2] * 2 + [(0, 0)])).all()
+
+
+@pytest.mark.parametrize("side", [8, 70])
+@pytest.mark.parametrize(
+    ("color", "expected"), [((0.5, 0, 0, 0.5), (178, 50, 100)), ((0.5, 0, 1, 0), (228, 100, 255))]
+)
+def test_a_quad_covers_the_picture_or_adds_to_it(side, color, expected):
+    image = np.full((80, 80, 3), (100, 100, 200), np.uint8)
+    result = painted(image, particles=[quad(5, 5, side, side * 1j, color=color)])
+    assert abs(result[5 : 5 + side, 5 : 5 + side] - expected).max() <= 1
+    assert (result != image).any(axis=2).sum() == side * side
+
+
+def test_quads_that_share_an_edge_leave_no_gap_and_no_overlap():
+    ways = np.exp(1j * np.linspace(0.1, 3, 12))
+    outer, inner = 50.3 + 5.1j + 45 * ways, 50.3 + 5.1j + 20 * ways
+    ribbon = []
+    for corners in zip(outer, outer[1:], inner[1:], inner, strict=False):
+        places = [part for at in corners for part in (at.real, at.imag, 0)]
+        ribbon.append([*places, 1, 1, 8, 8, 0.25, 0.25, 0.25, 0, 0])
+    light = painted(np.zeros((60, 100, 3), np.uint8), particles=ribbon)[..., 0]
+    assert set(np.unique(light)) == {0, 64}
+    assert (ndimage.binary_fill_holes(light) == (light > 0)).all()
+    assert ndimage.label(light)[1] == 1
 
 
 def effects_of(number):
@@ -164,10 +196,17 @@ def effects_of(number):
 
 
 ANY_NUMBER = st.one_of(st.floats(0, 1), st.floats(-40, 40), st.floats(width=32))
+SIDES = st.complex_numbers(max_magnitude=20)
+TILES = st.builds(
+    quad,
+    *(st.floats(-9, 70), st.floats(-9, 40), SIDES, SIDES),
+    region=st.just((18, 2, 12, 12)),
+    color=st.tuples(*[st.floats(0, 1)] * 4),
+)
 ANY_SCENE = {
     "size": st.tuples(st.integers(1, 70), st.integers(1, 40)),
     "effects": effects_of(ANY_NUMBER),
-    "particles": st.lists(st.tuples(*[ANY_NUMBER] * 12), min_size=1, max_size=10),
+    "particles": st.lists(st.one_of(st.tuples(*[ANY_NUMBER] * 21), TILES), min_size=1, max_size=10),
     "crisp": st.booleans(),
 }
 

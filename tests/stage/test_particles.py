@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oomph import OomphError, Space
-from oomph.stage.particles import Particles
+from oomph import Feel, OomphError, Space
 
 SPACES = [Space.SCREEN, Space.PLANE, Space.Y_UP, Space.Y_UP_LEFT, Space.Z_UP]
 STYLES = ["spark", "smoke", "debris", "dot"]
@@ -13,10 +12,11 @@ STYLES = ["spark", "smoke", "debris", "dot"]
 @pytest.mark.parametrize("fps", [2, 30, 240])
 @pytest.mark.parametrize(("drag", "expected"), [(0, (50, 25)), (2, (31.606, 18.394))])
 def test_a_particle_takes_the_same_path_at_any_frame_rate(fps, drag, expected):
-    particles = Particles(Space.SCREEN, 1)
+    feel = Feel(space=Space.SCREEN, seed=1)
+    particles = feel.particles
     particles.emit(1, direction=(1, 0), spread=0, speed=100, lifetime=1, gravity=200, drag=drag)
     for _ in range(fps // 2):
-        particles._step(1 / fps)
+        feel.update(1 / fps)
     assert particles.positions[0] == pytest.approx((*expected, 0), abs=0.05)
 
 
@@ -26,9 +26,10 @@ def test_a_particle_takes_the_same_path_at_any_frame_rate(fps, drag, expected):
     spread=st.integers(0, 360),
 )
 def test_particles_leave_at_their_speed_inside_their_cone(space, direction, spread):
-    particles = Particles(space, 1)
+    feel = Feel(space=space, seed=1)
+    particles = feel.particles
     particles.emit(50, direction=direction, spread=spread, speed=1, lifetime=2, gravity=0, drag=0)
-    particles._step(1)
+    feel.update(1)
     axis = np.array(direction) * (1, 1, space.dimensions == 3)
     assert np.linalg.norm(particles.positions, axis=1) == pytest.approx(1, abs=0.01)
     along = particles.positions @ (axis / np.linalg.norm(axis))
@@ -38,34 +39,38 @@ def test_particles_leave_at_their_speed_inside_their_cone(space, direction, spre
 @pytest.mark.parametrize("space", SPACES)
 def test_debris_falls_and_smoke_rises(space):
     for style, sign in [("debris", -1), ("smoke", 1)]:
-        particles = Particles(space, 1)
+        feel = Feel(space=space, seed=1)
+        particles = feel.particles
         particles.emit(5, style=style, speed=0)
-        particles._step(0.3)
+        feel.update(0.3)
         assert (particles.positions @ space.up * sign > 0).all()
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_particles_fade_and_change_size_and_colour_as_they_age(style):
-    particles = Particles(Space.SCREEN, 1)
+    feel = Feel(space=Space.SCREEN, seed=1)
+    particles = feel.particles
     particles.emit(1, style=style, lifetime=1, size=10, colors=[(1, 0, 0)], end_color=(0, 0, 1))
     assert particles.sizes[0] == 10
-    particles._step(0.99)
+    feel.update(0.99)
     assert particles.colors[0] == pytest.approx((0, 0, 1, 0), abs=0.05)
     assert particles.sizes[0] > 15 if style == "smoke" else particles.sizes[0] < 7
 
 
 def test_the_spent_go_and_the_rest_are_undisturbed():
-    particles = Particles(Space.SCREEN, 1)
+    feel = Feel(space=Space.SCREEN, seed=1)
+    particles = feel.particles
     for x in range(20):
         particles.emit(1, at=(x, 0), speed=0, gravity=0, lifetime=1 if x % 3 else 2)
-    particles._step(1.5)
+    feel.update(1.5)
     assert sorted(particles.positions[:, 0]) == list(range(0, 20, 3))
     particles.clear()
     assert particles.count == len(particles.sizes) == 0
 
 
 def test_what_does_not_fit_the_budget_is_counted():
-    particles = Particles(Space.SCREEN, 1)
+    feel = Feel(space=Space.SCREEN, seed=1)
+    particles = feel.particles
     particles.budget = 10
     assert particles.emit(10**9, at=(3, 4)) == 10
     particles.budget = 5
@@ -77,9 +82,10 @@ def test_what_does_not_fit_the_budget_is_counted():
 
 def test_a_seed_fixes_a_burst():
     def burst(own_seed, seed):
-        particles = Particles(Space.Y_UP, own_seed)
+        feel = Feel(space=Space.Y_UP, seed=own_seed)
+        particles = feel.particles
         particles.emit(9, seed=seed)
-        particles._step(0.1)
+        feel.update(0.1)
         return particles.positions.tolist()
 
     assert burst(1, None) == burst(1, None) != burst(2, None)
@@ -88,10 +94,11 @@ def test_a_seed_fixes_a_burst():
 
 @pytest.mark.parametrize(
     "option",
-    [{"style": "sparks"}, {"speed": float("nan")}, {"colors": [(255, 0, 0)]}, {"colors": []}],
+    [{"style": "sparks"}, {"speed": float("nan")}, {"colors": [(256, 0, 0)]}, {"colors": []}],
 )
 def test_a_mistake_is_named_and_launches_nothing(option):
-    particles = Particles(Space.SCREEN, 1)
+    feel = Feel(space=Space.SCREEN, seed=1)
+    particles = feel.particles
     with pytest.raises(OomphError, match=next(iter(option))):
         particles.emit(5, **option)
     assert particles.count == 0

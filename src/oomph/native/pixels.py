@@ -1,4 +1,4 @@
-"""The pixel kernels: screen effects and particles, drawn in place. See native/include/pixels.h."""
+"""The pixel kernels: screen effects and quads, drawn in place. See native/include/pixels.h."""
 
 from typing import Any, NamedTuple
 
@@ -39,14 +39,21 @@ class Painter:
             wanted = ffi.new("OomphEffects *", effects)
             lib.oomph_pixels_apply(self._path, opened, wanted, self._scratch)
 
-    def draw_particles(self, picture: Picture, rows: np.ndarray, left: float, top: float) -> None:
-        """`rows` holds twelve rows of float32, with a column for each particle."""
+    def draw_quads(
+        self,
+        picture: Picture,
+        rows: np.ndarray,
+        atlas: np.ndarray,
+        origin: tuple[float, float],
+        zoom: tuple[float, float],
+    ) -> None:
+        """`rows` has a column for each quad. A corner is drawn at (corner − origin) × zoom."""
         with ffi.from_buffer("uint8_t[]", picture.pixels, require_writable=True) as pixels:
             opened = self._open(picture, pixels)
-            first = ffi.cast("float *", ffi.from_buffer(rows[0]))
-            stride, count = rows.strides[0] // rows.itemsize, rows.shape[1]
-            lib.oomph_pixels_particles(
-                self._path, opened, first, stride, count, left, top, self._scratch
+            texels, (height, width, _) = ffi.from_buffer("uint32_t[]", atlas), atlas.shape
+            layout = (*first_and_stride(rows), rows.shape[1], origin, zoom, texels, width, height)
+            lib.oomph_pixels_quads(
+                self._path, opened, ffi.new("OomphQuads *", layout), self._scratch
             )
 
     def _open(self, picture: Picture, pixels: Any) -> Any:
@@ -58,3 +65,8 @@ class Painter:
             skip = -self._memory.ctypes.data % _CACHE_LINE // self._memory.itemsize
             self._scratch = ffi.from_buffer("uint32_t[]", self._memory[skip:])
         return ffi.new("OomphPicture *", (pixels, *picture[1:]))
+
+
+def first_and_stride(rows: np.ndarray) -> tuple[Any, int]:
+    """Rows of float32 as the library takes them. Each row's numbers must lie side by side."""
+    return ffi.from_buffer("float[]", rows[0]), rows.strides[0] // rows.itemsize

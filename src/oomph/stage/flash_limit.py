@@ -1,125 +1,151 @@
-"""Holds the whole screen to three flashes in any second.
+"""Holds what oomph draws to three flashes in any second, as WCAG 2.3.1 counts them.
 
-WCAG 2.3.1 calls two opposing changes of 10% in relative luminance a flash, and also a change to and
-from saturated red. oomph cannot see the game's picture, so it works out what the frame would do to
-a few flat colours and counts the changes of each. A frame that would be one too many keeps the
-light of the frame before it. This is a flash limit, and no promise of medical safety.
+Effects on the whole screen, targets that flash or blink, wide strips and bright particles all go
+into one `FlashArea`. A flash that would be one too many is left out, and the end of a flash never
+is. This is a flash limit, and no promise of medical safety.
 """
 
-from collections import deque
-from typing import NamedTuple
+import itertools
+import math
+from typing import Any
 
-from oomph.stage.frame import BLACK, WHITE, Color, Frame, mix
+from oomph.base.space import Point
+from oomph.stage.flash_area import ROWS, FlashArea, cells_within
+from oomph.stage.flash_screen import LUMINANCE_CHANGE, ScreenLight
+from oomph.stage.frame import Frame, Strip
+from oomph.stage.graphics import Graphics, bounds, layout_of
+from oomph.stage.look import Look
+from oomph.stage.viewpoint import Viewpoint, on_screen
 
-_PROBES: tuple[Color, ...] = (
-    *((grey,) * 3 for grey in (0.0, 0.3, 0.55, 0.8, 1.0)),
-    (1.0, 0.0, 0.0),
-)
-# Both are under WCAG's 0.1 and 20/320, to cover the colours between the probes.
-_LUMINANCE_CHANGE, _RED_CHANGE = 0.08, 0.055
-_VIGNETTE_SHARE = 0.7  # of its strength at the corners, over the outer quarter of the screen
-_MOST_CHANGES = 6
-
-
-class _Light(NamedTuple):
-    """The fields of a frame that change how bright or how red the picture is."""
-
-    bloom: float = 0.0
-    bloom_threshold: float = 0.6
-    saturation: float = 0.0
-    contrast: float = 0.0
-    brightness: float = 0.0
-    tint: Color = WHITE
-    vignette: float = 0.0
-    vignette_color: Color = BLACK
-    fade: float = 0.0
-    fade_color: Color = BLACK
-
-
-_PLAIN = _Light()
-
-
-class _Meter:
-    """Counts the opposing changes of one measure of one probe."""
-
-    def __init__(self, rest: float, threshold: float) -> None:
-        self._rest = self._level = self._low = self._high = rest
-        self._threshold = threshold
-        self._heading = 0
-        self._changes: deque[float] = deque()
-
-    def allows(self, level: float, now: float) -> bool:
-        while self._changes and self._changes[0] < now - 1.0:
-            self._changes.popleft()
-        room = _MOST_CHANGES - len(self._changes)
-        if abs(level - self._rest) > abs(self._level - self._rest) + 1e-9:
-            # Leave rest only with room to come back, or the screen would stick at a flash's peak.
-            turn = 1 if level > self._level else -1
-            return room >= (1 if turn == self._heading else 2)
-        return room >= 1 or not self._turn(level)
-
-    def show(self, level: float, now: float) -> None:
-        if turn := self._turn(level):
-            self._heading = turn
-            self._low = self._high = level
-            self._changes.append(now)
-        self._level, self._low, self._high = level, min(self._low, level), max(self._high, level)
-
-    def _turn(self, level: float) -> int:
-        if self._heading <= 0 and level - self._low >= self._threshold:
-            return 1
-        if self._heading >= 0 and self._high - level >= self._threshold:
-            return -1
-        return 0
+_TARGET_CHANGE = 0.04  # of flash or opacity: enough to take white down by a tenth of its light
+_YOUNG = 0.05  # seconds
+_PLAIN = Look(2)
 
 
 class FlashLimit:
-    def __init__(self) -> None:
-        thresholds = (_LUMINANCE_CHANGE, _RED_CHANGE) * len(_PROBES)
-        self._meters = list(map(_Meter, _levels(_PLAIN), thresholds))
-        self._shown = _PLAIN
+    """Owns the count of flashes, and changes whatever would pass it."""
+
+    def __init__(self, graphics: Graphics | None = None) -> None:
+        self._graphics = graphics
+        self._area, self._screen = FlashArea(), ScreenLight()
+        self._looks: dict[Any, Look] = {}
+        self._rises: dict[Any, float] = {}
+        """How far each target's present flash or blink has come. Infinite once it is counted."""
+        self._strip_cells = 0
+        self._glaring = False
         self.held = 0
         """How many frames it has changed."""
 
-    def apply(self, frame: Frame, now: float, enabled: bool) -> None:
-        wanted = _Light(*[getattr(frame, name) for name in _Light._fields])
-        if wanted == self._shown:
-            return
-        readings = list(zip(self._meters, _levels(wanted), strict=True))
-        allowed = [meter.allows(level, now) for meter, level in readings]
-        if all(allowed) or not enabled:
-            self._shown = wanted
-            for meter, level in readings:
-                meter.show(level, now)
-        else:
-            self.held += 1
-            for name, value in zip(_Light._fields, self._shown, strict=True):
-                setattr(frame, name, value)
+    def apply(
+        self, frame: Frame, now: float, enabled: bool, looks: dict[Any, Look] | None = None
+    ) -> None:
+        """Changes the frame, the looks and the particles. A look's key has the target's `get`."""
+        self._area.advance(now)
+        whole = self._screen.admit(frame, now, self._area, enabled)
+        if self._graphics is not None and (view := layout_of(self._graphics).viewpoint):
+            if frame.zoom != 1.0:
+                view = view._replace(height=view.height / frame.zoom)
+            whole &= self._admit_looks(looks or {}, view, enabled)
+            whole &= self._admit_strips(frame, view, enabled)
+            whole &= self._admit_particles(view, enabled)
+        self.held += not whole
+
+    def _admit(self, cells: int, enabled: bool) -> bool:
+        if enabled and self._area.refused(cells):
+            return False
+        self._area.add(cells)
+        return True
+
+    def _admit_looks(self, looks: dict[Any, Look], view: Viewpoint, enabled: bool) -> bool:
+        whole, before, earlier, rises = True, self._looks, self._rises, {}
+        for key, look in looks.items():
+            was = before.get(key, _PLAIN)
+            if look.opacity == 1.0 and (
+                not look.flash or (look.flash < was.flash and look.flash_color is was.flash_color)
+            ):
+                continue  # most of them, most of the time
+            rise, fall = _change(was, look)
+            # A change in the other direction ends a rise, and the next is another flash.
+            rise += 0.0 if fall else earlier.get(key, 0.0)
+            if _TARGET_CHANGE <= rise < math.inf:
+                if self._admit(self._cells_of(key, look, view), enabled):
+                    rise = math.inf
+                else:
+                    whole, rise = False, 0.0
+                    look.flash, look.flash_color = min(look.flash, was.flash), was.flash_color
+                    look.opacity = max(look.opacity, was.opacity)
+                    look.visible = look.opacity > 0
+            if rise:
+                rises[key] = rise
+        self._looks, self._rises = looks, rises
+        return whole
+
+    def _cells_of(self, key: Any, look: Look, view: Viewpoint) -> int:
+        assert self._graphics is not None
+        if (box := bounds(self._graphics, key and key.get())) is None:
+            return 0
+        centre, size = list(box[0]), list(box[1])
+        for axis in range(look.dimensions):
+            centre[axis] += look.offset[axis]
+            size[axis] *= max(abs(look.scale[axis]), 1.0)
+        return _cells(view, centre, size)
+
+    def _admit_strips(self, frame: Frame, view: Viewpoint, enabled: bool) -> bool:
+        lit, kept = 0, []
+        for strip in frame.strips:
+            cells = _strip_cells(strip, view)
+            if self._admit(cells & ~self._strip_cells, enabled):
+                lit |= cells
+                kept.append(strip)
+        whole, frame.strips, self._strip_cells = len(kept) == len(frame.strips), kept, lit
+        return whole
+
+    def _admit_particles(self, view: Viewpoint, enabled: bool) -> bool:
+        assert self._graphics is not None
+        layout = layout_of(self._graphics)
+        pool = layout.pool
+        if not (pool.count or self._glaring):
+            return True
+        bursts, seen_from, whole = pool.bursts, layout.record(view), True
+        cells, self._glaring = bursts.glare(seen_from, LUMINANCE_CHANGE)
+        # It is nearly always the newest burst that has to go, so the others get a second look.
+        for oldest in (_YOUNG, math.inf):
+            if enabled and (refused := self._area.refused(cells)):
+                pool.recount(bursts.douse(seen_from, refused, oldest))
+                cells, self._glaring = bursts.glare(seen_from, LUMINANCE_CHANGE)
+                whole = False
+        bursts.keep_glare()
+        self._area.add(cells)
+        return whole
 
 
-def _levels(light: _Light) -> list[float]:
-    """The relative luminance and the redness of each probe in turn."""
-    levels = []
-    for probe in _PROBES:
-        red, green, blue = map(_linear, _lit(probe, light))
-        levels += [0.2126 * red + 0.7152 * green + 0.0722 * blue, max(red - green - blue, 0.0)]
-    return levels
+def _change(was: Look, look: Look) -> tuple[float, bool]:
+    """How much further from rest a look has gone, and whether any part of it has gone back."""
+    if look.vanished:
+        return 0.0, False
+    flash, fade = look.flash - was.flash, was.opacity - look.opacity
+    colors = zip(look.flash_color, was.flash_color, strict=True)
+    recolored = min(look.flash, was.flash) * max(abs(new - old) for new, old in colors)
+    return max(flash, fade, recolored, 0.0), flash < 0 or fade < 0 or recolored > 0
 
 
-def _lit(color: Color, light: _Light) -> Color:
-    bloom, threshold, saturation, contrast, brightness, tint = light[:6]
-    grey = 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2]
-    graded = []
-    for part, filtered in zip(color, tint, strict=True):
-        part += bloom * max(part - threshold, 0.0) / max(1.0 - threshold, 0.05)
-        part += (part - grey) * saturation
-        part += (part - 0.5) * contrast + brightness
-        graded.append(min(max(part * filtered, 0.0), 1.0))
-    edge = light.vignette * _VIGNETTE_SHARE
-    color = mix((graded[0], graded[1], graded[2]), light.vignette_color, edge)
-    return mix(color, light.fade_color, light.fade)
+def _cells(view: Viewpoint, centre: Any, size: Any) -> int:
+    box = on_screen(view, centre, size)
+    return 0 if box is None else cells_within(*box)
 
 
-def _linear(part: float) -> float:
-    """From sRGB."""
-    return part / 12.92 if part <= 0.04045 else float(((part + 0.055) / 1.055) ** 2.4)
+def _strip_cells(strip: Strip, view: Viewpoint) -> int:
+    """One that is thinner than a cell covers too little of any field, as all do in perspective."""
+    if strip.opacity < 0.3 or view.perspective or strip.width * ROWS < view.height:
+        return 0
+    cells, box = 0, (strip.width,) * 3
+    for start, end in itertools.pairwise(strip.points):
+        steps = min(math.ceil(math.dist(start, end) / strip.width), 64)
+        for step in range(steps):
+            cells |= _cells(view, _between(start, end, (step + 0.5) / steps), box)
+    return cells
+
+
+def _between(start: Point, end: Point, part: float) -> Point:
+    x, y, z = (a + (b - a) * part for a, b in zip(start, end, strict=True))
+    return x, y, z

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import msgspec
 
 from oomph.base.space import Point
+from oomph.stage.particles.style import ParticleStyle
 
 Color: TypeAlias = tuple[float, float, float]
 BLACK: Color = (0.0, 0.0, 0.0)
@@ -39,6 +40,20 @@ class Label(NamedTuple):
     """Line height in pixels of a 720-line picture."""
     color: Color
     opacity: float
+
+
+class Strip(NamedTuple):
+    """A ribbon or a beam: a style's picture, drawn out along a line from its left to its right."""
+
+    points: Sequence[Point]
+    width: float
+    """In the game's units."""
+    style: ParticleStyle
+    """Gives the picture, the blend and the layer."""
+    color: Color = WHITE
+    opacity: float = 1.0
+    progress: float = 0.0
+    """How far through its picture's frames it is, 0 to 1."""
 
 
 class Curtain(NamedTuple):
@@ -99,6 +114,8 @@ class Frame(msgspec.Struct):
     """In 3D, degrees that the camera turns to its right."""
     curtain: Curtain | None = None
     """An iris or a wipe."""
+    strips: list[Strip] = msgspec.field(default_factory=list)
+    """Ribbons and beams. `Feel.graphics` has them as triangles."""
 
     def __post_init__(self) -> None:
         self.offset = self.offset or (0.0,) * self.dimensions

@@ -6,7 +6,6 @@ Only what is drawn is turned into pixels.
 
 import math
 from collections.abc import Sequence
-from typing import cast
 
 import numpy as np
 import pygame
@@ -18,10 +17,10 @@ from oomph.base.space import Point, dot, to_point
 from oomph.engines.pygame.labels import Labels
 from oomph.engines.pygame.looks import draw_look
 from oomph.engines.pygame.screen import Screen
-from oomph.stage.particles import SMALLER_IN_3D, Floats, Particles
+from oomph.stage.graphics import Graphics, layout_of
+from oomph.stage.particles import SMALLER_IN_3D, Floats, pool_of
 
 _EYE_DISTANCE = 16  # base units, for a kick along the line of sight to show as a zoom
-_POSITION, _TAIL, _SIZE = slice(0, 3), slice(3, 6), 10  # rows of the particles
 
 
 class Projection:
@@ -76,8 +75,9 @@ class Projection:
             labels=[label._replace(at=self._flat(label.at)) for label in frame.labels],
         )
         if particles.count:
-            seen = _SeenParticles(self._flat_rows(particles._rows()))
-            self._screen.draw_particles(surface, cast(Particles, seen), flat)
+            graphics = Graphics(pool_of(particles))
+            quads = self._flat_rows(layout_of(graphics).quads("front"))
+            self._screen.draw_quads(surface, quads, graphics.atlas)
         self._screen.apply(surface, flat)
         self._labels.draw(surface, flat, self._screen)
 
@@ -87,13 +87,5 @@ class Projection:
     def _flat_rows(self, rows: Floats) -> Floats:
         matrix = np.transpose([self._flat(axis) for axis in np.eye(3).tolist()])
         flat = rows.copy()
-        flat[_POSITION], flat[_TAIL] = matrix @ rows[_POSITION], matrix @ rows[_TAIL]
-        flat[_SIZE] *= self.magnification
+        flat[:12] = (matrix @ rows[:12].reshape(4, 3, -1)).reshape(12, -1)
         return flat
-
-
-class _SeenParticles:
-    """As much of `Particles` as a `Screen` reads."""
-
-    def __init__(self, rows: Floats) -> None:
-        self._rows = lambda: rows

@@ -1,13 +1,19 @@
 """Puts a `Frame` and the particles on a surface, by way of the pixel kernels."""
 
+import math
+
 import pygame
 
 from oomph.base import checks
 from oomph.base.errors import OomphError
+from oomph.engines.pygame.particles import projected_quads
 from oomph.engines.pygame.view import View
 from oomph.native.pixels import MOST_RINGS, Painter, Picture
-from oomph.stage.frame import Frame
-from oomph.stage.particles import Particles
+from oomph.stage.frame import Curtain, Frame
+from oomph.stage.graphics import Graphics, layout_of
+from oomph.stage.particles import Floats, Particles, pool_of
+from oomph.stage.particles.images import Pixels
+from oomph.stage.particles.style import Layer
 
 _BLOOM_SIGMA = 18
 
@@ -20,8 +26,30 @@ class Screen(View):
         self._painter = Painter()
 
     def draw_particles(self, surface: pygame.Surface, particles: Particles, frame: Frame) -> None:
-        left, top = self.drawing_origin(frame)
-        self._painter.draw_particles(self._picture(surface), particles._rows(), left, top)
+        self.draw_layer(surface, Graphics(pool_of(particles)), "front", frame)
+
+    def draw_layer(
+        self, surface: pygame.Surface, graphics: Graphics, layer: Layer, frame: Frame
+    ) -> None:
+        """Draws the particles, ribbons and beams of one layer."""
+        layout = layout_of(graphics)
+        if self.projection is None:
+            quads, origin, zoom = layout.quads(layer), self.drawing_origin(frame), self.zoom
+        else:
+            quads, origin, zoom = projected_quads(layout, layer, self, frame), (0, 0), (1, 1)
+        self.draw_quads(surface, quads, graphics.atlas, origin, zoom)
+
+    def draw_quads(
+        self,
+        surface: pygame.Surface,
+        quads: Floats,
+        atlas: Pixels,
+        origin: tuple[float, float] = (0, 0),
+        zoom: tuple[float, float] = (1, 1),
+    ) -> None:
+        """A corner is drawn at (corner − origin) × zoom."""
+        if quads.size:
+            self._painter.draw_quads(self._picture(surface), quads, atlas, origin, zoom)
 
     def apply(self, surface: pygame.Surface, frame: Frame) -> None:
         offset = self.shift(frame)
@@ -33,7 +61,7 @@ class Screen(View):
             for at, *lengths in sorted(frame.rings, key=lambda ring: -abs(ring.strength))
             if (centre := self.project(at, frame) if at else (self.size[0] / 2, height / 2))
         ][:MOST_RINGS]
-        effects = {
+        effects: dict[str, object] = {
             "offset": offset,
             "roll": frame.roll,
             "zoom": frame.zoom,
@@ -53,7 +81,24 @@ class Screen(View):
             "fade": frame.fade,
             "fade_color": frame.fade_color,
         }
+        if frame.curtain:
+            effects["curtain"] = self._curtain(frame.curtain, frame)
         self._painter.apply(self._picture(surface), effects)
+
+    def _curtain(self, curtain: Curtain, frame: Frame) -> dict[str, object]:
+        width, height = self.size
+        x, y = width / 2, height / 2
+        # It covers whatever lies beyond its edge, so a wipe is measured from its far side.
+        way = -math.cos(math.radians(curtain.angle)), math.sin(math.radians(curtain.angle))
+        if curtain.shape == "iris":
+            x, y = (curtain.at and self.project(curtain.at, frame)) or (x, y)
+            farthest = math.hypot(max(x, width - x), max(y, height - y))
+            edge = (1 - curtain.closed) * (farthest + 1) - 0.5
+        else:
+            reach = (abs(way[0]) * width + abs(way[1]) * height) / 2 + 1
+            edge = (1 - 2 * curtain.closed) * reach
+        place = {"x": x, "y": y, "way": way, "edge": edge, "round": curtain.shape == "iris"}
+        return place | {"color": curtain.color, "opacity": curtain.opacity, "hard": self.crisp}
 
     def _picture(self, surface: pygame.Surface) -> Picture:
         rgb = tuple(shift // 8 for shift in surface.get_shifts()[:3])

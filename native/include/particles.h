@@ -1,0 +1,132 @@
+/* Particles, kept as the bursts that launched them.
+ *
+ * Nothing is stored for one particle. Its luck is a hash of its burst's seed and its number, and
+ * where it is follows from that and its age in closed form. So a burst of any size is launched in
+ * constant time, and takes the same path at any frame rate. The caller owns all the memory. */
+#pragma once
+
+#include "api.h"
+
+#define OOMPH_MOST_RAMPS 16
+#define OOMPH_GLARE_COLUMNS 48
+#define OOMPH_GLARE_ROWS 27
+#define OOMPH_SPARE_COLUMNS 8 /* that rows need beyond their last particle, for a vector's sake */
+
+/* Rows of floats, with a column for each quad. Corners are x, y and z, clockwise from the top left
+ * of the picture. The region is left, top, width and height in the atlas. The colour is
+ * premultiplied, and its alpha is 0 if the quad adds light. Its depth is its radius in 3D. */
+typedef enum {
+    OOMPH_CORNERS = 0,
+    OOMPH_REGION = 12,
+    OOMPH_COLOR = 16,
+    OOMPH_DEPTH = 20,
+    OOMPH_QUAD_ROWS = 21
+} OomphQuadRow;
+
+/* Rows of floats, with a column for each particle. Its colour is not premultiplied. */
+typedef enum {
+    OOMPH_POSITION = 0,
+    OOMPH_TAIL = 3,
+    OOMPH_PAINT = 6,
+    OOMPH_SIZE = 10,
+    OOMPH_SOFTNESS = 11,
+    OOMPH_PARTICLE_ROWS = 12
+} OomphParticleRow;
+
+typedef enum { OOMPH_POINT, OOMPH_LINE, OOMPH_RING, OOMPH_AREA } OomphEmitter;
+
+/* A value over a particle's life: `first`, plus each ramp's rise once its time has come. */
+typedef struct {
+    float first;
+    int32_t ramp_count;
+    struct {
+        float start, per_time, rise;
+    } ramps[OOMPH_MOST_RAMPS];
+} OomphCurve;
+
+/* The pictures of one style in the atlas. Each level is half the size of the one before. */
+typedef struct {
+    int32_t frames, levels;
+    float width, height;  /* of a frame at the first level, in texels */
+    const float *regions; /* four numbers for each frame of each level */
+    const float *glare;   /* for each frame, the share that it covers and its luminance there */
+} OomphSheet;
+
+/* The fields of oomph.ParticleStyle. A pair is a range, and angles are in turns. */
+typedef struct {
+    float speed[2], lifetime[2], size[2], rotation[2], spin[2];
+    float gravity, drag, stretch, aspect, radius, softness;
+    float frame_rate; /* below 0, the frames play once in a life */
+    OomphEmitter emitter;
+    bool behind, additive, aligned, flat;
+    bool hard; /* as pixel art, it is opaque and has few colours */
+    OomphCurve size_curve, opacity_curve, tint_curves[3];
+    int32_t color_count;
+    const float *colors;
+    float end_color[3], cooling;
+    const OomphSheet *sheet;
+} OomphStyle;
+
+/* Its particles are born evenly from `from` to `at`, over the `span` seconds before its `age`. */
+typedef struct {
+    const OomphStyle *style;
+    int32_t count, clock;
+    int32_t frame; /* the one that they all keep, if it is not below 0 */
+    uint32_t seed;
+    float at[3], from[3], axis[3], spread, span;
+    double age;
+    /* The rest is filled in. */
+    float ahead[3], side[3], over[3], shown_age;
+    int32_t alive, quads;
+    bool seen;
+} OomphBurst;
+
+typedef struct {
+    OomphPath path;
+    bool solid; /* 3D */
+    float right[3], up[3], forward[3];
+    OomphBurst *bursts;
+    int32_t count;
+} OomphBursts;
+
+/* oomph.Viewpoint, with the size of the picture in pixels. */
+typedef struct {
+    float at[3], right[3], up[3], forward[3], height, size[2];
+    bool perspective, pixel_art;
+} OomphViewpoint;
+
+/* What the flash limit remembers of one cell of the screen. */
+typedef struct {
+    float extreme;
+    bool rising;
+} OomphCell;
+
+/* Adds a burst, for which there must be room. Returns how many of its particles are alive. */
+OOMPH_API int32_t oomph_bursts_add(OomphBursts *bursts, const OomphBurst *burst);
+
+/* Ages the first `ageing` bursts, each by its own clock, and drops any that are spent. Returns how
+ * many particles are alive. */
+OOMPH_API int32_t oomph_bursts_step(OomphBursts *bursts, int32_t ageing, double real, double game,
+                                    double menu);
+
+/* Writes every live particle into rows that are `stride` floats apart. */
+OOMPH_API void oomph_bursts_read(const OomphBursts *bursts, float *rows, int32_t stride);
+
+/* The same for the quads of one layer. Returns how many there are, as each burst notes its own. */
+OOMPH_API int32_t oomph_bursts_quads(OomphBursts *bursts, const OomphViewpoint *view,
+                                     bool behind, float *rows, int32_t stride);
+
+/* Measures the particles' light in each cell of the screen, and sets a bit of `flashing` where it
+ * has turned to rise by `change` since `before`. Returns whether any cell is lit. */
+OOMPH_API bool oomph_bursts_glare(const OomphBursts *bursts, const OomphViewpoint *view,
+                                  float change, const OomphCell *before, OomphCell *after,
+                                  uint8_t *flashing);
+
+/* Drops each burst, no older than `oldest`, that lights a cell whose bit is set. Returns how many
+ * particles are alive. */
+OOMPH_API int32_t oomph_bursts_douse(OomphBursts *bursts, const OomphViewpoint *view,
+                                     const uint8_t *cells, float oldest);
+
+/* Writes two triangles for each quad: x, y, z, u, v, red, green, blue, alpha and depth. */
+OOMPH_API void oomph_quads_triangles(const float *rows, int32_t stride, int32_t count,
+                                     float atlas_width, float atlas_height, float *vertices);

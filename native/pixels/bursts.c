@@ -1,0 +1,109 @@
+/* Keeps the list of bursts, and leaves the work on their particles to a path's kernels. */
+#include "kernels.h"
+
+/* A burst that lives no longer than BRIEF is first shown by GLIMPSE of its life, however slow the
+ * frame, and so is never too short to be seen. */
+static const float BRIEF = 0.25f, GLIMPSE = 0.35f;
+
+/* These two are false if there is no such direction. */
+static bool normalise(float way[3]) {
+    const float length = sqrtf(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]);
+    for (int i = 0; i < 3 && length > 1e-12f; i++) way[i] /= length;
+    return length > 1e-12f;
+}
+
+static bool unit_cross(const float a[3], const float b[3], float out[3]) {
+    for (int i = 0; i < 3; i++)
+        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+    return normalise(out);
+}
+
+static void aim(const OomphBursts *all, OomphBurst *burst) {
+    memcpy(burst->ahead, burst->axis, sizeof burst->ahead);
+    if (!all->solid) burst->ahead[2] = 0;
+    if (!normalise(burst->ahead)) {
+        memcpy(burst->ahead, all->up, sizeof burst->ahead);
+        burst->spread = 1;
+    }
+    /* In 3D the side is level, so that a line of particles lies along the ground. */
+    if (!unit_cross(burst->ahead, all->solid ? all->up : all->forward, burst->side))
+        memcpy(burst->side, all->right, sizeof burst->side);
+    unit_cross(burst->ahead, burst->side, burst->over);
+}
+
+static int show(const OomphBursts *all, OomphBurst *burst) {
+    const float shortest = burst->style->lifetime[0], longest = burst->style->lifetime[1];
+    burst->shown_age = (float)burst->age;
+    if (!burst->seen && longest <= BRIEF)
+        burst->shown_age = fminf(burst->shown_age, GLIMPSE * (shortest + longest) / 2);
+    const bool whole = burst->shown_age + burst->span < fminf(shortest, longest);
+    return burst->alive = whole ? burst->count : kernels_for(all->path)->count_alive(burst);
+}
+
+int32_t oomph_bursts_add(OomphBursts *all, const OomphBurst *given) {
+    OomphBurst *burst = all->bursts + all->count;
+    *burst = *given;
+    burst->seed *= 0x9e3779b1u; /* so that neighbouring seeds share no particles */
+    aim(all, burst);
+    all->count += show(all, burst) > 0;
+    return burst->alive;
+}
+
+/* Keeps the rest in order, which is the order that they are drawn in. */
+int32_t oomph_bursts_sweep(OomphBursts *all) {
+    int32_t kept = 0, alive = 0;
+    for (int32_t i = 0; i < all->count; i++) {
+        if (!all->bursts[i].alive) continue;
+        alive += all->bursts[i].alive;
+        if (kept++ < i) all->bursts[kept - 1] = all->bursts[i];
+    }
+    all->count = kept;
+    return alive;
+}
+
+int32_t oomph_bursts_step(OomphBursts *all, int32_t ageing, double real, double game, double menu) {
+    const double dts[] = {real, game, menu};
+    for (int32_t i = 0; i < all->count; i++) {
+        OomphBurst *burst = all->bursts + i;
+        if (i < ageing && dts[burst->clock] > 0) {
+            burst->age = fmin(burst->age + dts[burst->clock], 1e12);
+            show(all, burst);
+        }
+        burst->seen |= burst->age > 0;
+    }
+    return oomph_bursts_sweep(all);
+}
+
+void oomph_bursts_read(const OomphBursts *all, float *rows, int32_t stride) {
+    for (int32_t i = 0, at = 0; i < all->count; i++)
+        at = kernels_for(all->path)->read_burst(all, all->bursts + i, rows, stride, at);
+}
+
+int32_t oomph_bursts_quads(OomphBursts *all, const OomphViewpoint *view, bool behind,
+                           float *rows, int32_t stride) {
+    int32_t at = 0;
+    for (OomphBurst *burst = all->bursts; burst < all->bursts + all->count; burst++) {
+        const int32_t first = at;
+        if (burst->style->behind == behind)
+            at = kernels_for(all->path)->burst_quads(all, burst, view, rows, stride, at);
+        burst->quads = at - first;
+    }
+    return at;
+}
+
+void oomph_quads_triangles(const float *rows, int32_t stride, int32_t count, float atlas_width,
+                           float atlas_height, float *vertices) {
+    static const int CORNERS[] = {0, 1, 2, 0, 2, 3};
+    for (int32_t quad = 0; quad < count; quad++) {
+        float q[OOMPH_QUAD_ROWS];
+        for (int row = 0; row < OOMPH_QUAD_ROWS; row++) q[row] = rows[(ptrdiff_t)row * stride + quad];
+        const float *region = q + OOMPH_REGION;
+        const float u[] = {region[0] / atlas_width, (region[0] + region[2]) / atlas_width},
+                    v[] = {region[1] / atlas_height, (region[1] + region[3]) / atlas_height};
+        for (int i = 0; i < 6; i++, vertices += 10) {
+            memcpy(vertices, q + OOMPH_CORNERS + 3 * CORNERS[i], 3 * sizeof(float));
+            vertices[3] = u[CORNERS[i] % 3 != 0], vertices[4] = v[CORNERS[i] / 2];
+            memcpy(vertices + 5, q + OOMPH_COLOR, 5 * sizeof(float));
+        }
+    }
+}

@@ -1,0 +1,191 @@
+/* Works out LANES particles of a burst, from nothing but its seed and its age. */
+#pragma once
+
+#include "lanes.h"
+
+typedef struct {
+    Floats x, y, z;
+} Vectors;
+
+typedef struct {
+    Ints alive;
+    Vectors position, velocity, heading;
+    Floats age, life, size, angle, color[3], opacity;
+    Floats luck; /* for the choice of a frame */
+} Flight;
+
+/* Two numbers from 0 up to 1. */
+typedef struct {
+    Floats first, second;
+} Luck;
+
+INLINE Vectors along(const float axis[3], Floats length) {
+    return (Vectors){axis[0] * length, axis[1] * length, axis[2] * length};
+}
+INLINE Vectors sum(Vectors a, Vectors b) { return (Vectors){a.x + b.x, a.y + b.y, a.z + b.z}; }
+INLINE Vectors scaled(Vectors a, Floats by) { return (Vectors){a.x * by, a.y * by, a.z * by}; }
+INLINE Floats part_along(Vectors a, const float axis[3]) {
+    return a.x * axis[0] + a.y * axis[1] + a.z * axis[2];
+}
+INLINE Floats within(const float ends[2], Floats part) {
+    return ends[0] + (ends[1] - ends[0]) * part;
+}
+
+/* To within a thousandth. */
+INLINE Floats sine(Floats turns) {
+    const Floats x = turns - nearest(turns), rough = x * (8 - 16 * magnitude(x));
+    return rough * (0.775f + 0.225f * magnitude(rough));
+}
+INLINE Floats cosine(Floats turns) { return sine(turns + 0.25f); }
+
+INLINE Luck luck(const OomphBurst *burst, Ints number, uint32_t draw) {
+    Words bits = (Words)number * 8 + (burst->seed + draw);
+    bits = (bits ^ bits >> 16) * 0x45d9f3bu;
+    bits = (bits ^ bits >> 16) * 0x45d9f3bu;
+    bits ^= bits >> 16;
+    return (Luck){CONVERT((Ints)(bits >> 16), Floats) * 0x1p-16f,
+                  CONVERT((Ints)(bits & 0xffff), Floats) * 0x1p-16f};
+}
+
+INLINE Floats follow(const OomphCurve *curve, Floats life) {
+    Floats value = every(curve->first);
+    for (int i = 0; i < curve->ramp_count; i++)
+        value += curve->ramps[i].rise *
+                 between((life - curve->ramps[i].start) * curve->ramps[i].per_time, 0, 1);
+    return value;
+}
+
+/* How far each was born before the burst's last, as a share of its span. */
+INLINE Floats earlier(const OomphBurst *burst, Ints number) {
+    const int last = burst->count - 1;
+    return CONVERT(last - number, Floats) * (last ? 1 / (float)last : 0);
+}
+
+/* The first steps of a flight, which are all that it takes to count the living. */
+INLINE Flight grow_up(const OomphBurst *burst, Ints number) {
+    const Luck chance = luck(burst, number, 0);
+    const Floats lifetime = larger(within(burst->style->lifetime, chance.first), every(1e-6f));
+    Flight f;
+    f.age = burst->shown_age + burst->span * earlier(burst, number);
+    f.alive = (f.age < lifetime) & (number < burst->count);
+    f.life = smaller(f.age / lifetime, every(1));
+    f.size = within(burst->style->size, chance.second);
+    return f;
+}
+
+/* Evenly over a cone `spread` turns wide about the burst's axis or, in 2D, over a fan. */
+INLINE Vectors in_cone(const OomphBursts *all, const OomphBurst *burst, float spread, Floats tilt,
+                       Floats turn) {
+    if (!all->solid) {
+        const Floats angle = (tilt - 0.5f) * spread;
+        return sum(along(burst->ahead, cosine(angle)), along(burst->side, sine(angle)));
+    }
+    const Floats half = sine(every(spread / 4)), ahead = 1 - 2 * half * half * tilt;
+    const Floats across = root(larger(1 - ahead * ahead, every(0)));
+    return sum(along(burst->ahead, ahead), sum(along(burst->side, across * cosine(turn)),
+                                               along(burst->over, across * sine(turn))));
+}
+
+/* Where each starts, from the emitter's centre. With no cone to keep to, they head outward. */
+INLINE Vectors on_emitter(const OomphBursts *all, const OomphBurst *burst, Ints number,
+                          Floats even, Vectors *heading) {
+    const OomphEmitter emitter = burst->style->emitter;
+    const Luck place = luck(burst, number, 4);
+    Floats radius = every(burst->style->radius);
+    if (emitter == OOMPH_LINE) return along(burst->side, radius * (2 * place.first - 1));
+    const bool outward = burst->spread >= 1;
+    const Floats round = outward ? even : place.first;
+    const Vectors out = emitter == OOMPH_RING && all->solid
+                            ? sum(along(burst->side, cosine(round)), along(burst->over, sine(round)))
+                            : in_cone(all, burst, 1, round, place.second);
+    if (outward) *heading = out;
+    if (emitter == OOMPH_AREA) radius *= root(luck(burst, number, 5).first);
+    return scaled(out, radius);
+}
+
+/* (x − 1 + exp(−x)) / x², which gives both the coast and the fall under a drag of x / age. */
+INLINE Floats sag(Floats x) {
+    const Floats series = 0.5f + x * (-1 / 6.f + x * (1 / 24.f + x * (-1 / 120.f + x / 720)));
+    const Floats y = smaller(x, every(80)) / 4;
+    Floats grown = 1 + y * (1 + y * (0.5f + y * (1 / 6.f + y * (1 / 24.f + y / 120))));
+    grown *= grown;
+    return choose(x < 0.5f, series, (x - 1 + 1 / (grown * grown)) / x / x);
+}
+
+/* With `steps`, its colour changes that many times in its life, and not smoothly. */
+INLINE void paint(const OomphStyle *style, Flight *f, Floats pick, float steps) {
+    const Floats life = steps ? whole_part(f->life * steps) / (steps - 1) : f->life;
+    const Ints index = CONVERT(pick * (float)style->color_count, Ints) * 3;
+    const Floats cooled = life * life * style->cooling;
+    for (int i = 0; i < 3; i++) {
+        const Floats own = style->color_count == 1 ? every(style->colors[i])
+                                                   : look_up(style->colors + i, index);
+        f->color[i] = (own + (style->end_color[i] - own) * cooled) *
+                      follow(style->tint_curves + i, life);
+    }
+    f->opacity = between(follow(&style->opacity_curve, f->life), 0, 1);
+}
+
+INLINE Flight fly(const OomphBursts *all, const OomphBurst *burst, int first, float color_steps) {
+    const OomphStyle *style = burst->style;
+    const Ints number = lane_numbers() + first;
+    Flight f = grow_up(burst, number);
+    const Luck aim = luck(burst, number, 1), own = luck(burst, number, 2);
+    /* Steps of the golden ratio go evenly round a burst, where chance alone would leave gaps. */
+    const Words golden = (Words)number * 0x9e3779b9u + burst->seed;
+    Floats even = CONVERT((Ints)(golden >> 8), Floats) * 0x1p-24f;
+    even += aim.first * (0.6f / (float)burst->count);
+    even -= whole_part(even);
+
+    f.heading = in_cone(all, burst, burst->spread, even, aim.second);
+    const float back[3] = {burst->from[0] - burst->at[0], burst->from[1] - burst->at[1],
+                           burst->from[2] - burst->at[2]};
+    f.position = sum(along(burst->at, every(1)), along(back, earlier(burst, number)));
+    if (style->emitter != OOMPH_POINT)
+        f.position = sum(f.position, on_emitter(all, burst, number, even, &f.heading));
+
+    const Floats speed = within(style->speed, own.first);
+    const Floats slowed = f.age * style->drag, bend = style->drag ? sag(slowed) : every(0.5f);
+    const Floats coasted = style->drag > 1 ? choose(slowed > 20, every(1 / style->drag),
+                                                    f.age * (1 - slowed * bend))
+                                           : f.age * (1 - slowed * bend);
+    const float lift = -style->gravity;
+    f.position = sum(f.position, sum(scaled(f.heading, speed * coasted),
+                                     along(all->up, lift * f.age * f.age * bend)));
+    f.velocity = sum(scaled(f.heading, speed * (1 - coasted * style->drag)),
+                     along(all->up, lift * coasted));
+
+    f.size *= follow(&style->size_curve, f.life);
+    f.angle = every(0);
+    if (turns(style)) {
+        const Luck turn = luck(burst, number, 3);
+        f.angle = within(style->rotation, turn.first) + within(style->spin, turn.second) * f.age;
+    }
+    f.luck = aim.first;
+    paint(style, &f, own.second, color_steps);
+    return f;
+}
+
+/* A young spark's tail stops at the point that it came from. */
+INLINE Vectors tail_of(const OomphStyle *style, const Flight *f) {
+    return scaled(f->velocity, smaller(f->age, every(style->stretch)));
+}
+
+INLINE Ints frame_of(const OomphBurst *burst, const Flight *f) {
+    const OomphStyle *style = burst->style;
+    if (burst->frame >= 0) return (Ints){0} + burst->frame % style->sheet->frames;
+    const float frames = (float)style->sheet->frames;
+    const Floats laps = style->frame_rate < 0 ? f->life
+                                              : f->luck + f->age * (style->frame_rate / frames);
+    const Floats part = style->frame_rate < 0 ? laps : laps - whole_part(laps);
+    return CONVERT(between(part * frames, 0, frames - 1), Ints);
+}
+
+KERNEL int count_alive(const OomphBurst *burst) {
+    Ints alive = {0};
+    for (int first = 0; first < burst->count; first += LANES)
+        alive -= grow_up(burst, lane_numbers() + first).alive;
+    int total = 0;
+    for (int i = 0; i < LANES; i++) total += alive[i];
+    return total;
+}

@@ -1,0 +1,41 @@
+"""Places particles and strips on the surface of a game that has its own projection.
+
+Mapped point by point, sparks would lie flat on an isometric floor, or on one line at a ray-cast
+horizon. So only a burst's birthplace is projected, and the burst stands upright about it.
+"""
+
+import statistics
+
+import numpy as np
+
+from oomph.base.space import ORIGIN, Space
+from oomph.engines.pygame.view import View
+from oomph.stage.frame import Frame
+from oomph.stage.graphics import Layout
+from oomph.stage.particles import Floats
+from oomph.stage.particles.style import Layer
+from oomph.stage.viewpoint import Viewpoint
+
+_XS, _YS = slice(0, 12, 3), slice(1, 12, 3)  # the rows that hold the corners
+
+
+def projected_quads(layout: Layout, layer: Layer, view: View, frame: Frame) -> Floats:
+    """The quads of a layer, with their corners in pixels of the surface."""
+    strips = []
+    for strip in layout.strips:
+        if spots := [spot for point in strip.points if (spot := view.drawn(point, frame))]:
+            width = strip.width * statistics.fmean(size for *_, size in spots)
+            strips.append(strip._replace(points=[(x, y, 0.0) for x, y, _ in spots], width=width))
+    axes = Space.SCREEN.right, Space.SCREEN.up, Space.SCREEN.forward
+    laid = layout.strip_quads(layer, strips, Viewpoint(ORIGIN, *axes, view.size[1], view.size))
+
+    quads = layout.particle_quads(layer)
+    if births := layout.pool.bursts.birthplaces():
+        # What is out of sight shrinks to nothing.
+        spots_at = {at: view.drawn(at, frame) or (0, 0, 0) for at in dict(births)}
+        placings = [(*at[:2], *spots_at[at]) for at, _ in births]
+        counts = [count for _, count in births]
+        from_x, from_y, x, y, size = np.repeat(np.array(placings, np.float32), counts, axis=0).T
+        quads[_XS] = (quads[_XS] - from_x) * size + x
+        quads[_YS] = (quads[_YS] - from_y) * size + y
+    return np.hstack([*laid, quads])

@@ -1,0 +1,108 @@
+"""The particle kernels: bursts, and the quads and light that they make.
+
+See native/include/particles.h.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from oomph.native.library import ffi, lib
+from oomph.native.paths import chosen_path
+from oomph.native.pixels import first_and_stride
+
+_CELLS = lib.OOMPH_GLARE_COLUMNS * lib.OOMPH_GLARE_ROWS
+_CELL_BYTES = (_CELLS + 7) // 8
+_VERTEX_FLOATS = 10
+
+
+class Record:
+    """One of the library's structs. It keeps alive the arrays and records that it points to."""
+
+    def __init__(self, kind: str, fields: dict[str, Any], like: "Record | None" = None) -> None:
+        self.pointer: Any = ffi.new(f"Oomph{kind} *", like and like.pointer[0])
+        self._held: list[object] = [like, fields]
+        for name, value in fields.items():
+            if isinstance(value, np.ndarray):
+                value = ffi.from_buffer("float[]", value)
+            setattr(self.pointer, name, value.pointer if isinstance(value, Record) else value)
+
+
+class Bursts:
+    """Owns the list of bursts, and the rows that their particles are written to."""
+
+    def __init__(self, solid: bool, *axes: Sequence[float]) -> None:
+        self._memory = ffi.new("OomphBurst[]", 16)
+        self._all = ffi.new("OomphBursts *", (chosen_path()[1], solid, *axes, self._memory))
+        self._rows = np.empty((lib.OOMPH_QUAD_ROWS, 0), np.float32)
+        self._cells = [ffi.new("OomphCell[]", _CELLS) for _ in range(2)]
+        self._flashing = ffi.new("uint8_t[]", _CELL_BYTES)
+
+    def __len__(self) -> int:
+        return int(self._all.count)
+
+    def add(self, style: Record, *fields: Any) -> int:
+        """Takes the fields of an `OomphBurst`, and returns how many particles are alive."""
+        if (count := self._all.count) == len(self._memory):
+            larger = ffi.new("OomphBurst[]", 2 * count)
+            larger[0:count] = self._memory
+            self._all.bursts = self._memory = larger
+        return int(
+            lib.oomph_bursts_add(self._all, ffi.new("OomphBurst *", (style.pointer, *fields)))
+        )
+
+    def step(self, ageing: int, real: float, game: float, menu: float) -> int:
+        """Ages the first so many bursts, and returns how many particles are alive."""
+        return int(lib.oomph_bursts_step(self._all, ageing, real, game, menu))
+
+    def clear(self) -> None:
+        self._all.count = 0
+
+    def in_use(self, styles: dict[Any, Record]) -> set[Any]:
+        """The keys of the styles that some burst points to."""
+        used = {burst.style for burst in self._memory[0 : len(self)]}
+        return {key for key, style in styles.items() if style.pointer in used}
+
+    def read(self, alive: int) -> np.ndarray:
+        """A new array, with the rows of `OomphParticleRow`."""
+        rows = np.empty((lib.OOMPH_PARTICLE_ROWS, alive + lib.OOMPH_SPARE_COLUMNS), np.float32)
+        lib.oomph_bursts_read(self._all, *first_and_stride(rows))
+        return rows[:, :alive]
+
+    def quads(self, alive: int, view: Record, behind: bool) -> np.ndarray:
+        """The rows of `OomphQuadRow`, which hold until the next call."""
+        if (needed := alive + lib.OOMPH_SPARE_COLUMNS) > self._rows.shape[1]:
+            # An odd number of cache lines to a row, or the rows would evict each other.
+            self._rows = np.empty((len(self._rows), (needed // 8 | 1) * 16), np.float32)
+        rows = self._rows
+        count = lib.oomph_bursts_quads(self._all, view.pointer, behind, *first_and_stride(rows))
+        return rows[:, :count]
+
+    def birthplaces(self) -> list[tuple[tuple[float, ...], int]]:
+        """Where each burst was launched, and how many of the last call's quads are its own."""
+        return [(tuple(each.at), each.quads) for each in self._memory[0 : len(self)] if each.quads]
+
+    def glare(self, view: Record, change: float) -> tuple[int, bool]:
+        """The cells that have begun to flash, as bits, and whether any cell is lit."""
+        flashing = self._flashing
+        lit = lib.oomph_bursts_glare(self._all, view.pointer, change, *self._cells, flashing)
+        return int.from_bytes(ffi.buffer(flashing), "little"), lit
+
+    def keep_glare(self) -> None:
+        """Makes the last measure the one that the next is compared with."""
+        self._cells.reverse()
+
+    def douse(self, view: Record, cells: int, oldest: float) -> int:
+        """Drops bursts that light those cells, and returns how many particles are left."""
+        bits = cells.to_bytes(_CELL_BYTES, "little")
+        return int(lib.oomph_bursts_douse(self._all, view.pointer, bits, oldest))
+
+
+def triangles(rows: np.ndarray, atlas_width: int, atlas_height: int) -> np.ndarray:
+    """Six vertices for each quad."""
+    count = rows.shape[1]
+    vertices = np.empty((6 * count, _VERTEX_FLOATS), np.float32)
+    out = ffi.from_buffer("float[]", vertices)
+    lib.oomph_quads_triangles(*first_and_stride(rows), count, atlas_width, atlas_height, out)
+    return vertices

@@ -1,0 +1,142 @@
+"""Styles in the form that the kernels take, made once and kept while they are in use."""
+
+import itertools
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from oomph.base import curves
+from oomph.base.colors import Rgb
+from oomph.base.space import Space
+from oomph.native.particles import Bursts, Record
+from oomph.stage.particles import shapes
+from oomph.stage.particles.atlas import Atlas
+from oomph.stage.particles.sheet import Sheet
+from oomph.stage.particles.style import MOST_STOPS, Changes, ParticleStyle
+from oomph.stage.particles.styles import SOLID, Styles, particle_unit
+
+_KEPT = 256  # brushes, before the idle ones are let go
+_EMITTERS = ("point", "line", "ring", "area")
+_FADE_LATE = ((0.5, 1.0), (0.8, 0.6), (1.0, 0.0))
+_SOFTNESS = {"smoke": 0.85}  # for a game that draws the plain arrays as capsules
+
+
+class Brush(NamedTuple):
+    """A style, its sheet, and the two of them as the kernels read them."""
+
+    style: ParticleStyle
+    sheet: Sheet
+    record: Record
+
+
+class Brushes:
+    """Owns the brushes of one `Feel`, and the atlas that their sheets are in."""
+
+    def __init__(self, space: Space, styles: Styles, bursts: Bursts) -> None:
+        self._space, self._styles, self._bursts = space, styles, bursts
+        self._made: dict[Hashable, Brush] = {}
+        self._room = _KEPT
+        self.atlas = Atlas(self._sheets_in_use)
+        self.held: list[Sheet] = []
+        """Sheets that stay in the atlas, although no burst uses them."""
+
+    def find(self, style: ParticleStyle, changes: Changes | None, pixel_art: bool) -> Brush | None:
+        """None if the atlas has no room for its picture."""
+        # A brush keeps its style alive, so no other can take that address.
+        key = id(style), changes, pixel_art
+        if (brush := self._made.get(key)) is None:
+            if len(self._made) >= self._room:
+                self._forget_idle()
+            if changes is None:
+                brush = self._brush(style, pixel_art)
+            elif brush := self.find(style, None, pixel_art):
+                brush = brush._replace(record=Record("Style", _changed(changes), brush.record))
+            else:
+                return None
+        if not self.atlas.add(brush.sheet):
+            return None
+        self._made[key] = brush
+        return brush
+
+    def _forget_idle(self) -> None:
+        used = self._bursts.in_use({key: brush.record for key, brush in self._made.items()})
+        self._made = {key: brush for key, brush in self._made.items() if key in used}
+        self._room = max(_KEPT, 2 * len(self._made))
+
+    def _sheets_in_use(self) -> Iterator[Sheet]:
+        self._forget_idle()
+        return itertools.chain((brush.sheet for brush in self._made.values()), self.held)
+
+    def _brush(self, style: ParticleStyle, pixel_art: bool) -> Brush:
+        unit, shape = particle_unit(self._space), style.shape or "dot"
+        if style.image is None:
+            sheet, size = shapes.sheet_of(shape, style.shades, pixel_art), (0.5 * unit, 1.1 * unit)
+            aspect = shapes.ASPECTS.get(shape, 1.0)
+        else:
+            sheet = cast(Sheet, self._styles.prepare(style).image)
+            size = (sheet.height if self._space.dimensions == 2 else self._space.unit,) * 2
+            aspect = sheet.width / sheet.height
+        plays_once = sheet.frames > 1 and style.frame_rate is None
+        tints = np.transpose(style.color_over_life or [(1, 1, 1)])
+        times = np.linspace(0, 1, len(tints[0]))
+        pictures = {"frames": sheet.frames, "levels": len(sheet.blocks), "glare": sheet.glare}
+        pictures |= {
+            "width": sheet.width,
+            "height": sheet.height,
+            "regions": self.atlas.regions(sheet),
+        }
+        fields = {
+            "speed": style.speed or (14 * unit, 44 * unit),
+            "lifetime": style.lifetime,
+            "size": style.size or size,
+            "rotation": [angle / 360 for angle in style.rotation],
+            "spin": [angle / 360 for angle in style.spin],
+            "gravity": style.gravity,
+            "drag": style.drag,
+            "stretch": style.stretch,
+            "aspect": style.aspect or aspect,
+            "radius": style.radius,
+            "softness": _SOFTNESS.get(shape, 0.0),
+            "frame_rate": -1 if style.frame_rate is None else style.frame_rate,
+            "emitter": _EMITTERS.index(style.emitter),
+            "behind": style.layer == "behind",
+            "additive": style.blend == "additive",
+            "aligned": style.align or style.stretch > 0,
+            "flat": style.flat,
+            "hard": style.image is None,
+            "size_curve": _ramps(style.size_over_life or SOLID),
+            "opacity_curve": _ramps(
+                style.opacity_over_life or (SOLID if plays_once else _FADE_LATE)
+            ),
+            "tint_curves": [_ramps(list(zip(times, part, strict=True))) for part in tints],
+            "sheet": Record("Sheet", pictures),
+            **_paint(style.colors, style.end_color),
+        }
+        return Brush(style, sheet, Record("Style", fields))
+
+
+def _changed(changes: Changes) -> dict[str, Any]:
+    fields = {name: value for name, value in changes._asdict().items() if value is not None}
+    colors, end_color = fields.pop("colors", None), fields.pop("end_color", None)
+    if colors:  # the style's end colour belongs with its own colours
+        return fields | _paint(colors, end_color)
+    return fields | ({"end_color": end_color, "cooling": 1.0} if end_color else {})
+
+
+def _paint(colors: Sequence[Rgb], end_color: Rgb | None) -> dict[str, Any]:
+    palette = {"color_count": len(colors), "colors": np.array(colors, np.float32)}
+    return palette | {"end_color": end_color or (0, 0, 0), "cooling": float(end_color is not None)}
+
+
+def _ramps(curve: curves.Curve) -> tuple[Any, ...]:
+    """An `OomphCurve`. Whatever is not a few keyframes is sampled."""
+    if isinstance(curve, str) or callable(curve) or len(curve) > MOST_STOPS + 1:
+        function = curves.as_function(curve)
+        curve = [(step / MOST_STOPS, function(step / MOST_STOPS)) for step in range(MOST_STOPS + 1)]
+    ramps = [
+        (start, 1 / max(end - start, 1e-6), high - low)
+        for (start, low), (end, high) in itertools.pairwise(curve)
+        if high != low
+    ]
+    return curve[0][1], len(ramps), ramps

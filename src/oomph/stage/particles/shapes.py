@@ -1,0 +1,192 @@
+"""The built-in pictures, drawn in code.
+
+Each function takes x and y, from −1 to 1 with y down, and yields two fields for each frame: a
+body, which is above 0 inside the shape, and a tone from 0 to 1, which is cut into flat bands of
+colour. Edges stay crisp, so smoke is eaten away and never blurs.
+"""
+
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from oomph.base.colors import Rgb
+from oomph.stage.particles.sheet import Sheet
+
+Field: TypeAlias = Any
+Frames: TypeAlias = Iterator[tuple[Field, Field]]
+
+ASPECTS = {"spark": 2.5, "beam": 2.0}
+"""Width over height, for those that are not square."""
+
+
+def _dot(x: Field, y: Field) -> Frames:
+    yield (body := 0.98 - np.hypot(x, y)), body
+
+
+def _spark(x: Field, y: Field) -> Frames:
+    """A needle: widest near its head, on the right, with hollow sides behind that."""
+    width = np.minimum(((x + 1) / 1.55) ** 1.3, (1 - x) / 0.45)
+    yield width * 0.94 - abs(y), (width - abs(y)) * 1.1
+
+
+def _beam(x: Field, y: Field) -> Frames:
+    body = np.minimum((1 - abs(x)) * 12, 0.94) - abs(y)
+    yield body, body
+
+
+def _star(x: Field, y: Field) -> Frames:
+    body = 1 - (abs(x * 1.12) ** 0.56 + abs(y) ** 0.56)
+    yield body, body * 2.6
+
+
+def _impact(x: Field, y: Field) -> Frames:
+    """Uneven spikes. In the second frame the middle has gone, and they fly apart."""
+    tips = (1.0, 0.52, 0.8, 0.44, 0.95, 0.6, 0.5, 0.88, 0.46, 0.74, 0.56)
+    turns = (np.arange(11) + np.array([0, 2, -1, 2, 1, -2, 0, 1, -2, 2, 0]) / 9) / 11
+    radius, turn = _polar(x, y)
+    spikes = _outline(turn, turns, tips, 0.3)
+    yield spikes * 0.9 - radius, (1 - radius / (spikes * 0.9)) * 1.9
+    nearest = np.rint(np.interp(turn, [*turns, 1], range(12))).astype(int)
+    length, aside = np.take((*tips, 1.0), nearest), abs(turn - np.take((*turns, 1), nearest))
+    along = (radius - 0.3 - 0.12 * length) / (0.56 * length)
+    body = np.minimum(along / 0.25, (1 - along) / 0.75) * 0.06 * length - aside * math.tau * radius
+    yield body, body * 30
+
+
+def _ring(x: Field, y: Field) -> Frames:
+    """It thins from the inside, and tears into arcs with pointed ends."""
+    radius, turn = _polar(x, y)
+    uneven = 0.55 * np.sin(3 * math.tau * turn + 1) + 0.45 * np.sin(7 * math.tau * turn)
+    for step in range(8):
+        width = 0.15 * 0.66**step - 0.002 * step + uneven * (0.03 + 0.07 * 0.6**step)
+        outer = 0.94 + 0.25 * np.minimum(width, 0.15)
+        body = np.minimum(outer - radius, radius - outer + width)
+        yield body, 1.1 - (outer - radius) / np.maximum(width, 0.02)
+
+
+def _shard(x: Field, y: Field) -> Frames:
+    """Four chips, each with a lit face and a dark one."""
+    for corners in (
+        (0.1 - 0.95j, 0.6 + 0.3j, -0.1 + 0.9j, -0.55 + 0.35j),
+        (-0.85 - 0.45j, 0.9 - 0.15j, -0.3 + 0.75j),
+        (-0.3 - 0.75j, 0.55 - 0.55j, 0.8 + 0.25j, 0.05 + 0.7j, -0.75 + 0.15j),
+        (0.5 - 0.85j, 0.35 + 0.55j, -0.6 + 0.8j, -0.3 - 0.2j),
+    ):
+        edges = zip(corners, (*corners[1:], corners[0]), strict=True)
+        body = np.min([_beside(x, y, *edge) for edge in edges], axis=0)
+        yield body, 0.5 + 2 * _beside(x, y, corners[0], corners[2] * 0.6 + corners[1] * 0.4)
+
+
+def _flame(x: Field, y: Field) -> Frames:
+    """Three tongues that lick upward, in a loop."""
+
+    def tongue(foot: float, tip: complex, width: float, phase: float) -> Field:
+        up = np.clip((0.45 - y) / (0.45 - tip.imag), 0, 1.2)
+        spine = foot + (tip.real - foot) * up + 0.16 * up * np.sin(5 * up - phase)
+        return width * (1 - up**1.3) - np.hypot(x - spine, np.maximum(y - 0.45, 0))
+
+    for phase in np.linspace(0, math.tau, 6, endpoint=False).tolist():
+        core = tongue(0, -0.95j, 0.5, phase)
+        left = tongue(-0.24, complex(-0.56, 0.2 * math.sin(phase) - 0.3), 0.3, phase + 2)
+        right = tongue(0.26, complex(0.56, 0.2 * math.cos(phase + 1) - 0.2), 0.28, phase + 4)
+        body = np.maximum(core, np.maximum(left, right))
+        yield body, np.maximum(core * 2.5, body * 1.9) + 0.1 * y
+
+
+def _smoke(x: Field, y: Field) -> Frames:
+    """Billows, lit from above. Holes open from below and eat them down to crescents."""
+    billows = (
+        *((-0.18, -0.44, 0.46), (0.38, -0.3, 0.38), (-0.6, -0.02, 0.34), (0.66, 0.16, 0.28)),
+        *((0.0, 0.05, 0.5), (-0.36, 0.46, 0.33), (0.26, 0.5, 0.37)),
+    )
+    whole, tone = np.full_like(x, -1), np.zeros_like(x)
+    for left, top, radius in billows:
+        inside = radius - np.hypot(x - left, y - top)
+        lit = 1.18 - np.hypot(x - left + 0.3 * radius, y - top + 0.45 * radius) / radius * 0.72
+        whole, tone = np.maximum(whole, inside), np.where(inside > -0.04 * (whole < 0), lit, tone)
+    holes = ((0.1, 0.42, 0.0), (-0.48, 0.16, 0.14), (0.5, 0.0, 0.2), (-0.05, -0.22, 0.26))
+    holes_at = np.min([np.hypot(x - a, y - b) + late for a, b, late in holes], axis=0)
+    for eaten in (-0.3, -0.2, -0.1, 0.16, 0.28, 0.38, 0.47, 0.55, 0.63, 0.7, 0.77, 0.84):
+        yield np.minimum(whole - 0.07 * max(eaten, 0), holes_at - eaten), tone
+
+
+def _polar(x: Field, y: Field) -> tuple[Field, Field]:
+    return np.hypot(x, y), np.arctan2(y, x) / math.tau % 1
+
+
+def _beside(x: Field, y: Field, start: complex, end: complex) -> Field:
+    """The distance to the right of a line."""
+    way = (end - start) / abs(end - start)
+    return (y - start.imag) * way.real - (x - start.real) * way.imag
+
+
+def _outline(turn: Field, turns: Field, tips: Sequence[float], valley: float) -> Field:
+    """The radius of a star, at each turn. Its reciprocal is blended, which gives straight sides."""
+    ends = np.append(turns, 1)
+    places = np.column_stack([turns, (ends[:-1] + ends[1:]) / 2]).ravel()
+    radii = np.column_stack([tips, np.full(len(tips), valley)]).ravel()
+    return 1 / np.interp(turn, places, 1 / radii, period=1).astype(np.float32)
+
+
+_WHITE = ((1.0, 1.0, 1.0),)
+_GREYS = ((0.66, 0.66, 0.72), (0.84, 0.84, 0.87), (1.0, 1.0, 1.0))
+# The function, the width and height in texels, and the shades that it has if it is given none.
+_SHAPES: dict[str, tuple[Callable[[Field, Field], Frames], int, int, Sequence[Rgb]]] = {
+    "dot": (_dot, 64, 64, _WHITE),
+    "spark": (_spark, 128, 32, _WHITE),
+    "beam": (_beam, 64, 32, _WHITE),
+    "star": (_star, 96, 96, _WHITE),
+    "impact": (_impact, 224, 224, _WHITE),
+    "ring": (_ring, 160, 160, _WHITE),
+    "shard": (_shard, 32, 32, _GREYS[::2]),
+    "flame": (_flame, 64, 64, _GREYS),
+    "smoke": (_smoke, 96, 96, _GREYS),
+}
+
+
+@functools.lru_cache(maxsize=64)
+def sheet_of(shape: str, shades: tuple[Rgb, ...] | None, pixel_art: bool) -> Sheet:
+    """A shape painted in some shades. Pixel art has those colours and no others."""
+    colors = np.array(shades or _SHAPES[shape][3])
+    cover, band, frames = _drawn(shape, len(colors), pixel_art)
+    steps = np.linspace(0, len(colors) - 1, 256)
+    steps = steps.round() if pixel_art else steps
+    ramp = np.zeros((256, 4), np.uint8)
+    for part in range(3):
+        ramp[:, part] = np.interp(steps, range(len(colors)), colors[:, part]) * 255 + 0.5
+    pixels = ramp.view(np.uint32).take(band).view(np.uint8).reshape(*band.shape, 4)
+    pixels[..., 3] = cover
+    columns = 4 if frames % 4 == 0 else frames
+    grid = pixels.reshape(frames // columns, columns, *pixels.shape[1:]).swapaxes(1, 2)
+    return Sheet(grid.reshape(-1, columns * pixels.shape[2], 4), (columns, frames // columns))
+
+
+@functools.lru_cache(maxsize=32)
+def _drawn(shape: str, bands: int, pixel_art: bool) -> tuple[Field, Field, int]:
+    """As bytes, each texel's cover and its place among the bands. Then the number of frames."""
+    draw, width, height, _ = _SHAPES[shape]
+    axes = ((np.arange(side, dtype=np.float32) + 0.5) * (2 / side) - 1 for side in (width, height))
+    bodies, tones = (
+        np.array(each, np.float32) for each in zip(*draw(*np.meshgrid(*axes)), strict=True)
+    )
+    cover = bodies > 0 if pixel_art else _smooth_step(bodies, _slope(bodies))
+    band = np.zeros_like(tones)
+    if bands > 1:
+        slope = _slope(tones)
+        for edge in range(1, bands):
+            band += _smooth_step(tones - edge / bands, slope) / (bands - 1)
+    return (cover * 255.0 + 0.5).astype(np.uint8), (band * 255 + 0.5).astype(np.uint8), len(bodies)
+
+
+def _slope(fields: Field) -> Field:
+    """How much a field changes over one texel."""
+    down, across = np.gradient(fields, axis=(1, 2))
+    return np.sqrt(down * down + across * across) + 1e-6
+
+
+def _smooth_step(field: Field, slope: Field) -> Field:
+    """From 0 to 1 over the one texel where a field passes 0."""
+    return np.clip(field / slope + 0.5, 0, 1)

@@ -1,0 +1,125 @@
+"""How one kind of particle looks and moves."""
+
+import os
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+
+from msgspec import Meta
+
+from oomph.base import checks
+from oomph.base.colors import Rgb
+from oomph.base.definition import Definition, Parser
+from oomph.base.errors import OomphError
+from oomph.base.options import Color, Colors, Curve, Degrees, Length, Range, range_of
+
+MOST_FRAMES = 1024
+MOST_STOPS = 16
+
+Shape: TypeAlias = Literal[
+    "dot", "spark", "star", "impact", "ring", "shard", "flame", "smoke", "beam"
+]
+Layer: TypeAlias = Literal["front", "behind"]
+
+
+def _read_image(name: str, value: Any) -> Any:
+    if (
+        not value
+        if isinstance(value, str)
+        else isinstance(value, int | float | list | tuple | dict)
+    ):
+        raise checks.wrong(name, "the name of a PNG file, or a picture", value)
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+_Image: TypeAlias = Annotated[Any, Parser(_read_image, {"title": "a PNG file", "type": "string"})]
+_Angles: TypeAlias = Annotated[Any, range_of(Degrees)]
+_Count: TypeAlias = Annotated[int, Meta(ge=1, le=MOST_FRAMES)]
+
+
+class ParticleStyle(Definition, frozen=True, kw_only=True):
+    """How one kind of particle looks and moves. Lengths are in the game's units.
+
+    A range is a number, or two that each particle draws its own from. One animated sprite, such
+    as a muzzle flash, is a burst of one with a `speed` of 0.
+    """
+
+    shape: Shape | None = None
+    """A built-in picture. With no image either, it is a dot."""
+    shades: Colors | None = None
+    """The bands of colour that the shape is painted in, from its edge or shadow to its core."""
+    image: _Image | None = None
+    """A PNG file, the engine's own surface or texture, or an array of RGBA bytes."""
+    frames: tuple[_Count, _Count] = (1, 1)
+    """The columns and rows of a flipbook in the image. It is read like a page."""
+    frame_rate: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    """If left out, the frames play once over a particle's life. Otherwise each particle starts at
+    any frame, and loops at this many a second, so at 0 it keeps that frame."""
+    blend: Literal["normal", "additive"] = "normal"
+    """Additive particles only ever brighten the picture."""
+    layer: Layer = "front"
+    """In front of the game's sprites, or behind them."""
+    flat: bool = False
+    """In 3D, it lies level, as a ring on the ground does, and does not face the camera."""
+
+    emitter: Literal["point", "line", "ring", "area"] = "point"
+    """What they start on. A line lies across their direction, and an area is a disc or a ball.
+    With no direction to keep to, they fly outward from a ring or an area."""
+    radius: Length = 0.0
+    """Of a ring or an area, or half the length of a line."""
+    speed: Range | None = None
+    """In the game's units a second. 14 to 44 base units, if left out."""
+    gravity: Annotated[float, Meta(ge=-1e9, le=1e9)] = 0.0
+    """Downward, in the game's units a second squared."""
+    drag: Length = 4.0
+    """How quickly they slow down, per second."""
+    lifetime: Range = (0.35, 0.7)
+    """Seconds."""
+
+    size: Range | None = None
+    """The picture's height. If left out, an image in 2D has its own, and the rest are about one
+    base unit."""
+    aspect: Annotated[float, Meta(gt=0, le=1000)] | None = None
+    """Its width over its height. The picture's own, if left out."""
+    rotation: _Angles = (0.0, 0.0)
+    """Degrees clockwise at birth, as a range."""
+    spin: _Angles = (0.0, 0.0)
+    """Degrees clockwise each second, as a range."""
+    align: bool = False
+    """Turns the picture's right side the way that it moves, before any `rotation`."""
+    stretch: Annotated[float, Meta(ge=0, le=10)] = 0.0
+    """Aligns it, and draws it out backward over this many seconds of its travel."""
+
+    colors: Colors = ((1.0, 1.0, 1.0),)
+    """Each particle takes one of these, which multiplies its picture."""
+    end_color: Color | None = None
+    """What that colour turns to, mostly late in its life."""
+    color_over_life: Colors | None = None
+    """Up to 16 colours, spread evenly over its life, that multiply it too."""
+    size_over_life: Curve | None = None
+    """Multiplies its size."""
+    opacity_over_life: Curve | None = None
+    """Its opacity. If left out, a flipbook that plays once stays solid, and the rest fade late."""
+
+    def __post_init__(self) -> None:
+        if self.image is not None and (self.shape or self.shades):
+            raise OomphError("a style with an image has no shape or shades")
+        if self.image is None and self.frames != (1, 1):
+            raise OomphError("frames needs an image to cut them from")
+        if self.frames[0] * self.frames[1] > MOST_FRAMES:
+            raise checks.wrong("frames", f"{MOST_FRAMES} or fewer in all", self.frames)
+        if (self.emitter == "point") != (self.radius == 0):
+            raise OomphError('a radius goes with an emitter of "line", "ring" or "area"')
+        for name in ("shades", "color_over_life"):
+            if len(colors := getattr(self, name) or ()) > MOST_STOPS:
+                raise checks.wrong(name, f"{MOST_STOPS} colours or fewer", colors)
+
+
+class Changes(NamedTuple):
+    """What one burst has in place of its style's own values."""
+
+    speed: tuple[float, float] | None = None
+    lifetime: tuple[float, float] | None = None
+    size: tuple[float, float] | None = None
+    colors: tuple[Rgb, ...] | None = None
+    end_color: Rgb | None = None
+    gravity: float | None = None
+    drag: float | None = None
