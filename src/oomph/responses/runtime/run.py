@@ -160,7 +160,11 @@ class Run:
 
     def length(self, given: float | None, base_units: float) -> float:
         """A length that the author gave, or else a default, scaled to the space."""
-        return base_units * self.space.unit if given is None else given
+        if given is not None:
+            return given
+        world = self._world
+        own = world.unit_of and self._task.handler.kind == "target" and world.unit_of(self.target)
+        return base_units * (own or world.listener.space.unit)
 
     # Chance
 

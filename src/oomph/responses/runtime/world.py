@@ -66,6 +66,8 @@ class World:
         """The engine's own speed, where it has one. It multiplies `time_scale`."""
         self.paused = self.closed = False
         self.tags_of: Callable[[Any], Iterable[str] | None] | None = None
+        self.unit_of: Callable[[Any], float | None] | None = None
+        """An adapter's hook: the base unit of a target outside the world's space, or None."""
         self.groups: dict[str, Group] = {}
         self.last_picks: dict[Hashable, int] = {}
         self.live_handlers, self.max_handlers = 0, 0
