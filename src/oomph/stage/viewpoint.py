@@ -29,6 +29,24 @@ def usual_viewpoint(space: Space) -> Viewpoint:
     return Viewpoint(ORIGIN, space.right, space.up, space.forward, height, (1280, 720))
 
 
+def trial_viewpoint(space: Space, game: Viewpoint | None) -> Viewpoint:
+    """The usual one, at the scale of the game's own if that is the same at every distance."""
+    usual = usual_viewpoint(space)
+    return (
+        usual
+        if game is None or game.perspective
+        else usual._replace(height=game.height, size=game.size)
+    )
+
+
+def size_covering(view: Viewpoint, area: float) -> Point:
+    """Of a flat box with the picture's shape, that covers a share of it."""
+    height = view.height * area**0.5
+    width = height * view.size[0] / view.size[1]
+    x, y, z = (abs(a * width + b * height) for a, b in zip(view.right, view.up, strict=True))
+    return x, y, z
+
+
 def on_screen(view: Viewpoint, centre: Point, size: Point) -> tuple[float, ...] | None:
     """The left, top, right and bottom of a box, as shares of the picture. None if it is behind."""
     x, y, z = (at - eye for at, eye in zip(centre, view.at, strict=True))
