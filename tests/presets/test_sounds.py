@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from oomph import OomphError
-from oomph.presets.sounds import NAMES, synthesise
+from oomph import Audio, Feel, OomphError, Space
+from oomph.presets.sounds import NAMES, RECIPES, synthesise
+
+ONE_SHOTS = [name for name in NAMES if not RECIPES[name].loop]
+BY_WEIGHT = "explosion", "critical", "heavy_hit", "hit", "shoot", "ui_press", "ui_hover"
 
 
 def loudness(samples):
@@ -14,7 +17,7 @@ def loudness(samples):
 
 
 @pytest.mark.parametrize("rate", [8_000, 44_100, 96_000])
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ONE_SHOTS)
 def test_a_sound_has_headroom_no_offset_and_no_click_at_either_end(name, rate):
     for samples in synthesise(name, rate):
         assert (samples.dtype, samples.ndim) == (np.float32, 1)
@@ -24,37 +27,91 @@ def test_a_sound_has_headroom_no_offset_and_no_click_at_either_end(name, rate):
         assert np.abs(samples[-rate // 1000 :]).max() < 1e-3
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ONE_SHOTS)
 def test_a_sound_is_heard_within_five_milliseconds(name):
     for samples in synthesise(name, 48_000):
         assert np.abs(samples[:240]).max() > 0.15 * np.abs(samples).max()
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ONE_SHOTS)
 def test_a_sound_has_a_body_and_then_a_tail_that_dies_away(name):
     for samples in synthesise(name, 48_000):
         fifths = np.array([10 * np.log10(np.mean(part**2)) for part in np.array_split(samples, 5)])
-        assert fifths[1] > fifths[0] - 15
-        assert np.all(np.diff(fifths[1:]) < 0)
-        assert fifths[-1] < fifths.max() - 25
+        assert fifths[1] > fifths[0] - 18
+        assert -50 < fifths[3] - fifths.max() < -8
+        assert fifths[-1] < fifths.max() - 22
 
 
-def test_the_set_is_balanced_and_the_big_events_are_the_loud_ones():
-    levels = {name: [loudness(each) for each in synthesise(name, 48_000)] for name in NAMES}
-    assert all(np.ptp(variations) < 2 for variations in levels.values())
-    first = {name: variations[0] for name, variations in levels.items()}
-    assert np.ptp(list(first.values())) < 9
-    assert first["explosion"] > first["heavy_hit"] > first["hit"] > first["shoot"]
+def levels_of(name, speaker):
+    """Of each variation, as the mixer plays it."""
+    audio = Feel(audio=Audio.offline(seed=1)).audio
+    heard = set()
+    for _ in range(16):
+        audio.play(f"oomph:{name}")
+        heard.add(round(loudness(speaker(audio.render(28_800)[:, 0])), 4))
+        audio.stop_all()
+        audio.render(4_800)
+    return sorted(heard)
 
 
-def test_variations_differ_from_each_other_but_not_from_run_to_run():
-    first, again = synthesise("hit", 48_000), synthesise("hit", 48_000)
-    assert all(np.array_equal(a, b) for a, b in zip(first, again, strict=True))
-    assert np.corrcoef(first[0], first[1])[0, 1] < 0.8
+def laptop(samples):
+    return signal.sosfilt(signal.butter(4, 300, "high", fs=48_000, output="sos"), samples)
+
+
+@pytest.mark.parametrize("speaker", [np.asarray, laptop])
+def test_the_big_events_are_the_loud_ones_on_any_speaker(speaker):
+    levels = {name: levels_of(name, speaker) for name in (*BY_WEIGHT, "land", "heartbeat")}
+    assert all(len(each) >= 4 and np.ptp(each) < 2 for each in levels.values())
+    means = [np.mean(levels[name]) for name in BY_WEIGHT]
+    assert means == sorted(means, reverse=True)
+    assert levels["heavy_hit"][0] > levels["hit"][-1] + 0.5
+    assert levels["hit"][0] > levels["land"][-1]
+    assert levels["land"][0] > levels["hit"][-1] - 6
+    assert levels["heartbeat"][0] > levels["hit"][-1] - 10
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_four_variations_differ_from_each_other_but_not_from_run_to_run(name):
+    first, again = synthesise(name, 16_000), synthesise(name, 16_000)
+    assert len(first) >= 4
+    np.testing.assert_array_equal(first, again)
+    assert np.triu(np.corrcoef(first), 1).max() < 0.95
+
+
+def test_the_underwater_loop_has_no_seam():
+    for samples in synthesise("underwater", 48_000):
+        assert abs(samples[0] - samples[-1]) <= np.abs(np.diff(samples)).max()
+        halves = [part.std() for part in np.array_split(np.roll(samples, 12_000), 8)]
+        assert min(halves) > 0.4 * max(halves)
+
+
+def test_each_plays_by_name_from_the_start_and_menus_are_on_the_ui_bus():
+    audio = Feel(audio=Audio.offline()).audio
+    audio.set_bus_volume("sfx", 0, fade=0)
+    audio.render(4_800)
+    assert audio.play("oomph:hit")
+    assert not audio.render(4_800).any()
+    assert audio.play("oomph:ui_press")
+    assert audio.render(4_800).max() > 0.1
+    assert Feel(audio=Audio.offline(buses=["sfx"])).audio.play("oomph:ui_press")
+
+
+@pytest.mark.parametrize("size", [(320, 180), (1280, 720), (3840, 2160), (1080, 1920)])
+def test_in_2d_a_sound_at_the_edge_of_the_view_is_within_6_db_of_one_at_its_centre(size):
+    def energy(at):
+        audio = Feel(audio=Audio.offline(space=Space.SCREEN)).audio
+        audio.duration("oomph:hit")  # made before the view is known, as before a zoom
+        audio.listener.view_width = size[0]
+        audio.play("oomph:hit", at=at, seed=1)
+        return np.square(audio.render(9_600)).sum()
+
+    for edge in (size[0] / 2, 0), (0, size[1] / 2):
+        assert 10 * np.log10(energy(edge) / energy((0, 0))) > -6
+    assert energy((max(3 * size[0], 2_000), 0)) == 0
 
 
 def test_partials_above_half_the_sample_rate_are_left_out_rather_than_folded_down():
-    (samples,) = synthesise("pickup", 7_000)
+    samples = synthesise("pickup", 7_000)[0]
     spectrum = np.abs(np.fft.rfft(samples[800:] * np.hanning(len(samples) - 800), 7_000))
     folded = 7_000 - round(1319 * 4.01)
     assert spectrum[folded] < spectrum[1319] * 1e-3

@@ -1,0 +1,153 @@
+"""Gives an engine's stand-ins and its `Feel` one `Audio`, in whichever order they are made.
+
+An engine's own sound calls name no mixer, so a host is global, as the engine's own mixer is.
+"""
+
+import functools
+import threading
+import weakref
+from typing import Protocol
+
+from oomph.audio.audio import Audio, parts_of
+from oomph.base.errors import OomphError
+from oomph.base.space import Space
+
+_TEND_EVERY = 0.01  # seconds
+
+
+class Guest(Protocol):
+    """Something that a stand-in is playing."""
+
+    @property
+    def needs_tending(self) -> bool: ...
+    def tend(self) -> None: ...
+    def move_to(self, audio: Audio) -> None: ...
+
+
+class SoundHost:
+    """Owns the choice of `Audio`, the life of those that oomph opened, and a thread that tends
+    what is playing, so that a game need not call `update`."""
+
+    def __init__(self) -> None:
+        self.audio: Audio | None = None
+        """What the stand-ins play through, from their first use."""
+        self.guests: dict[Guest, None] = {}
+        self._offered: weakref.ref[Audio] | None = None  # the newest Feel's
+        self._pinned: Audio | None = None  # the game has it, so the stand-ins stay on it
+        # Those that oomph opened, and must close. Each has a count of its Feels.
+        self._opened: weakref.WeakKeyDictionary[Audio, int] = weakref.WeakKeyDictionary()
+        self._woken = threading.Event()
+        self._lock = threading.RLock()  # games load their sounds on threads
+        self._tending = threading.Lock()
+
+    def start(self, space: Space, device: str | None = None, *, mono: bool = False) -> Audio:
+        """The stand-ins' `Audio`. The arguments serve if one has to be opened."""
+        if (audio := self.audio) and _is_open(audio):
+            return audio
+        with self._lock:
+            known = self.audio, self._pinned, self._offered and self._offered()
+            audio = next((each for each in known if each and _is_open(each)), None)
+            if audio is None:
+                audio = Audio(device=device, space=space)
+                audio.mono, self._opened[audio] = mono, 0
+            elif device is not None:
+                audio.device = device
+            self._use(audio)
+            return audio
+
+    def pin(self, audio: Audio) -> Audio:
+        """The game has this `Audio`. The stand-ins keep to it, and only the game closes it."""
+        with self._lock:
+            self._pinned = audio
+            self._opened.pop(audio, None)
+            if self.audio:
+                self._use(audio)
+            return audio
+
+    def stop(self) -> None:
+        with self._lock:
+            self._use(None)
+
+    def shared(self, space: Space, seed: int | None) -> Audio | None:
+        """The `Audio` that a new `Feel` should use, or None if it should open one."""
+        with self._lock:
+            if (audio := self._pinned) and _is_open(audio):
+                if audio.listener.space != space:
+                    raise OomphError(
+                        "space differs from that of the Audio that the game shares with the"
+                        " stand-in; call attach before get_audio"
+                    )
+                return audio
+            audio = self.audio
+            fits = audio and _is_open(audio) and audio.listener.space == space and seed is None
+            return audio if fits and audio in self._opened else None
+
+    def join(self, audio: Audio, *, opened: bool) -> None:
+        """A `Feel` uses this `Audio`, so the stand-ins move to it. It was `opened` for it."""
+        with self._lock:
+            if opened or audio in self._opened:
+                self._opened[audio] = self._opened.get(audio, 0) + 1
+            self._offered = weakref.ref(audio)
+            if self.audio and not (self._pinned and _is_open(self._pinned)):
+                self._use(audio)
+
+    def leave(self, audio: Audio) -> None:
+        """A `Feel` has closed. What the stand-ins are playing goes on."""
+        with self._lock:
+            if self._offered and self._offered() is audio:
+                self._offered = None
+            if audio in self._opened:
+                self._opened[audio] -= 1
+                self._close_if_unused(audio)
+
+    def wake(self) -> None:
+        """Call it when a guest has come to need tending."""
+        self._woken.set()
+
+    def _use(self, audio: Audio | None) -> None:
+        if (former := self.audio) is audio:
+            return
+        with self._tending:
+            self.audio = audio
+            if audio:
+                for guest in list(self.guests):
+                    guest.move_to(audio)
+        ending, self._woken = self._woken, threading.Event()
+        ending.set()
+        if former:
+            parts_of(former).on_update = None
+            self._close_if_unused(former)
+        if audio and parts_of(audio).connection.offline:  # its time is the game's to step
+            parts_of(audio).on_update = self._tend
+        elif audio:
+            name = "oomph stand-in"
+            threading.Thread(target=self._run, args=[self._woken], name=name, daemon=True).start()
+
+    def _close_if_unused(self, audio: Audio) -> None:
+        if self._opened.get(audio) == 0 and audio is not self.audio:
+            del self._opened[audio]
+            audio.close()
+
+    def _tend(self) -> bool:
+        """Returns whether any guest has something coming up."""
+        with self._tending:
+            guests = [guest for guest in list(self.guests) if guest.needs_tending]
+            for guest in guests:
+                guest.tend()
+            return bool(guests)
+
+    def _run(self, woken: threading.Event) -> None:
+        while woken is self._woken:
+            woken.clear()
+            busy = self._tend()
+            if woken is self._woken:
+                woken.wait(_TEND_EVERY if busy else None)
+
+
+@functools.cache
+def host_of(engine: str) -> SoundHost:
+    return SoundHost()
+
+
+def _is_open(audio: Audio) -> bool:
+    return not parts_of(audio).connection.closed
