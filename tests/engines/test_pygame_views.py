@@ -8,7 +8,8 @@ import pygame
 import pytest
 from support.pygame_game import BODY, GROUND, LAMP, NOSE, Game, centre, extent, where
 
-from oomph import Audio, OomphError, Space, handlers
+from oomph import Audio, OomphError, OomphWarning, Space, handlers
+from oomph.engines.pygame import attach
 
 PINK = (255, 0, 255)
 ZOOMED = pygame.Rect(1000, 1000, 320, 200)
@@ -138,6 +139,13 @@ def test_a_rect_method_places_a_target():
 
 class Boxed:
     hitbox = pygame.Rect(0, 0, 40, 60)
+
+
+def test_a_target_that_cannot_be_placed_is_reported_once():
+    feel = attach(pygame.Surface((640, 400), 0, 32), audio=False, quality=1)
+    with pytest.warns(OomphWarning, match="cannot tell where a Boxed is.*at=") as caught:
+        [feel.play("hit", target=Boxed()) for _ in range(3)]
+    assert len(caught) == 1
 
 
 def test_a_target_needs_no_place_if_it_is_an_id_or_the_play_has_one_or_uses_none():

@@ -4,18 +4,20 @@ An adapter derives from it, and hands it an `Objects` for its engine's own objec
 """
 
 from collections.abc import Callable
+from numbers import Integral
 from typing import Any, TypedDict, Unpack
 
 from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown
-from oomph.base.space import Position, Space
+from oomph.base.space import Space
 from oomph.engines.common.gameplay import Gameplay
 from oomph.engines.common.notices import Notices
 from oomph.engines.common.objects import Objects
 from oomph.feel import Feel, director_of
 from oomph.player.bench import device_quality, particle_budget, voice_budget
 from oomph.player.governor import Governor
+from oomph.responses.handler import Handler
 
 _NAMED_SPACES = ("SCREEN", "PLANE", "Y_UP", "Y_UP_LEFT", "Z_UP")
 
@@ -52,7 +54,7 @@ class EngineFeel(Feel):
         self,
         engine: str,
         usual_space: Space,
-        objects: Objects | None = None,
+        objects: Objects,
         /,
         **options: Unpack[AttachOptions],
     ) -> None:
@@ -83,10 +85,10 @@ class EngineFeel(Feel):
         self._budgeted = self.quality
         self._governed = director_of(self)
         self._notices = Notices(engine)
-        if objects is not None:
-            self.listener.locator = self.listener.locator or objects.locate
+        self._governed.on_unplaced = self._report_unplaced
+        self.listener.locator = self.listener.locator or objects.locate
         if gameplay:
-            Gameplay(self, objects or _Hooks(self), self._notices, lambda: self.bodies)
+            Gameplay(self, objects, self._notices, lambda: self.bodies)
         self.bodies: Any = ()
         """What an `attract` with no target pulls: a pymunk space, or a collection of objects."""
 
@@ -127,30 +129,15 @@ class EngineFeel(Feel):
             audio.max_voices = voice_budget(now)
         self._budgeted = now
 
-    # For adapters
-
-    def _cannot_show(self, effect: str, reason: str) -> None:
-        self._notices.cannot_show(effect, reason)
-
-    def _body_of(self, thing: Any) -> Any:
-        """What may be the pymunk body of one of the game's objects."""
-        return Objects().body_of(thing)
-
-    def _push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
-        """Adds to the velocity of something that is not pymunk's. False if it has none.
-
-        `at` is the point that an impulse strikes, if that is known.
-        """
-        return False
-
-    def _switch(self, thing: Any, active: bool) -> bool:
-        """Switches one of the engine's own objects on or off. False if it is not one."""
-        return False
-
-
-class _Hooks(Objects):
-    def __init__(self, feel: EngineFeel) -> None:
-        vars(self).update(body_of=feel._body_of, push=feel._push, switch=feel._switch)
+    def _report_unplaced(self, target: Any, handlers: list[Handler]) -> None:
+        """An id has no place by design, and a flash or a shake needs none."""
+        if not isinstance(target, str | Integral) and any(h.kind == "particles" for h in handlers):
+            kind = type(target).__name__
+            self._notices.once(
+                ("unplaced", kind),
+                f"oomph cannot tell where a {kind} is, so its particles and text show in the "
+                "middle of the view: give it x and y, or pass at= to play",
+            )
 
 
 def notices_of(feel: EngineFeel) -> Notices:

@@ -9,7 +9,8 @@ from oomph.engines.common.notices import Notices
 from oomph.engines.common.objects import Objects
 from oomph.feel import Feel, director_of
 from oomph.responses.context import position_of
-from oomph.responses.events import ActiveRequest, AttractRequest, ImpulseRequest, SessionEnded
+from oomph.responses.events import ActiveRequest, AttractRequest, ImpulseRequest
+from oomph.responses.runtime.session import SessionEnded
 
 _TAKEN_OUT = "_oomph_taken_out"
 
@@ -108,8 +109,3 @@ def _put_back(body: Any) -> None:
                 space.add(part)
             elif _TAKEN_OUT in vars(absent):
                 vars(absent)[_TAKEN_OUT][1].append(part)  # the joint returns with its other end
-
-
-def physics_position(thing: Any) -> Any:
-    body = Objects().body_of(thing)
-    return None if body is None else body.position
