@@ -80,6 +80,11 @@ class SceneCamera:
         x, y, _, w = self.lens.get_projection_mat().xform(seen)
         return (x / w, y / w) if w > 1e-4 else None
 
+    def span(self, distance: float) -> Any:
+        """The width and height of the view, in the world's units, at a distance."""
+        lens = self.lens
+        return lens.get_film_size() * (distance / lens.focal_length if lens.is_perspective() else 1)
+
     @property
     def magnification(self) -> float:
         """How many half screens tall one unit is, at a distance of one."""

@@ -8,8 +8,9 @@ from oomph.base.errors import OomphError
 from oomph.base.space import Position
 from oomph.engines.common import Objects
 from oomph.engines.panda3d import physics
-from oomph.engines.panda3d.anatomy import Anatomy
+from oomph.engines.panda3d.anatomy import POINT, Anatomy, Box
 from oomph.engines.panda3d.camera import SceneCamera
+from oomph.engines.panda3d.hud import hud_of
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.targets import is_removed
 
@@ -31,6 +32,8 @@ class Nodes(Objects):
 
     def __init__(self, camera: SceneCamera) -> None:
         self.camera, self.anatomy = camera, Anatomy(camera)
+        self.unit = 1.0
+        """The world's base unit, once the `Feel` has settled it."""
 
     def path_of(self, thing: Any) -> NodePath | None:
         """A plain wrapper, because subclasses such as Ursina's override NodePath's methods."""
@@ -42,16 +45,24 @@ class Nodes(Objects):
         return None if path is None else Seat(path, path.get_parent())
 
     def locate(self, thing: Any) -> Position | None:
-        """The centre of a node's bounds, or of a rigid body's mass."""
+        """The centre of a node's bounds, or of a rigid body's mass. For a node on the HUD, the
+        point of the world that it covers."""
         if (seat := self.seat_of(thing)) is None:
             if is_removed(thing):
                 raise OomphError("a node that has been removed has no position")
             return None
-        path, world = seat.path, self.camera.world
-        if physics.has_mass(path):
-            return tuple(path.get_pos(world))
-        centre = path.get_mat().xform_point(self.anatomy.box(path).centre)
-        return tuple(world.get_relative_point(seat.parent, centre))
+        box = POINT if physics.has_mass(seat.path) else self.anatomy.box(seat.path)
+        return tuple(self._to_world(seat).xform_point(box.centre))
+
+    def bounds_of(self, thing: Any) -> Box | None:
+        """The box round a node, along the world's axes."""
+        seat = self.seat_of(thing)
+        return seat and self.anatomy.box(seat.path).moved(self._to_world(seat))
+
+    def unit_of(self, thing: Any) -> float | None:
+        """For a node on the HUD, the base unit of its default distances."""
+        hud = (path := self.path_of(thing)) and hud_of(path, self.camera)
+        return hud.unit if hud else None
 
     def push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
         path = self.path_of(thing)
@@ -64,3 +75,11 @@ class Nodes(Objects):
             path.clear_tag(SWITCHED_OFF) if active else path.set_tag(SWITCHED_OFF, "")
             path.unstash() if active else path.stash()
         return path is not None or is_removed(thing)
+
+    def _to_world(self, seat: Seat) -> Any:
+        own, parent = seat.path.get_mat(), seat.parent
+        if not parent:
+            return own
+        if hud := hud_of(parent, self.camera):
+            return own * parent.get_mat(hud.top) * hud.to_world(self.unit)
+        return own * parent.get_mat(self.camera.world)

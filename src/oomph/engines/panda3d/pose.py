@@ -25,8 +25,9 @@ class Figure(NamedTuple):
     look: Look
 
 
-def pose(figure: Figure, camera: SceneCamera, undo: ExitStack) -> None:
-    look, top = figure.look, figure.target.get_top()
+def pose(figure: Figure, top: NodePath, camera: SceneCamera, undo: ExitStack) -> None:
+    """`top` gives the axes that the look is along."""
+    look = figure.look
     turned = look.rotation or look.facing or look.recoil_angle
     moved = turned or look.recoil or any(look.offset) or set(look.scale) != {1.0}
     change = _change(figure, top, camera) if moved else None

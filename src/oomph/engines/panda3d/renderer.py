@@ -11,6 +11,7 @@ from oomph.engines.glsl.passes import Size, plan
 from oomph.engines.panda3d.anatomy import Box
 from oomph.engines.panda3d.buffers import Buffers, NoBufferError
 from oomph.engines.panda3d.glaze import GLAZE, Glaze, tone_mapped
+from oomph.engines.panda3d.hud import hud_of
 from oomph.engines.panda3d.meshes import FORCED, Mesh, NodePath, Shaders, flat_scene
 from oomph.engines.panda3d.nodes import Nodes
 from oomph.engines.panda3d.pose import Figure, pose
@@ -26,9 +27,9 @@ from oomph.stage.particles import Particles
 class Renderer:
     """Owns the shaders, the buffers and the display region that the effects need."""
 
-    def __init__(self, window: Any, nodes: Nodes, unit: float, font: Any, notices: Notices) -> None:
+    def __init__(self, window: Any, nodes: Nodes, font: Any, notices: Notices) -> None:
         self.window, self._camera, self._anatomy = window, nodes.camera, nodes.anatomy
-        self._unit, self._notices, self._buffers = unit, notices, Buffers(window)
+        self._unit, self._notices, self._buffers = nodes.unit, notices, Buffers(window)
         self._shaders = Shaders(window, (*post.PROGRAMS, capsules.CAPSULES, SILHOUETTE, GLAZE))
         self._lettering = Lettering(font, self._shaders.srgb, notices)
         self._sparks = Mesh(capsules.ATTRIBUTES)
@@ -53,10 +54,11 @@ class Renderer:
         if region is None or not all(size := (region.get_pixel_width(), region.get_pixel_height())):
             return
         self._buffers.fit(size)
-        anatomy = self._anatomy
-        figures = [Figure(at, anatomy.box(at), anatomy.parts(at, undo), look) for at, look in looks]
-        for figure in figures:
-            pose(figure, self._camera, undo)
+        # All are measured first, because one may hang from another.
+        boxes = [self._anatomy.box(target) for target, _ in looks]
+        figures = [
+            self._pose(*each, box, size, undo) for each, box in zip(looks, boxes, strict=True)
+        ]
         self._camera.shake(frame, self._unit, undo)
         try:
             self._add_to_scene(figures, particles, region, size, undo)
@@ -67,6 +69,14 @@ class Renderer:
     def delete(self) -> None:
         self._buffers.delete()
         self.window.remove_display_region(self._region)
+
+    def _pose(self, target: NodePath, look: Look, box: Box, size: Size, undo: ExitStack) -> Figure:
+        axes = target.get_top()
+        if hud := hud_of(target, self._camera):
+            look, axes = hud.flattened(look, self._unit), hud.square_space(size[0] / size[1], undo)
+        figure = Figure(target, box, self._anatomy.parts(target, undo), look)
+        pose(figure, axes, self._camera, undo)
+        return figure
 
     def _add_to_scene(
         self, figures: list[Figure], particles: Particles, region: Any, size: Size, undo: ExitStack

@@ -43,11 +43,13 @@ class SceneFeel(EngineFeel):
         self.dt = 0.0
         """The game time in this frame, in seconds: 0 during a hit stop."""
         self._loop, self._nodes, self._unit = loop, nodes, self.listener.space.unit
-        self._renderer = Renderer(base.win, nodes, self._unit, font, notices_of(self))
+        nodes.unit = self._unit
+        self._renderer = Renderer(base.win, nodes, font, notices_of(self))
         self._rumble, self._undo = Rumble(base.devices), ExitStack()
         self._directed = director = director_of(self)
         director.targets = self._targets = NodeTargets()
         director.take_remains = lambda target: remains_of(nodes.seat_of(target))
+        director.unit_of = nodes.unit_of
         self._placed = self.listener.position
         self._follow_camera()
         loop.every_frame(self._start_frame, UPDATE)

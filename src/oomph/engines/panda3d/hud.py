@@ -1,0 +1,73 @@
+"""Nodes in a 2D layer with a camera of its own, such as `aspect2d` or Ursina's `camera.ui`."""
+
+import math
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+import msgspec
+from panda3d import core
+
+from oomph.engines.panda3d.camera import FLAT_DISTANCE, SceneCamera
+from oomph.engines.panda3d.meshes import NodePath
+from oomph.stage.look import Look
+
+_UNITS_HIGH = 40  # base units, which makes default distances about as long as in a 2D game
+
+
+class Hud(NamedTuple):
+    """One layer: its root, the camera that shows it, and the camera of the world behind it."""
+
+    top: NodePath
+    eye: NodePath
+    behind: SceneCamera
+
+    @property
+    def unit(self) -> float:
+        """One base unit, in the layer's own."""
+        return float(self._film.y / _UNITS_HIGH)
+
+    def to_world(self, unit: float) -> Any:
+        """The matrix that takes the layer to what it covers, as far away as sounds are full."""
+        view, film = self.behind.span(FLAT_DISTANCE * unit), self._film
+        matrix, flat = core.LMatrix4, core.LVector3.rfu
+        change = self.top.get_mat(self.eye)
+        change *= matrix.scale_mat(*map(abs, flat(view.x / film.x, 0, view.y / film.y)))
+        change *= matrix.translate_mat(flat(0, FLAT_DISTANCE * unit, 0))
+        camera, world = self.behind.path, self.behind.world
+        pose = core.TransformState.make_pos_quat_scale(
+            camera.get_pos(world), camera.get_quat(world), 1
+        )
+        return change * pose.get_mat()
+
+    def square_space(self, aspect: float, undo: ExitStack) -> NodePath:
+        """A node whose units are as wide on screen as they are high. `render2d`'s are not."""
+        space = self.top.attach_new_node("oomph square")
+        undo.callback(space.remove_node)
+        space.set_sx(self._film.x / self._film.y / aspect)
+        return space
+
+    def flattened(self, look: Look, unit: float) -> Look:
+        """A look whose offsets do not depend on the way that the world's camera faces."""
+        offset, up = core.LVector3(*look.offset), core.LVector3.up()
+        across, away = offset.x, offset.dot(core.LVector3.forward())
+        sideways = math.copysign(math.hypot(across, away), across or away)
+        # An afterimage is worked out from the points of the world that its target covered.
+        facing = self.behind.path.get_quat(self.behind.world)
+        scale = self._film.y / self.behind.span(FLAT_DISTANCE * unit).y
+        ghosts = [
+            ghost._replace(offset=tuple(facing.conjugate().xform(ghost.offset) * scale))
+            for ghost in look.ghosts
+        ]
+        flat = tuple(core.LVector3.rfu(sideways, 0, offset.dot(up)))
+        return msgspec.structs.replace(look, offset=flat, ghosts=ghosts)
+
+    @property
+    def _film(self) -> Any:
+        return self.eye.node().get_lens().get_film_size()
+
+
+def hud_of(path: NodePath, camera: SceneCamera) -> Hud | None:
+    """The layer that a node is in, or None if it is in the world or in no 2D layer."""
+    if (top := path.get_top()) == camera.world or not (eye := top.find("**/+Camera")):
+        return None
+    return None if eye.node().get_lens().is_perspective() else Hud(top, eye, camera)
