@@ -71,6 +71,7 @@ class PygameFeel(EngineFeel):
         self._screen, self._labels, self._rumble = screen, labels, Rumble()
         self._sprites = Sprites(self._inner, screen)
         screen.unit, labels.notices = self.listener.space.unit, notices_of(self)
+        self._inner.view_size = lambda: screen.size
         self._view: Any = None
         self._scrolls_by_origin = False
         self._centred, self._width = self.listener.position, 0.0
@@ -165,7 +166,8 @@ class PygameFeel(EngineFeel):
 
     @property
     def view(self) -> Any:
-        """The part of the world that fills the surface: a rect, which the game may go on moving.
+        """The part of the world that fills the surface: a rect, which the game may go on moving,
+        or a camera from `follow`.
 
         None, the default, shows the world pixel for pixel. The listener stays at the centre of the
         view, until the game moves it somewhere else.

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from oomph.base import checks
 from oomph.base.space import to_box, to_point
+from oomph.motion.follow import Follow, view_of
 from oomph.stage.frame import Frame
 
 LINES = 720
@@ -52,11 +53,13 @@ class View:
         self.crisp = size[1] <= _TALLEST_PIXEL_ART if self.pixel_art is None else self.pixel_art
 
     def show(self, rect: Any) -> None:
-        """Fills the surface with that rect of the world or, given None, with its own pixels."""
+        """Fills the surface with a rect of the world, a camera's view, or else its own pixels."""
         if rect is None:
             self.origin, self.extent = (0.0, 0.0), None
         else:
-            left, top, width, height = to_box(rect, "view")
+            left, top, width, height = (
+                view_of(rect) if type(rect) is Follow else to_box(rect, "view")
+            )
             checks.number("the smaller side of view", min(width, height), 1e-6)
             self.origin, self.extent = (left, top), (width, height)
 

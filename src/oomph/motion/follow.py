@@ -1,0 +1,210 @@
+"""A camera that follows a target, or frames several.
+
+Between two readings a target is taken to have moved in a straight line, and the camera's spring is
+solved exactly for that. So the frame rate hardly matters.
+"""
+
+import math
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oomph.base import checks
+from oomph.base.errors import OomphError
+from oomph.motion.framing import Framing, Vector, places_of, read_lengths
+from oomph.motion.surroundings import Surroundings
+from oomph.stage.spring import transition
+
+_PACE_TIME = 0.4  # seconds over which speed is averaged, so that a turn does not whip the view
+_LONGEST_LEAD = 0.3  # of the view
+_OFF_TICK = 1.0  # seconds for which a target that moved between ticks is taken to ignore them
+_NO_TIME = 1e-6
+
+
+class _State(NamedTuple):
+    """The camera at one reading. The last three have the spread as one more axis."""
+
+    time: float
+    focus: Vector
+    targets: int
+    anchor: Vector
+    """The middle of the dead zone."""
+    pace: Vector
+    """The anchor's recent velocity."""
+    goal: Vector
+    at: Vector
+    velocity: Vector
+
+
+class Follow:
+    """What `Feel.follow` returns. It owns where it was as the last frame ended, and works on from
+    there at each reading, so it may be read both before and after the game moves its target."""
+
+    def __init__(
+        self,
+        world: Surroundings,
+        target: Any,
+        *,
+        smoothing: float,
+        dead_zone: Any,
+        look_ahead: float,
+        offset: Any,
+        bounds: Any,
+        size: Any,
+        margin: float,
+        whole_pixels: bool,
+    ) -> None:
+        axes = world.listener.space.dimensions
+        self._world, self._still = world, np.zeros(axes)
+        self._smoothing = checks.number("smoothing", smoothing, 0.0, 1e3)
+        look_ahead = checks.number("look_ahead", look_ahead, 0.0, 1e3)
+        self._lead = look_ahead and look_ahead + self._smoothing  # which it would else lag by
+        self._slack = (
+            self._still if dead_zone is None else read_lengths("dead_zone", dead_zone, axes) / 2
+        )
+        self._offset = (
+            self._still if offset is None else read_lengths("offset", offset, axes, least=-1e15)
+        )
+        self._whole = checks.instance("whole_pixels", whole_pixels, bool)
+        self._framing = Framing(world, size, margin, self._offset)
+        self._off_tick_until = -math.inf
+        self._seen: object = None
+        self._latest: _State
+        self.bounds, self._target, self._members = bounds, target, self._members_of(target)
+        self._rest_on(self._still, np.empty(0))
+        self.snap()
+
+    def __repr__(self) -> str:
+        return f"<Follow at {self.position}, zoom {self.zoom:.3g}>"
+
+    @property
+    def position(self) -> tuple[float, ...]:
+        """Where to put the camera: the centre of the view in 2D, and the eye in 3D."""
+        self._catch_up()
+        return tuple(self._shown.tolist())
+
+    @property
+    def zoom(self) -> float:
+        """1, or less when it must show several targets. In 3D, `position` has backed away by it."""
+        self._catch_up()
+        return 1 / max(float(self._latest.at[-1]), 1.0)
+
+    @property
+    def target(self) -> Any:
+        """What it follows: one thing, or a list or group of them. It glides to a new one."""
+        return self._target
+
+    @target.setter
+    def target(self, target: Any) -> None:
+        self._members, self._target = self._members_of(target), target
+        self._before = self._latest = self._latest._replace(targets=0)
+
+    @property
+    def bounds(self) -> Any:
+        """The rect that the view stays inside, or in 3D two corners that the eye stays between."""
+        return self._bounds
+
+    @bounds.setter
+    def bounds(self, bounds: Any) -> None:
+        self._framing.bound(bounds)
+        self._bounds, self._seen = bounds, None
+
+    def snap(self) -> None:
+        """Jumps to the target, as after a teleport or at the start of a level."""
+        if len(places := places_of(self._world.listener, self._members)):
+            self._rest_on(_middle(places), places)
+
+    def _members_of(self, target: Any) -> Collection[Any]:
+        listener = self._world.listener
+        try:
+            listener.locate(target, "target")
+        except OomphError:
+            if isinstance(target, str) or not isinstance(target, Collection):
+                raise
+            for member in target:
+                listener.locate(member, "each target")
+            self._framing.require_size("frame several targets")
+            return target
+        return (target,)
+
+    def _rest_on(self, focus: Vector, places: Vector) -> None:
+        world, goal = self._world, self._goal(focus, self._still, places)
+        time = world.game.now - world.unticked
+        state = _State(time, focus, len(places), focus, self._still, goal, goal, goal * 0)
+        self._before = self._latest = state
+        self._frame, self._seen = world.game.now, None
+        self._shown = self._shown_before = np.rint(goal[:-1]) if self._whole else goal[:-1]
+
+    def _catch_up(self) -> None:
+        world = self._world
+        now, places = world.game.now, places_of(world.listener, self._members)
+        if (seen := (now, world.unticked, places.tolist())) == self._seen:
+            return
+        if now != self._frame:
+            self._before, self._shown_before, self._frame = self._latest, self._shown, now
+        before = self._before
+        focus = _middle(places) if len(places) else before.focus
+        # A target that moves in ticks is followed in the same ticks, or it would shudder on screen.
+        time = now - seen[1]
+        if seen[1] and time - before.time < _NO_TIME and (focus != before.focus).any():
+            self._off_tick_until = now + _OFF_TICK
+        time = now if now < self._off_tick_until else time
+        moves = time - before.time >= _NO_TIME
+        self._latest = self._stepped(before, time, focus, places) if moves else before
+        self._shown, self._seen = self._placed(before, self._latest), seen
+
+    def _stepped(self, before: _State, time: float, focus: Vector, places: Vector) -> _State:
+        dt, lag = time - before.time, self._smoothing
+        anchor = np.clip(before.anchor, focus - self._slack, focus + self._slack)
+        # A target that joins or leaves moves the middle, but nothing has run anywhere.
+        speed = (anchor - before.anchor) / dt if len(places) == before.targets else before.pace
+        pace = speed + (before.pace - speed) * math.exp(-dt / _PACE_TIME)
+        goal = self._goal(anchor, pace, places)
+        drift = (goal - before.goal) / dt
+        at, velocity = goal, drift
+        if lag >= _NO_TIME:
+            # A critically damped spring settles to `lag` seconds behind a goal that drifts evenly.
+            a, b, c, d = transition(dt, (2 / lag) ** 2, 4 / lag)
+            gap, closing = before.at - (before.goal - drift * lag), before.velocity - drift
+            at, velocity = goal - drift * lag + a * gap + b * closing, drift + c * gap + d * closing
+        return _State(time, focus, len(places), anchor, pace, goal, at, velocity)
+
+    def _goal(self, anchor: Vector, pace: Vector, places: Vector) -> Vector:
+        framing, lead, flat = self._framing, pace * self._lead, len(anchor) == 2
+        if self._lead and (size := framing.size) is not None:
+            lead /= max((abs(framing.across_screen(lead)) / size).max() / _LONGEST_LEAD, 1.0)
+        centre = anchor + lead + (self._offset if flat else 0)
+        spread = framing.spread_for(places, centre)
+        eye = centre if flat else centre + self._offset * spread
+        return np.append(framing.confined(eye, spread), spread)
+
+    def _placed(self, before: _State, now: _State) -> Vector:
+        position, spread = now.at[:-1], max(float(now.at[-1]), 1.0)
+        if self._whole:
+            # Rounded apart, a camera and the target that it keeps up with would differ by a pixel
+            # in every other frame. So the gap between them is rounded, and no step goes backward.
+            moved, last = position - before.at[:-1], self._shown_before
+            keeps_up = abs(moved - (now.focus - before.focus)) < abs(moved)
+            beside = np.floor(now.focus) + np.floor(position - now.focus + 0.5 + _NO_TIME)
+            position = np.where(keeps_up, beside, np.rint(position))
+            position = np.where((position - last) * moved > 0, position, last)
+        return self._framing.confined(position, spread, whole=self._whole)
+
+
+def view_of(camera: Follow) -> tuple[float, float, float, float]:
+    """In 2D, the lowest x and y of what a camera sees, and its width and height."""
+    size = camera._framing.require_size("be a view")
+    width, height = (size / camera.zoom).tolist()
+    x, y, *_ = camera.position
+    left, top = x - width / 2, y - height / 2
+    if camera._whole:
+        left, top = math.ceil(left), math.ceil(top)
+    return left, top, width, height
+
+
+def _middle(places: Vector) -> Vector:
+    middle: Vector = (
+        places[0] if len(places) == 1 else (places.min(axis=0) + places.max(axis=0)) / 2
+    )
+    return middle

@@ -1,0 +1,109 @@
+"""Turns a number, tuple, vector or colour into something to do sums on, and back again."""
+
+import math
+import numbers
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from oomph.base import checks
+from oomph.base.colors import read_color
+
+Amount: TypeAlias = Any
+"""A float, or an array of them. The same sums work on both."""
+
+_LARGEST = 1e15  # every whole number up to here is exact
+_MOST_PARTS = 16
+_FORMS = f"a number, a colour, or a vector or tuple of up to {_MOST_PARTS} numbers"
+
+
+class Kind:
+    """The type of a moving value, learnt from its first one.
+
+    Plain ints stay whole for as long as every end is one.
+    """
+
+    __slots__ = ("_count", "_full", "_rebuild", "_whole", "make")
+
+    def __init__(self, name: str, first: Any) -> None:
+        self._full = _full_of(first)
+        amount = _amount(name, first, self._full)
+        self._count = None if isinstance(amount, float) else len(amount)
+        self._rebuild = _rebuilder(name, first, amount)
+        self._whole = type(first) in (tuple, list) or self._count is None
+        self.make: Callable[[Amount], Any] = self._rebuild
+        """From an amount to a new value of this kind."""
+        self.admit(first)
+
+    def read(self, name: str, value: Any) -> Amount:
+        """Checks a value, and gives it as an amount. It changes nothing."""
+        amount = _amount(name, value, self._full)
+        count = None if isinstance(amount, float) else len(amount)
+        if self._full and (count, self._count) == (3, 4):
+            return np.append(amount, self._full)  # opaque
+        if count != self._count:
+            like = "a number" if self._count is None else f"{self._count} numbers"
+            raise checks.wrong(name, f"{like}, like the start", value)
+        return amount
+
+    def admit(self, end: Any) -> None:
+        """Takes note of an end that `read` has passed."""
+        parts = [end] if self._count is None else end
+        self._whole = self._whole and all(isinstance(part, numbers.Integral) for part in parts)
+        if not self._whole:
+            self.make = self._rebuild
+        elif self._count is None:
+            self.make = round
+        else:
+            rebuild = self._rebuild
+            self.make = lambda amount: rebuild(np.rint(amount).astype(int))
+
+
+def _full_of(value: Any) -> float | None:
+    """What a colour's parts count up to, or None if it is no colour."""
+    red = 0 if isinstance(value, str) else getattr(value, "r", None)
+    return None if red is None else 255.0 if type(red) is int else 1.0
+
+
+def _amount(name: str, value: Any, full: float | None) -> Amount:
+    if isinstance(value, str) and full:
+        return np.multiply(read_color(name, value), full)
+    if not hasattr(value, "__len__"):
+        return checks.number(name, value, -_LARGEST, _LARGEST)
+    try:
+        parts = list(value) if 0 < len(value) <= _MOST_PARTS else None
+    except TypeError:
+        parts = None
+    if parts is None or isinstance(value, str | bytes | set | dict):
+        raise checks.wrong(name, _FORMS, value)
+    return np.array([checks.number(name, part, -_LARGEST, _LARGEST) for part in parts])
+
+
+def _rebuilder(name: str, first: Any, amount: Amount) -> Callable[[Amount], Any]:
+    kind = type(first)
+    if isinstance(amount, float):
+        return float
+    if isinstance(first, str):
+        return lambda amount: "#" + bytes(_bytes(amount)).hex()
+    if _full_of(first) == 255:
+        return lambda amount: kind(*_bytes(amount))
+    if isinstance(first, np.ndarray):
+        return np.array
+    if kind in (tuple, list):
+        return lambda amount: kind(amount.tolist())
+    try:
+        kind(*amount.tolist())
+    except (TypeError, ValueError):
+        raise checks.wrong(name, _FORMS, first) from None
+    return lambda amount: kind(*amount.tolist())
+
+
+def _bytes(amount: Amount) -> list[int]:
+    """An overshoot stops at the ends of a colour's range, past which an engine would refuse it."""
+    return [min(max(round(part), 0), 255) for part in amount.tolist()]
+
+
+def size_of(amount: Amount) -> float:
+    """Its length, as a vector."""
+    return abs(amount) if isinstance(amount, float) else math.hypot(*amount.tolist())

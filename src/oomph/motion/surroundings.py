@@ -1,0 +1,28 @@
+"""What moving values know of the `Feel` that made them."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from oomph.base.listener import Listener
+
+
+class _Clock(Protocol):
+    now: float
+
+
+class Surroundings(Protocol):
+    """The director is one. Times are in seconds."""
+
+    listener: Listener
+    elapsed: float
+    """The real clock, which runs through a pause."""
+    view_size: Callable[[], tuple[float, float]] | None
+    """An adapter's hook, in 2D: how much of the world is seen with no zoom."""
+
+    @property
+    def game(self) -> _Clock:
+        """The game's clock."""
+
+    @property
+    def unticked(self) -> float:
+        """How much of the game's time `steps` has not yet handed out in this frame."""
