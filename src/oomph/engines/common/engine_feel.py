@@ -14,6 +14,7 @@ from oomph.base.space import Space
 from oomph.engines.common.gameplay import Gameplay
 from oomph.engines.common.notices import Notices
 from oomph.engines.common.objects import Objects
+from oomph.engines.common.sound_host import host_of
 from oomph.feel import Feel, director_of
 from oomph.player.bench import device_quality, particle_budget, voice_budget
 from oomph.player.governor import Governor
@@ -71,16 +72,21 @@ class EngineFeel(Feel):
         quality = device_quality() if chosen is None else chosen
         self._governor = self._governor_for(quality, chosen=chosen is not None)
 
-        self._own_audio = None
-        if given is True:
-            voices, seed = voice_budget(quality), options.get("seed")
+        # The engine's stand-ins for sound, if the game uses them, share one Audio with it.
+        self._host, self._own_audio = host_of(engine), None
+        voices, seed = voice_budget(quality), options.get("seed")
+        if given is True and (audio := self._host.shared(space, seed)) is None:
             audio = self._own_audio = Audio(space=space, max_voices=voices, seed=seed)
         try:
             rest: dict[str, Any] = dict(options)
             super().__init__(audio=audio, space=space, quality=quality, **rest)
         except BaseException:
-            self._close_own_audio()
+            if self._own_audio is not None:
+                self._own_audio.close()
             raise
+        self._hosted = audio
+        if audio is not None:
+            self._host.join(audio, opened=audio is self._own_audio)
         self.particles.budget = particle_budget(quality)
         self._budgeted = self.quality
         self._governed = director_of(self)
@@ -105,16 +111,13 @@ class EngineFeel(Feel):
         return game_dt
 
     def close(self) -> None:
-        """Stops everything, and closes the `Audio` if `attach` opened it."""
+        """Stops everything. An `Audio` that `attach` opened closes, unless a stand-in uses it."""
         try:
             super().close()
         finally:
-            self._close_own_audio()
-
-    def _close_own_audio(self) -> None:
-        if self._own_audio is not None:
-            self._own_audio.close()
-            self._own_audio = None
+            hosted, self._hosted, self._own_audio = self._hosted, None, None
+            if hosted is not None:
+                self._host.leave(hosted)
 
     def _governor_for(self, quality: float, *, chosen: bool) -> Governor | None:
         governor = Governor(quality, target_fps=self._target_fps)

@@ -1,13 +1,11 @@
 """The `Feel` of a pygame game. It draws on the game's surface, and changes nothing else."""
 
 import os
-import sys
 from collections.abc import Iterable
 from typing import Any, Unpack
 
 import pygame
 
-from oomph.audio.audio import Audio
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
 from oomph.base.space import Position, Space, to_point
@@ -43,20 +41,7 @@ def attach(
     view = Screen(size, crisp=False, slides=checks.instance("move_picture", move_picture, bool))
     view.pixel_art = None if pixel_art is None else checks.instance("pixel_art", pixel_art, bool)
     labels = Labels(font)
-    _share_with_the_stand_in(options)
     return PygameFeel(view, labels, options)
-
-
-def _share_with_the_stand_in(options: AttachOptions) -> None:
-    """A game that has imported the stand-in for `pygame.mixer` gets one mix, not two."""
-    if (stand_in := sys.modules.get("oomph.engines.pygame.mixer")) is None:
-        return
-    audio = options.get("audio", True)
-    if audio is True:
-        space = options.get("space") or Space.SCREEN
-        options["audio"] = stand_in.host.share(space, options.get("seed"))
-    elif isinstance(audio, Audio):
-        stand_in.host.offer(audio)
 
 
 class PygameFeel(EngineFeel):
