@@ -277,7 +277,7 @@ class Feel(FeelControls):
 
     def check(self, path: str | os.PathLike[str]) -> list[OomphError]:
         """Every problem that `load` would find in a file, up to 100. It changes nothing."""
-        return self._files.read(path).problems
+        return self._files.check(path)
 
     def schema(self) -> dict[str, Any]:
         """The JSON Schema of a data file, for an editor. It includes the game's own handlers."""
