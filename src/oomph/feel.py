@@ -27,8 +27,9 @@ from oomph.responses.runtime.library import Library, Playable
 from oomph.responses.runtime.request import Key, Request, Send, replica_of
 from oomph.responses.runtime.session import Session
 from oomph.stage.frame import Frame
+from oomph.stage.graphics import Graphics
 from oomph.stage.look import Look
-from oomph.stage.particles import Particles
+from oomph.stage.particles import Particles, ParticleStyle
 
 
 class Feel(FeelControls):
@@ -63,6 +64,7 @@ class Feel(FeelControls):
         self.quality, self.post_quality, self.max_handlers = quality, post_quality, max_handlers
         self.on_error = on_error
         self._stage, self._library = director.stage, library
+        library.styles = self._stage.pool.styles
         self._bindings = Bindings()
         self._files = Files(library, director.events, director.reloaded)
         self._replicators = self._director.replicators
@@ -256,11 +258,20 @@ class Feel(FeelControls):
         """The particles that are in the air, for drawing, and for the game to emit its own."""
         return self._stage.particles
 
+    @property
+    def graphics(self) -> Graphics:
+        """Particles, ribbons and beams as textured triangles, for an engine with no adapter."""
+        return self._stage.graphics
+
     # Definitions
 
     def register(self, name: str, response: Response) -> None:
         """Names a response. It replaces any of that name, a preset too."""
         self._library.register(name, response)
+
+    def register_style(self, name: str, style: ParticleStyle) -> None:
+        """Names a particle style, and reads its image. It replaces any of that name."""
+        self._library.styles.register(name, style)
 
     def register_handler(self, handler: type[Handler], name: str | None = None) -> type[Handler]:
         """Lets data files use a handler class, as `name` or its own name in snake case."""

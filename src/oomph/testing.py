@@ -17,6 +17,7 @@ from oomph.feel import Feel, director_of
 from oomph.responses.response import Response
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
+from oomph.stage.viewpoint import size_covering, trial_viewpoint
 
 __all__ = ["Recording", "offline", "passes_flash_limit", "record"]
 
@@ -103,20 +104,29 @@ def record(
     )
 
 
-def passes_flash_limit(feel: Feel, name: str, *, every: float | None = None) -> bool:
+def passes_flash_limit(
+    feel: Feel, name: str, *, every: float | None = None, area: float = 1.0
+) -> bool:
     """Whether a response shows as designed, with no frame changed by the flash limit.
 
     It is played once, or again `every` so many seconds, on a silent copy of `feel`. Every handler
-    takes part, whatever its chance or tags.
+    takes part, whatever its chance or tags. The target is in the middle of the screen, and covers
+    `area` of it, from 0 to 1. Particles are as large as the game's own camera shows them.
     """
     copy = Feel(space=feel.listener.space, seed=0)
+    copy.graphics.read_image = feel.graphics.read_image
+    for known, style in director_of(feel).library.styles.registered.items():
+        copy.register_style(known, style)
+    view = copy.graphics.viewpoint = trial_viewpoint(feel.listener.space, feel.graphics.viewpoint)
+    size = size_covering(view, checks.fraction("area", area))
+    copy.graphics.bounds_of = lambda _: ((0, 0, 0), size)
     for known in feel.names:
         copy.register(known, _certain(feel.response(known)))
     interval = math.inf if every is None else checks.number("every", every, 0.001)
     due, fps = 0.0, 120
     for frame in range(30 * fps):
         if frame / fps >= due - 1e-9 and frame < 3 * fps:
-            copy.play(name, target=0)
+            copy.play(name, target=0, at=(0, 0, 0))
             due += interval
         copy.update(1 / fps)
         if director_of(copy).idle and min(due, 3.0) <= frame / fps:

@@ -29,21 +29,29 @@ _YIELDING = frozenset(("every", "times", "when", "attack", "release"))
 class Need(NamedTuple):
     """A name that must exist before a handler can play."""
 
-    kind: Literal["sound", "bus", "response"]
+    kind: Literal["sound", "bus", "response", "style"]
     name: str
 
 
 class _InOwnOrder(type(Live)):  # type: ignore[misc]
-    """msgspec leaves a redefined option in its base's place, ahead of all the class's own."""
+    """msgspec leaves a redefined option in its base's place, ahead of all the class's own. Such a
+    class is built with keywords only, and takes arguments in the order that its author wrote."""
 
     def __new__(mcls, name: str, bases: Any, body: dict[str, Any], **config: Any) -> Any:
         defined = {*body, *body.get("__annotations__", ())}
-        if config.get("kw_only") or _YIELDING.isdisjoint(defined):
+        reordered = any(hasattr(base, "_in_order") for base in bases)
+        if config.get("kw_only") or (_YIELDING.isdisjoint(defined) and not reordered):
             return super().__new__(mcls, name, bases, body, **config)
         cls = super().__new__(mcls, name, bases, body, **config | {"kw_only": True})
         own = [name for name in inspect.get_annotations(cls) if name in cls.__struct_fields__]
-        type.__setattr__(cls, "__match_args__", (*dict.fromkeys((*bases[0].__match_args__, *own)),))
+        in_order = getattr(cls, "_in_order", bases[0].__match_args__)
+        type.__setattr__(cls, "_in_order", tuple(dict.fromkeys((*in_order, *own))))
         return cls
+
+    def __call__(cls, *args: Any, **keywords: Any) -> Any:
+        if args and len(args) <= len(in_order := getattr(cls, "_in_order", ())):
+            return super().__call__(**dict(zip(in_order, args, strict=False)), **keywords)
+        return super().__call__(*args, **keywords)
 
 
 _META: Any = {"metaclass": _InOwnOrder}  # out of a type checker's sight, which cannot follow it
@@ -116,7 +124,7 @@ class Handler(Live, **_META, frozen=True, kw_only=True):
         raise OomphError(f"{type(self).__name__} has no play method")
 
     def needs(self) -> Iterable[Need]:
-        """The sounds, buses and responses that it names, so that a typo is caught early."""
+        """The sounds, buses, responses and particle styles that it names, to catch a typo."""
         return ()
 
     @property

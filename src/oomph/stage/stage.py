@@ -10,8 +10,9 @@ from oomph.stage.camera import Camera, mount_of
 from oomph.stage.clock import Holds, Span, average, lowest
 from oomph.stage.flash_limit import FlashLimit
 from oomph.stage.frame import Frame
+from oomph.stage.graphics import Graphics, layout_of
 from oomph.stage.look import Look
-from oomph.stage.particles import Particles
+from oomph.stage.particles import Particles, pool_of
 from oomph.stage.soften import soften_frame, soften_look
 
 WIDEST_ZOOM = 4.0
@@ -30,7 +31,9 @@ class Stage:
         """The second goes on through a pause."""
         self._mount, self._menu_mount = mount_of(self.camera), mount_of(self.menu_camera)
         self.particles = Particles(space, seed)
-        self.flash_limit = FlashLimit()
+        self.pool = pool_of(self.particles)
+        self.graphics = Graphics(self.pool)
+        self.flash_limit = FlashLimit(self.graphics)
         self.holds = Holds()
         self.target_holds: dict[Any, Holds] = {}
         self.plain_look: Callable[[], Look] = Look(space.dimensions).__copy__  # type: ignore[attr-defined]
@@ -42,7 +45,7 @@ class Stage:
     @property
     def settled(self) -> bool:
         """Whether the next frame will be at rest too, if nothing is added to it."""
-        moving = self._mount.ringing or self._menu_mount.ringing or self.particles.count
+        moving = self._mount.ringing or self._menu_mount.ringing or self.pool.count
         timing = self.holds.live or self.target_holds
         return not (moving or timing or self.looks) and self.frame.at_rest
 
@@ -55,7 +58,7 @@ class Stage:
         self._new_draft()
         self._mount.step(dt)
         self._menu_mount.step(menu_dt)
-        self.particles.begin()
+        self.pool.begin()
 
     def new_frame(self) -> None:
         """Shows a new frame at rest, in place of one that the game may have written to."""
@@ -79,16 +82,17 @@ class Stage:
     def finish(self, now: float, dt: float, game_dt: float, menu_dt: float, *, post: bool) -> None:
         """Shows the draft. `now` runs on through a pause, as the player's eyes do."""
         frame, looks, comfort = self.draft, self.draft_looks, self.comfort
-        self.particles.step(dt, game_dt, menu_dt)
+        self.pool.step(dt, game_dt, menu_dt)
         self._mount.add_to(frame)
         self._menu_mount.add_to(frame)
         frame.zoom = min(max(frame.zoom, 1 / WIDEST_ZOOM), WIDEST_ZOOM)
         soften_frame(frame, comfort, comfort.post * post, comfort.rumble)
-        self.flash_limit.apply(frame, now, comfort.flash_limit)
         if comfort.motion < 1 or comfort.flash < 1:
             for look in looks.values():
                 soften_look(look, comfort.motion, comfort.flash)
+        self.flash_limit.apply(frame, now, comfort.flash_limit, looks)
         self.frame, self.looks = frame, looks
+        layout_of(self.graphics).strips = frame.strips
         # What handlers add between updates, as they start, is never shown.
         self._new_draft()
 

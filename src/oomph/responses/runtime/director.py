@@ -163,7 +163,7 @@ class Director(World):
         # In a pause handlers still draw, so that a change of comfort shows behind the menu.
         real_dt = 0.0 if self.paused else dt
         stage, real = self.stage, self.real
-        if self.idle and not stage.particles.count:  # the game may emit its own
+        if self.idle and not stage.pool.count:  # the game may emit its own
             game_dt = real_dt * self.time_scale * self.engine_time_scale
             self.counted = real.now = real.now + real_dt
             self.game.now += game_dt

@@ -14,6 +14,7 @@ from oomph.responses.profile import Profile
 from oomph.responses.response import Response
 from oomph.responses.runtime.request import Request
 from oomph.responses.runtime.script import Script, forms_of, needs_of
+from oomph.stage.particles.styles import Styles
 
 DEEPEST_CHAIN = 8
 
@@ -44,6 +45,8 @@ class Library:
         self.handler_types = {cls.type_name(): cls for cls in handler_types}
         self.params: ParamStore = ParamStore() if audio is None else parts_of(audio).params
         self.params.used.update(built_ins.param_names)
+        self.styles: Styles
+        """The stage's particle styles, which `Feel` hands over."""
         self._scripts: dict[str, Script] = {}
 
     @property
@@ -140,6 +143,8 @@ class Library:
     def _provide(self, need: Need) -> None:
         if need.kind == "bus":
             self.check_bus(need.name)
+        elif need.kind == "style":
+            self.styles.find(need.name)
         elif self.audio is not None and need.kind == "sound":
             parts_of(self.audio).bank.get(need.name)
 

@@ -23,6 +23,7 @@ from oomph.responses.runtime.task import Task
 from oomph.stage.camera import Camera
 from oomph.stage.clock import INSTANT, Hold
 from oomph.stage.frame import Frame
+from oomph.stage.graphics import Graphics
 from oomph.stage.look import Look
 from oomph.stage.particles import Particles
 
@@ -110,6 +111,11 @@ class Run:
     def particles(self) -> Particles:
         """The particles that all handlers share."""
         return self._stage.particles
+
+    @property
+    def graphics(self) -> Graphics:
+        """What the game has told oomph of its camera and its targets."""
+        return self._stage.graphics
 
     @contextlib.contextmanager
     def hold_time(
