@@ -186,4 +186,4 @@ def test_a_bank_of_real_sounds_passes(tmp_path):
 def test_check_finds_the_starter_without_being_told_its_name(tmp_path):
     assert oomph("check", cwd=tmp_path).returncode == 1
     assert "oomph preview feel.toml" in oomph("init", cwd=tmp_path).stdout
-    assert "2 responses: 0 errors" in oomph("check", cwd=tmp_path).stdout
+    assert "3 responses: 0 errors" in oomph("check", cwd=tmp_path).stdout

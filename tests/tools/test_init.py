@@ -28,7 +28,7 @@ def test_the_starter_loads_plays_and_fits_its_schema(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         soundfile.write(tmp_path / name, np.zeros(4800), 48_000)
     result = oomph("check", "--strict", path)
-    assert result.stdout == "Checked 2 sounds and 2 responses: 0 errors, 0 warnings.\n"
+    assert result.stdout == "Checked 2 sounds and 3 responses: 0 errors, 0 warnings.\n"
     schema = tmp_path / text.split()[1]
     jsonschema.validate(tomllib.loads(text), json.loads(schema.read_text()))
 

@@ -156,3 +156,26 @@ def test_a_ducks_bar_tapers_through_its_release(bench):
     thickness = (bars == AUDIO).all(axis=2).sum(axis=1)
     assert thickness.nonzero()[0][-1] / 560 == pytest.approx(0.9, abs=0.01)
     assert thickness[round(0.65 * 560)] == pytest.approx(thickness[100] / 2, abs=2)
+
+
+def test_a_held_response_follows_its_parameters_keys_until_space_releases_it(tmp_path):
+    (file := tmp_path / "feel.toml").write_text(
+        "[params]\nfear = { range = [0, 8], default = 4 }\n"
+        '[responses.outer]\nhandlers = [{ type = "chain", name = "inner" }]\n'
+        '[[responses.inner.handlers]]\ntype = "blur"\nduration = "none"\n'
+        'amount = { by = "fear", map = [[0, 0], [8, 16]] }'
+    )
+    audio = oomph.Audio.offline(space=oomph.Space.SCREEN)
+    bench = Workbench(oomph.Feel(audio=audio), audio, SCENE.size, [file], "outer")
+    panels = Panels(bench)
+
+    def blur_after(key, back=False):
+        panels.press(ord(key), back=back)
+        for _ in range(10):
+            bench.update(0.1)
+        panels.draw(pygame.Surface(SIZE))
+        return bench.feel.frame.blur
+
+    assert [blur_after(" "), blur_after("1"), blur_after("2")] == pytest.approx([8, 10, 10])
+    assert [blur_after("1", back=True), blur_after(" ")] == pytest.approx([8, 0])
+    assert bench.feel.stats.played == 2

@@ -57,6 +57,7 @@ def test_a_files_response_is_rendered_with_its_timing_under_a_safe_name(tmp_path
         (["hit"], {"unit": 0}, "--unit must be"),
         (["absent.toml", "hit"], {}, "absent.toml"),
         (["hit"], {"distance": float("nan")}, "--distance must be"),
+        (["hit"], {"hold": 60}, "--hold must be"),
         (["hit"], {"profile": "cinema"}, "did you mean 'cinematic'"),
     ],
 )
@@ -64,6 +65,35 @@ def test_bad_input_writes_nothing(tmp_path, words, options, message):
     with pytest.raises(OomphError, match=message):
         command(words, tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("param", "message"),
+    [
+        ("helth=1", "unknown parameter 'helth'; did you mean 'health'"),
+        ("health", "--param: write rpm=900"),
+        ("health=1..x", "between two numbers"),
+        ("health=nan", "health must be a finite number"),
+    ],
+)
+def test_a_wrong_parameter_is_named(tmp_path, param, message):
+    (tmp_path / "feel.toml").write_text("[params.health]")
+    with pytest.raises(OomphError, match=message):
+        command([str(tmp_path / "feel.toml"), "hit"], tmp_path / "out", param=[param])
+
+
+def test_a_held_response_follows_a_sweep_and_is_released(tmp_path):
+    soundfile.write(tmp_path / "hum.wav", np.full(4800, 0.5), 48_000)
+    (tmp_path / "feel.toml").write_text(
+        '[sounds.hum]\nfile = "hum.wav"\nloop = true\n[[responses.engine.handlers]]\n'
+        'type = "sound"\nname = "hum"\nplaced = false\n'
+        'volume = { by = "rpm", map = [[1000, 0], [5000, 1]] }'
+    )
+    command([str(tmp_path / "feel.toml"), "engine"], tmp_path, param=["rpm=1000..5000"], hold=0.8)
+    samples, rate = soundfile.read(tmp_path / "engine.wav")
+    levels = [samples[round(seconds * rate), 0] for seconds in (0.2, 0.4, 0.6)]
+    assert levels == pytest.approx([0.125, 0.25, 0.375], abs=0.02)
+    assert 0.8 < np.flatnonzero(samples[:, 0])[-1] / rate < 1.3
 
 
 def test_several_files_in_metres_show_a_kick_and_a_ducks_release(tmp_path):

@@ -8,7 +8,9 @@ from typer import Option
 import oomph
 from oomph import handlers
 from oomph.base import checks
+from oomph.base.definition import plain_forms
 from oomph.base.errors import unknown
+from oomph.feel import director_of
 from oomph.player.settings import DEFAULT_BUSES
 from oomph.tools import drawing
 
@@ -68,10 +70,18 @@ def buses_with(own: list[str] | None) -> list[str]:
     return list(dict.fromkeys((*DEFAULT_BUSES, *named)))
 
 
+def release_all(feel: oomph.Feel) -> None:
+    """A play on a crowd is a session for each."""
+    for session in list(director_of(feel).sessions):
+        session.release()
+
+
 def color_of(handler: oomph.Handler) -> drawing.Rgb:
     return _KINDS.get(handler.kind, drawing.DIM)
 
 
 def release_of(handler: oomph.Handler) -> float:
     """Seconds for which the mixer carries on with a handler's work after the handler has ended."""
-    return handler.release if isinstance(handler, handlers.Duck | handlers.Muffle) else 0.0
+    if not isinstance(handler, handlers.Duck | handlers.Muffle) or handler.duration is None:
+        return 0.0
+    return next(plain_forms(handler)).release

@@ -16,7 +16,7 @@ _SIDE = pygame.Rect(0, 0, 256, 688)
 _TIMELINE = pygame.Rect(256, 432, 768, 256)
 _BARS = pygame.Rect(430, 486, 560, 194)
 _ROW, _LISTED, _LIST_TOP, _KNOBS_TOP = 24, 14, 76, 444
-_MOST_BARS = 16
+_MOST_BARS, _MOST_PARAMS = 16, 9
 _SPANS = (0.25, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 60)  # seconds across the timeline
 _ERROR = (150, 24, 40)
 
@@ -38,10 +38,12 @@ class Panels:
         """Each response's last whole play, which shows what lies ahead of the playhead."""
 
     def press(self, key: int, *, back: bool) -> None:
-        """Each knob is turned by its first letter."""
+        """Each knob is turned by its first letter, and each parameter by its number."""
         bench, by_key = self._bench, {ord(name[0]): knob for name, knob in self._knobs.items()}
         if key == pygame.K_SPACE:
-            bench.fire()
+            bench.press()
+        elif 0 <= key - pygame.K_1 < min(len(bench.params), _MOST_PARAMS):
+            bench.turn_param(list(bench.params)[key - pygame.K_1], -1 if back else 1)
         elif key == pygame.K_F3:
             self._overlay_shown = not self._overlay_shown
         elif key in (pygame.K_UP, pygame.K_DOWN):
@@ -50,8 +52,12 @@ class Panels:
             self._turn(by_key[key], back)
 
     def click(self, at: tuple[int, int], *, back: bool) -> None:
+        for row, name in enumerate(list(self._bench.params)[:_MOST_PARAMS]):
+            if _param_row(row).collidepoint(at):
+                self._bench.turn_param(name, -1 if back else 1)
+                return
         if SCENE.collidepoint(at):
-            self._bench.fire()
+            self._bench.press()
         for row, name in enumerate(self._listed()):
             if _row(_LIST_TOP, row).collidepoint(at):
                 self._bench.response.shown = name
@@ -65,6 +71,7 @@ class Panels:
             screen.set_clip(area)
             draw(screen)
         screen.set_clip(None)
+        self._draw_params(screen)
         if self._overlay_shown:
             self._overlay.draw(screen, self._bench.feel.snapshot(), at=(SCENE.x + 8, 8))
         if self._bench.error:
@@ -106,10 +113,21 @@ class Panels:
             write(screen, name[0].upper(), 20, GOLD, center=(26, rect.centery))
             write(screen, name, 22, DIM, midleft=(44, rect.centery))
             write(screen, knob.shown, 22, midright=(rect.right - 10, rect.centery))
+        does = "lets go" if bench.holding else "fires"
         for row, keys in enumerate(
-            ("Space fires    Up, Down choose", "Shift turns back    F3 overlay")
+            (f"Space {does}   Up, Down pick", "Shift turns back    F3 overlay")
         ):
             write(screen, keys, 19, DIM, topleft=(20, 636 + 20 * row))
+
+    def _draw_params(self, screen: pygame.Surface) -> None:
+        params, write = list(self._bench.params.items())[:_MOST_PARAMS], self._pen.write
+        if params:
+            plate(screen, _param_row(0).union(_param_row(len(params) - 1)).inflate(0, 8), PANEL, 6)
+        for row, (name, knob) in enumerate(params):
+            rect = _param_row(row)
+            write(screen, str(row + 1), 20, GOLD, center=(rect.x + 16, rect.centery))
+            write(screen, name[:13], 22, DIM, midleft=(rect.x + 34, rect.centery))
+            write(screen, knob.shown[:10], 22, midright=(rect.right - 10, rect.centery))
 
     def _draw_timeline(self, screen: pygame.Surface) -> None:
         session, now, write = self._bench.session, self._bench.playhead, self._pen.write
@@ -118,6 +136,7 @@ class Panels:
             return
         title = write(screen, session.name or "", 26, GOLD, topleft=(276, 444))
         about = f"intensity {session.intensity:.2f}    {session.role}"
+        about += "    held" * self._bench.holding + "    released" * session.released
         about = about if session else f"refused: {session.reason}"
         steps = session.timeline[:_MOST_BARS]
         if hidden := len(session.timeline) - len(steps):
@@ -169,6 +188,10 @@ class Panels:
 
 def _row(top: int, row: int) -> pygame.Rect:
     return pygame.Rect(10, top + row * _ROW, 236, _ROW)
+
+
+def _param_row(row: int) -> pygame.Rect:
+    return _row(SCENE.top + 12, row).move(SCENE.right - 256, 0)
 
 
 def _end(step: Step, now: float) -> float:

@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import oomph
-from oomph.tools import terminal
+from oomph.base.by import Value
+from oomph.base.definition import plain_forms
+from oomph.feel import director_of
+from oomph.tools import survey, terminal
 from oomph.tools.demo import sounds
 from oomph.tools.dummy import DummyScene
-from oomph.tools.tuning import length_suffix
+from oomph.tools.tuning import length_suffix, release_all
 
 _T = TypeVar("_T")
 _REST, _RAPID = 0.4, 0.25  # seconds: between one play's end and the next, and between rapid ones
@@ -37,6 +40,10 @@ class Knob(Generic[_T]):
         self.shown = names[(names.index(self.shown) + steps) % len(names)]
 
 
+def _shown(value: Value | None) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else value or ""
+
+
 class Workbench:
     def __init__(
         self,
@@ -53,7 +60,8 @@ class Workbench:
         for file in files:
             feel.load(file)
             self._watcher.load(file, watch=True)
-        self._watcher.on(oomph.Event, lambda _: self._reload())
+        for kind in (oomph.Reloaded, oomph.ReloadFailed):
+            self._watcher.on(kind, lambda _: self._reload())
         if start is not None:
             feel.response(start)  # raises, with the nearest name
         self.scene = DummyScene(feel, size)
@@ -67,11 +75,16 @@ class Workbench:
         self.repeat = Knob({name: name for name in ("once", "looped", "rapid")})
         self.crowd = Knob({"one": False, "crowd": True})
         self.music = Knob({"off": False, "on": True})
+        self.params: dict[str, Knob[Value]] = {}
+        """One for each parameter that the chosen response follows."""
+        self.holding = False
+        """Whether the latest play waits to be released."""
         self.session: oomph.Session | None = None
         self.error: list[str] = []
         self.saves = 0
         self._fired_at = self._busy_at = self._cooldown = 0.0
         feel.on_error = self._failed
+        self._offer_params()
 
     @property
     def playhead(self) -> float:
@@ -85,7 +98,9 @@ class Workbench:
     def fire(self) -> None:
         """Plays it on top of whatever is still going on, as a game would."""
         self._fired_at = self._busy_at = self.feel.elapsed
-        self._cooldown = self.feel.response(self.response.value).cooldown
+        forms = plain_forms(self.feel.response(self.response.value))
+        self._cooldown = max(form.cooldown for form in forms)
+        self.holding = survey.lasts(self.feel, self.response.value)
         try:
             self.session = self.scene.fire(
                 self.response.value, intensity=self.intensity.value, distance=self.distance.value
@@ -93,6 +108,22 @@ class Workbench:
         except oomph.OomphError as error:
             self.session = None
             self._failed(error)
+
+    def press(self) -> None:
+        """Releases what is held, or else plays."""
+        if self.holding and self.session and not self.session.done:
+            self.holding = False
+            release_all(self.feel)
+        else:
+            self.fire()
+
+    def turn_param(self, name: str, steps: int) -> None:
+        """What is held follows as it plays. Anything else plays again."""
+        (knob := self.params[name]).turn(steps)
+        if self.holding:
+            self.feel.params[name] = knob.value
+        else:
+            self.restart()
 
     def restart(self) -> None:
         """Plays it from rest, with the knobs as they are now."""
@@ -102,6 +133,7 @@ class Workbench:
         self.feel.profile = self.profile.value
         self.scene.crowded = self.crowd.value
         self._set_music(self.music.value)
+        self._offer_params()
         self.fire()
 
     def update(self, real_dt: float) -> None:
@@ -109,9 +141,24 @@ class Workbench:
         self.scene.update(self.feel.update(real_dt * self.speed.value))
         if self.session and not self.session.done:
             self._busy_at = self.feel.elapsed
-        looped = self.repeat.value == "looped" and self.feel.elapsed >= self._busy_at + _REST
-        if looped or (self.repeat.value == "rapid" and self.playhead >= _RAPID):
+        if self.repeat.value == "once":
+            return
+        rapid = self.repeat.value == "rapid"
+        if self.holding and self.playhead >= (_RAPID / 2 if rapid else survey.HELD_FOR):
+            self.holding = False
+            release_all(self.feel)
+        elif self.playhead >= _RAPID if rapid else self.feel.elapsed >= self._busy_at + _REST:
             self.fire()
+
+    def _offer_params(self) -> None:
+        """Each starts where it was left, or else at its default, or else at its first value."""
+        game, old, self.params = director_of(self.feel).library.params.game, self.params, {}
+        for name, values in survey.values_to_try(self.feel, self.response.value).items():
+            now = old[name].value if name in old else self.feel.params.get(name)
+            if isinstance(now, float) and all(isinstance(value, float) for value in values):
+                values = sorted({game.store.fitted(name, now), *values})
+            knob = self.params[name] = Knob({_shown(value): value for value in values}, _shown(now))
+            game.put(name, knob.value, glide=False)
 
     def _responses(self) -> dict[str, str]:
         return {name: name for name in sorted(self.feel.names, key=self.is_own, reverse=True)}

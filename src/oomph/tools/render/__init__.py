@@ -12,8 +12,10 @@ from typer import Argument, Option
 
 import oomph
 from oomph.base import checks
-from oomph.tools import film, terminal, tuning
+from oomph.feel import director_of
+from oomph.tools import film, survey, terminal, tuning
 from oomph.tools.dummy import DummyScene
+from oomph.tools.render.params import read_params
 from oomph.tools.render.plot import save_plot
 from oomph.tools.render.take import LONGEST, shoot
 
@@ -30,6 +32,14 @@ def command(
     profile: Annotated[str, Option(help="A profile, built in or from the file.")] = "default",
     crowd: Annotated[bool, Option("--crowd", help="Play it on eight targets.")] = False,
     seed: Annotated[int, Option(help="Another number gives another variation.")] = 0,
+    param: Annotated[
+        list[str] | None,
+        Option(help="A parameter's value, or a sweep: rpm=900..6000.", metavar="NAME=VALUE"),
+    ] = None,
+    hold: Annotated[
+        float | None,
+        Option(help="Release it after this long: 2 if it would never end.", metavar="SECONDS"),
+    ] = None,
     bus: tuning.BusOption = None,
     engine: tuning.EngineOption = "pygame",
     unit: tuning.UnitOption = None,
@@ -39,6 +49,8 @@ def command(
     if name is None:
         raise oomph.OomphError("name one response, as in: oomph render feel.toml hit --out DIR")
     distance = checks.number("--distance", distance, 0, 1e9)
+    if hold is not None:
+        hold = checks.number("--hold", hold, 0, LONGEST - 1)
     stage, space = pygame.Surface(_SIZE), tuning.space_of(engine, unit)
     with (
         oomph.Audio.offline(space=space, buses=tuning.buses_with(bus), seed=seed) as audio,
@@ -47,12 +59,18 @@ def command(
         for file in files:
             feel.load(file)
         feel.profile = profile
+        if hold is None and survey.lasts(feel, name):
+            hold = survey.HELD_FOR
+        store = director_of(feel).library.params
+        sweeps = read_params(param or [], store)
+        for key, sweep in sweeps.items():
+            store.game.put(key, sweep.first, glide=False)
         scene = DummyScene(feel, _SIZE)
         scene.crowded = crowd
         session = scene.fire(name, intensity=intensity, distance=distance)
         if not session:
             raise oomph.OomphError(f"{name!r} was refused: {session.reason}")
-        take = shoot(feel, audio, scene, stage, session)
+        take = shoot(feel, audio, scene, stage, session, sweeps, hold)
     if take.cut_short:
         terminal.complain("warning", f"{name!r} was still playing after {LONGEST} s")
     out.mkdir(parents=True, exist_ok=True)

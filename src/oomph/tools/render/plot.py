@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import oomph
+from oomph.base.text import visible
 from oomph.tools import drawing
 from oomph.tools.render.take import STEPS_A_SECOND, Moment, Take
 from oomph.tools.tuning import color_of, length_suffix, release_of
@@ -91,11 +92,13 @@ def save_plot(path: Path, take: Take) -> None:
     buses = tuple(map(_bus, take.moments[0].ducks))
     bars = max(min(len(take.session.timeline), _MOST_BARS) * 0.16, 0.6)
     heights = [bars, 1.2, 0.7, 1.1, 1.0, 0.8, 1.1]
+    swept = tuple(map(_param, take.moments[0].params))
+    heights += [0.7] * bool(swept)
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(10, sum(heights) + 1.2))
         axes = figure.subplots(len(heights), sharex=True, height_ratios=heights)
         figure.subplots_adjust(left=0.12, right=0.82, top=0.96, bottom=0.06, hspace=0.14)
-        name = "".join(filter(str.isprintable, take.session.name or ""))[:80]
+        name = visible(take.session.name)[:80]
         axes[0].set_title(f"{name}, at intensity {take.session.intensity:.3g}", loc="left")
         _handlers(axes[0], take)
         _lines(axes[1], "camera", take, _camera(take.space))
@@ -104,12 +107,24 @@ def save_plot(path: Path, take: Take) -> None:
         _lines(axes[4], "target\n÷ peak", take, _target(take.space), to_peak=True)
         _lines(axes[5], "bus gain", take, buses, limits=(-0.1, 1.1))
         _waveform(axes[6], take)
-        axes[6].set(xlabel="seconds", xlim=(0, _seconds(take)))
+        if swept:
+            _lines(axes[7], "parameters\n÷ peak", take, swept, to_peak=True)
+        if take.released_at is not None:
+            for each in axes:
+                each.axvline(take.released_at, color=_hex(drawing.WHITE), lw=0.8, ls="--")
+            top = axes[0].get_xaxis_transform()
+            axes[0].text(take.released_at, 1.03, "released", transform=top, ha="center")
+        axes[-1].set(xlabel="seconds", xlim=(0, _seconds(take)))
         figure.savefig(path, dpi=100)
 
 
 def _bus(name: str) -> _Line:
     return _Line(name, lambda at: at.ducks[name], 1)
+
+
+def _param(name: str) -> _Line:
+    # matplotlib leaves a label that starts with an underscore out of the legend.
+    return _Line(visible(name).lstrip("_")[:20], lambda at: at.params[name])
 
 
 def _seconds(take: Take) -> float:

@@ -1,7 +1,9 @@
 """Steps one play to its end, and keeps its pictures, its sound and its values."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pygame
@@ -10,6 +12,9 @@ from numpy.typing import NDArray
 import oomph
 from oomph.tools.dummy import DummyScene
 from oomph.tools.film import FPS, Film
+from oomph.tools.render.params import Sweep
+from oomph.tools.survey import HELD_FOR
+from oomph.tools.tuning import release_all
 
 LONGEST = 10  # seconds, for a response that goes on until it is stopped
 STEPS_A_SECOND = 8 * FPS
@@ -22,6 +27,8 @@ class Moment:
     look: oomph.Look
     time_scale: float
     ducks: dict[str, float]
+    params: dict[str, float]
+    """Those that are swept."""
 
 
 @dataclass
@@ -33,6 +40,7 @@ class Take:
     samples: NDArray[np.float32]
     film: Film
     cut_short: bool
+    released_at: float | None
 
 
 def shoot(
@@ -41,23 +49,32 @@ def shoot(
     scene: DummyScene,
     stage: pygame.Surface,
     session: oomph.Session,
+    sweeps: Mapping[str, Sweep],
+    hold: float | None,
 ) -> Take:
+    """Sweeps the parameters while it is held, and releases it after `hold` seconds, if given."""
+    moving = {name: sweep for name, sweep in sweeps.items() if sweep.first != sweep.last}
     space = feel.listener.space
     moments, blocks, film, busy_at = [], [], Film(), 0
     for step in range(LONGEST * STEPS_A_SECOND):
+        now = step / STEPS_A_SECOND
+        params: Any = {name: sweep.at(now / (hold or HELD_FOR)) for name, sweep in moving.items()}
+        feel.params.update(params)
+        if hold is not None and step == round(hold * STEPS_A_SECOND):
+            release_all(feel)
         scene.update(feel.update(1 / STEPS_A_SECOND if step else 0.0))
         state = audio.snapshot()
         ducks = {bus.name: bus.duck for bus in state.buses}
         moments.append(
-            Moment(feel.frame, feel.look(scene.target), feel.effective_time_scale, ducks)
+            Moment(feel.frame, feel.look(scene.target), feel.effective_time_scale, ducks, params)
         )
         blocks.append(audio.render(audio.sample_rate // STEPS_A_SECOND))
         if step % (STEPS_A_SECOND // FPS) == 0:
             scene.draw(stage)
             film.add(stage)
-        moving = feel.particles.count or math.hypot(*feel.frame.offset) >= space.unit / 20
-        if moving or state.active_count or state.ducks or not session.done:
+        stirring = feel.particles.count or math.hypot(*feel.frame.offset) >= space.unit / 20
+        if stirring or state.active_count or state.ducks or not session.done:
             busy_at = step
         elif step - busy_at >= _TAIL * STEPS_A_SECOND:
             break
-    return Take(session, space, moments, np.concatenate(blocks), film, cut_short=not session.done)
+    return Take(session, space, moments, np.concatenate(blocks), film, not session.done, hold)
