@@ -76,6 +76,17 @@ class Anatomy:
         return Box(low + (high - low) / 2, high - low)
 
 
+def alone(parts: list[NodePath], undo: ExitStack) -> NodePath:
+    """A new root that shows some nodes as their own root does, and nothing else."""
+    body = core.NodePath("oomph body")
+    for part in parts:
+        holder, parent = part.instance_under_node(body, "part"), part.get_parent()
+        holder.set_transform(parent.get_transform(part.get_top()))
+        holder.set_state(parent.get_state(part.get_top()))
+        undo.callback(holder.node().remove_all_children)
+    return body
+
+
 def _around(path: NodePath, spared: list[NodePath], undo: ExitStack) -> Iterator[NodePath]:
     if path in spared:
         return

@@ -82,13 +82,13 @@ class Buffers:
     """Owns a window's buffers, each made when it is first needed."""
 
     def __init__(self, window: Any) -> None:
-        self.window, self._screen = window, (0, 0)
+        self.window, self.screen = window, (0, 0)
         self._made: dict[tuple[str, Size], Buffer] = {}
 
     def fit(self, screen: Size) -> None:
         """Lets go of those that were made for another size of screen."""
-        if screen != self._screen:
-            self._screen = screen
+        if screen != self.screen:
+            self.screen = screen
             self.delete()
 
     def get(self, name: str, size: Size, *, depth: bool = False, samples: int = 0) -> Buffer:

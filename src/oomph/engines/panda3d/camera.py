@@ -12,6 +12,7 @@ from oomph.base.space import Point
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.physics import is_body
 from oomph.stage.frame import Frame
+from oomph.stage.viewpoint import Viewpoint
 
 FLAT_DISTANCE = 10
 """Base units from which a flat scene is heard: as far as a sound keeps its full volume."""
@@ -85,11 +86,13 @@ class SceneCamera:
         lens = self.lens
         return lens.get_film_size() * (distance / lens.focal_length if lens.is_perspective() else 1)
 
-    @property
-    def magnification(self) -> float:
-        """How many half screens tall one unit is, at a distance of one."""
-        upright = core.LVector4(core.LVector3.up(), 0)
-        return float(self.lens.get_projection_mat().xform(upright).y)
+    def viewpoint(self, size: tuple[int, int]) -> Viewpoint:
+        facing = self.path.get_quat(self.world)
+        axes = (tuple(way) for way in (facing.get_right(), facing.get_up(), facing.get_forward()))
+        at, height = tuple(self.position), self.span(1.0).y
+        return Viewpoint(
+            at, next(axes), next(axes), next(axes), height, size, self.lens.is_perspective()
+        )
 
     @property
     def depth_to_distance(self) -> tuple[float, ...]:

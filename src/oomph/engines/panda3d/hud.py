@@ -12,6 +12,7 @@ from oomph.engines.panda3d.meshes import NodePath
 from oomph.stage.look import Look
 
 _UNITS_HIGH = 40  # base units, which makes default distances about as long as in a 2D game
+_THIN = 1e-4  # Panda3D cannot invert a flat transform
 
 
 class Hud(NamedTuple):
@@ -31,7 +32,7 @@ class Hud(NamedTuple):
         view, film = self.behind.span(FLAT_DISTANCE * unit), self._film
         matrix, flat = core.LMatrix4, core.LVector3.rfu
         change = self.top.get_mat(self.eye)
-        change *= matrix.scale_mat(*map(abs, flat(view.x / film.x, 0, view.y / film.y)))
+        change *= matrix.scale_mat(*map(abs, flat(view.x / film.x, _THIN, view.y / film.y)))
         change *= matrix.translate_mat(flat(0, FLAT_DISTANCE * unit, 0))
         camera, world = self.behind.path, self.behind.world
         pose = core.TransformState.make_pos_quat_scale(

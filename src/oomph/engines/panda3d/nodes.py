@@ -12,7 +12,9 @@ from oomph.engines.panda3d.anatomy import POINT, Anatomy, Box
 from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.hud import hud_of
 from oomph.engines.panda3d.meshes import NodePath
+from oomph.engines.panda3d.pictures import read_image
 from oomph.engines.panda3d.targets import is_removed
+from oomph.stage.particles.images import Pixels
 
 SWITCHED_OFF = "oomph_switched_off"
 """The tag of a node that `set_active` has stashed, which is not the same as being removed."""
@@ -58,6 +60,10 @@ class Nodes(Objects):
         """The box round a node, along the world's axes."""
         seat = self.seat_of(thing)
         return seat and self.anatomy.box(seat.path).moved(self._to_world(seat))
+
+    def read_image(self, source: Any) -> Pixels | None:
+        """The RGBA bytes of one of the engine's pictures, or of a file."""
+        return read_image(source)
 
     def unit_of(self, thing: Any) -> float | None:
         """For a node on the HUD, the base unit of its default distances."""

@@ -1,27 +1,29 @@
 """Sets up one render of a Panda3D window with every effect in it."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from panda3d import core
 
 from oomph.engines.common import Notices
-from oomph.engines.glsl import capsules, post
+from oomph.engines.glsl import post
 from oomph.engines.glsl.passes import Size, plan
-from oomph.engines.panda3d.anatomy import Box
+from oomph.engines.panda3d.anatomy import Box, alone
+from oomph.engines.panda3d.billboards import BILLBOARDS, Billboards
 from oomph.engines.panda3d.buffers import Buffers, NoBufferError
 from oomph.engines.panda3d.glaze import GLAZE, Glaze, tone_mapped
 from oomph.engines.panda3d.hud import hud_of
-from oomph.engines.panda3d.meshes import FORCED, Mesh, NodePath, Shaders, flat_scene
+from oomph.engines.panda3d.meshes import NodePath, Shaders, flat_scene
 from oomph.engines.panda3d.nodes import Nodes
+from oomph.engines.panda3d.pictures import Portrait, photograph
 from oomph.engines.panda3d.pose import Figure, pose
 from oomph.engines.panda3d.post import Post
 from oomph.engines.panda3d.sight import lens_round
 from oomph.engines.panda3d.silhouettes import SILHOUETTE, dress, reach
 from oomph.engines.panda3d.text import Lettering
 from oomph.stage.frame import Frame
+from oomph.stage.graphics import Graphics
 from oomph.stage.look import Look
-from oomph.stage.particles import Particles
 
 
 class Renderer:
@@ -30,11 +32,9 @@ class Renderer:
     def __init__(self, window: Any, nodes: Nodes, font: Any, notices: Notices) -> None:
         self.window, self._camera, self._anatomy = window, nodes.camera, nodes.anatomy
         self._unit, self._notices, self._buffers = nodes.unit, notices, Buffers(window)
-        self._shaders = Shaders(window, (*post.PROGRAMS, capsules.CAPSULES, SILHOUETTE, GLAZE))
+        self._shaders = Shaders(window, (*post.PROGRAMS, BILLBOARDS, SILHOUETTE, GLAZE))
         self._lettering = Lettering(font, self._shaders.srgb, notices)
-        self._sparks = Mesh(capsules.ATTRIBUTES)
-        self._sparks.path.set_transparency(core.TransparencyAttrib.M_alpha)
-        self._sparks.path.set_bin("unsorted", 0)
+        self._billboards = Billboards(self._buffers, self._camera, self._shaders, self._unit)
         self._overlay, overlay_camera = flat_scene()
         self._region = window.make_display_region()
         self._region.set_active(False)
@@ -46,7 +46,7 @@ class Renderer:
         self,
         frame: Frame,
         looks: list[tuple[NodePath, Look]],
-        particles: Particles,
+        graphics: Graphics,
         undo: ExitStack,
     ) -> None:
         """Changes the scene for the coming render. Closing `undo` changes it back."""
@@ -61,10 +61,29 @@ class Renderer:
         ]
         self._camera.shake(frame, self._unit, undo)
         try:
-            self._add_to_scene(figures, particles, region, size, undo)
+            self._add_to_scene(figures, graphics, region, size, undo)
             self._add_to_screen(frame, region, size, undo)
         except NoBufferError:
             self._notices.cannot_show("a screen effect", "this driver cannot draw to a texture")
+
+    def photograph(self, target: NodePath) -> Portrait | None:
+        """A target alone, as the camera sees it now."""
+        if target.is_hidden() or not self._shaders:
+            return None
+        scene, top, box = (
+            core.NodePath("oomph portrait"),
+            target.get_top(),
+            self._anatomy.box(target),
+        )
+        scene.set_state(top.get_state())
+        with ExitStack() as undo, suppress(NoBufferError):
+            body = alone(self._anatomy.parts(target, undo), undo)
+            body.reparent_to(scene)
+            if hud := hud_of(target, self._camera):
+                body.set_mat(hud.to_world(self._unit))
+            box = box.moved(target.get_mat(top) * body.get_mat())
+            return photograph(scene, box, self._camera, self._buffers)
+        return None
 
     def delete(self) -> None:
         self._buffers.delete()
@@ -79,7 +98,7 @@ class Renderer:
         return figure
 
     def _add_to_scene(
-        self, figures: list[Figure], particles: Particles, region: Any, size: Size, undo: ExitStack
+        self, figures: list[Figure], graphics: Graphics, region: Any, size: Size, undo: ExitStack
     ) -> None:
         camera, boxes = self._camera, []
         glazed = region.camera != camera.path and tone_mapped(camera) is not None
@@ -92,10 +111,9 @@ class Renderer:
                 dress(figure, parent, self._shaders[SILHOUETTE], size, undo)
                 if parent != top:
                     boxes.append(reach(figure))
-        if particles.count and self._has_glsl("a particle"):
-            self._add_particles(particles, scene, size, undo)
-            low, high = particles.positions.min(0), particles.positions.max(0)
-            boxes.append(Box((low + high) / 2, high - low + particles.sizes.max()))
+        if graphics.busy and self._has_glsl("a particle"):
+            graphics.viewpoint = camera.viewpoint(size)
+            boxes += self._billboards.draw(graphics, scene, undo)
         if glazed and (cropped := lens_round(camera, boxes)):
             self._glaze.lay(cropped, region.camera, size, undo)
 
@@ -123,15 +141,3 @@ class Renderer:
         if not self._shaders:
             self._notices.cannot_show(effect, "this renderer has no GLSL")
         return bool(self._shaders)
-
-    def _add_particles(
-        self, particles: Particles, scene: NodePath, size: Size, undo: ExitStack
-    ) -> None:
-        self._sparks.fill(capsules.vertices(particles))
-        path, (across, up) = self._sparks.path, (size[0] / 2, size[1] / 2)
-        path.set_shader(self._shaders[capsules.CAPSULES], FORCED)
-        path.set_shader_input("screen", (across, up, up * self._camera.magnification))
-        # Or the sparks of a hit would start out hidden inside whatever was hit.
-        path.set_shader_input("lift", (*-self._camera.forward, self._unit))
-        path.reparent_to(scene, FORCED)
-        undo.callback(path.detach_node)

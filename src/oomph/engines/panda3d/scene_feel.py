@@ -14,11 +14,12 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.space import Space
 from oomph.engines.common import AttachOptions, EngineFeel, notices_of
-from oomph.engines.panda3d.anatomy import LEFT_OUT
+from oomph.engines.panda3d.anatomy import LEFT_OUT, Box
 from oomph.engines.panda3d.loop import AFTER_RENDER, BEFORE_RENDER, UPDATE, Loop
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.nodes import Nodes
-from oomph.engines.panda3d.remains import remains_of
+from oomph.engines.panda3d.pictures import Portrait
+from oomph.engines.panda3d.remains import Remains, remains_of
 from oomph.engines.panda3d.renderer import Renderer
 from oomph.engines.panda3d.rumble import Rumble
 from oomph.engines.panda3d.targets import NodeTargets, is_removed
@@ -50,6 +51,8 @@ class SceneFeel(EngineFeel):
         director.targets = self._targets = NodeTargets()
         director.take_remains = lambda target: remains_of(nodes.seat_of(target))
         director.unit_of = nodes.unit_of
+        self.graphics.read_image, self.graphics.bounds_of = nodes.read_image, self._bounds_of
+        self.graphics.picture_of = self._picture_of
         self._placed = self.listener.position
         self._follow_camera()
         loop.every_frame(self._start_frame, UPDATE)
@@ -95,6 +98,8 @@ class SceneFeel(EngineFeel):
         self._follow_camera()
         self._nodes.anatomy.next_frame()
         self._targets.sweep()
+        if not self._directed.idle:
+            self._look_out()
         if self.audio is not None:
             for thing in list(filter(is_removed, parts_of(self.audio).emitters.followed())):
                 self.audio.forget(thing)
@@ -108,7 +113,7 @@ class SceneFeel(EngineFeel):
         if (self._directed.idle and self.at_rest) or self._loop.base.win is None:
             return
         try:
-            self._renderer.prepare(self.frame, self._looks(), self.particles, self._undo)
+            self._renderer.prepare(self.frame, self._looks(), self.graphics, self._undo)
         except BaseException:
             self._undo.close()
             raise
@@ -120,6 +125,23 @@ class SceneFeel(EngineFeel):
             looks.pop(remains.path, None)
             looks[remains.to_draw(self._undo)] = look
         return [(path, look) for path, look in looks.items() if path is not None]
+
+    def _look_out(self) -> None:
+        """Tells the stage what the camera sees. An idle frame does not pay for that."""
+        self.graphics.viewpoint = self._nodes.camera.viewpoint(tuple(self._renderer.window.size))
+
+    def _bounds_of(self, target: Any) -> Box | None:
+        self._look_out()
+        return self._nodes.bounds_of(target)
+
+    def _picture_of(self, target: Any) -> Portrait | None:
+        self._look_out()
+        kept = (remains for remains, known, _ in self._directed.remains() if known is target)
+        if not isinstance(remains := target, Remains):
+            remains = next(kept, None) or remains_of(self._nodes.seat_of(target))
+        with ExitStack() as undo:
+            path = remains and remains.to_draw(undo)
+            return self._renderer.photograph(path) if path else None
 
     def _follow_camera(self) -> None:
         camera = self._nodes.camera

@@ -12,7 +12,7 @@ from panda3d import core
 from oomph.engines.glsl import outline
 from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size
-from oomph.engines.panda3d.anatomy import Box
+from oomph.engines.panda3d.anatomy import Box, alone
 from oomph.engines.panda3d.meshes import FORCED, NodePath
 from oomph.engines.panda3d.pose import Figure
 
@@ -66,12 +66,7 @@ def dress(figure: Figure, scene: NodePath, shader: Any, screen: Size, undo: Exit
     target, look = figure.target, figure.look
     if not look.visible or target.is_hidden() or target.is_stashed():
         return
-    body, top = core.NodePath("oomph body"), target.get_top()
-    for part in figure.parts:
-        holder, parent = part.instance_under_node(body, "part"), part.get_parent()
-        holder.set_transform(parent.get_transform(top))
-        holder.set_state(parent.get_state(top))
-        undo.callback(holder.node().remove_all_children)
+    body, top = alone(figure.parts, undo), target.get_top()
     layers = scene.attach_new_node("oomph look", FORCED)
     undo.callback(layers.remove_node)
     # This bin draws in the order of the scene graph, after everything solid or see-through.

@@ -3,12 +3,13 @@
 from typing import Any
 
 from panda3d import core
-from ursina import Entity
+from ursina import Entity, Texture
 
 from oomph.engines.panda3d.camera import FLAT_DISTANCE, SceneCamera
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.nodes import SWITCHED_OFF, Nodes, Seat
 from oomph.engines.panda3d.targets import is_removed
+from oomph.stage.particles.images import Pixels
 
 
 class Entities(Nodes):
@@ -24,6 +25,10 @@ class Entities(Nodes):
         # Games often deal the damage first. A destroyed entity's model still leads to its node.
         model, parent = self.path_of(entity.model), self.path_of(entity.parent)
         return Seat(model.get_parent(), parent) if model and parent and model.has_parent() else None
+
+    def read_image(self, source: Any) -> Pixels | None:
+        # Ursina has no public way to the Panda3D texture inside its own.
+        return super().read_image(source._texture if isinstance(source, Texture) else source)  # noqa: SLF001
 
     def switch(self, thing: Any, active: bool) -> bool:
         if not isinstance(_entity_of(thing), Entity):
