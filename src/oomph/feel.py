@@ -64,10 +64,8 @@ class Feel(FeelControls):
         self.quality, self.post_quality, self.max_handlers = quality, post_quality, max_handlers
         self.on_error = on_error
         self._stage, self._library = director.stage, library
-        library.styles = self._stage.pool.styles
         self._bindings = Bindings()
         self._files = Files(library, director.events, director.reloaded)
-        self._replicators = self._director.replicators
 
     # Playing
 

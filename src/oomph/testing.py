@@ -112,6 +112,7 @@ def passes_flash_limit(
     It is played once, or again `every` so many seconds, on a silent copy of `feel`. Every handler
     takes part, whatever its chance or tags. The target is in the middle of the screen, and covers
     `area` of it, from 0 to 1. Particles are as large as the game's own camera shows them.
+    What is held is released after three seconds. Parameters are as `feel` has them.
     """
     copy = Feel(space=feel.listener.space, seed=0)
     copy.graphics.read_image = feel.graphics.read_image
@@ -122,12 +123,18 @@ def passes_flash_limit(
     copy.graphics.bounds_of = lambda _: ((0, 0, 0), size)
     for known in feel.names:
         copy.register(known, _certain(feel.response(known)))
+    values = {name: feel.params[name] for name in feel.params}
+    director_of(copy).params.used.update(values)
+    copy.params.update(values)
     interval = math.inf if every is None else checks.number("every", every, 0.001)
     due, fps = 0.0, 120
     for frame in range(30 * fps):
         if frame / fps >= due - 1e-9 and frame < 3 * fps:
             copy.play(name, target=0, at=(0, 0, 0))
             due += interval
+        if frame == 3 * fps:
+            for session in copy.snapshot().sessions:
+                session.release()
         copy.update(1 / fps)
         if director_of(copy).idle and min(due, 3.0) <= frame / fps:
             break

@@ -5,17 +5,20 @@ from collections.abc import Mapping
 from oomph.audio.audio import Audio
 from oomph.base.space import Space
 from oomph.presets import sounds
+from oomph.presets.held import HELD, PARAMS
 from oomph.presets.profiles import profiles
 from oomph.presets.responses import RESPONSES, SOUND_PREFIX, Kit
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
 
+_MAKERS = RESPONSES | HELD
+
 
 class Presets:
     """Owns the presets that have been made, for one space and one set of buses."""
 
-    param_names: tuple[str, ...] = ()
-    response_names = tuple(RESPONSES)
+    param_names: tuple[str, ...] = PARAMS
+    response_names = tuple(_MAKERS)
     sound_names = tuple(SOUND_PREFIX + name for name in sounds.NAMES)
 
     def __init__(self, space: Space, audio: Audio | None) -> None:
@@ -27,5 +30,5 @@ class Presets:
 
     def response(self, name: str) -> Response:
         if name not in self._made:
-            self._made[name] = RESPONSES[name](self._kit)
+            self._made[name] = _MAKERS[name](self._kit)
         return self._made[name]

@@ -46,7 +46,7 @@ class Library:
         self.params: ParamStore = ParamStore() if audio is None else parts_of(audio).params
         self.params.used.update(built_ins.param_names)
         self.styles: Styles
-        """The stage's particle styles, which `Feel` hands over."""
+        """The stage's particle styles, which the world hands over."""
         self._scripts: dict[str, Script] = {}
 
     @property
