@@ -11,6 +11,7 @@ from oomph.base.by import Value
 from oomph.base.errors import OomphError
 from oomph.base.listener import Listener
 from oomph.base.space import Position, Space
+from oomph.motion.motion import Motion
 from oomph.player.bindings import Bindings, audio_setters, comfort_setters
 from oomph.presets.built_ins import Presets
 from oomph.presets.pulse import pulse_response
@@ -32,7 +33,7 @@ from oomph.stage.look import Look
 from oomph.stage.particles import Particles, ParticleStyle
 
 
-class Feel(FeelControls):
+class Feel(FeelControls, Motion):
     """Plays responses, and tells the game what to draw and how much time has passed.
 
     With an `audio` it shares that one's listener and space, and updates it. With none, it plays
@@ -60,7 +61,8 @@ class Feel(FeelControls):
         library = Library(audio, Presets(listener.space, audio), built_in)
         seed = None if seed is None else checks.whole("seed", seed)
         self._director = director = Director(listener, audio, library, seed)
-        super().__init__(director)
+        FeelControls.__init__(self, director)
+        Motion.__init__(self, director)
         self.quality, self.post_quality, self.max_handlers = quality, post_quality, max_handlers
         self.on_error = on_error
         self._stage, self._library = director.stage, library

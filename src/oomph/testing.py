@@ -14,6 +14,9 @@ from oomph.base.errors import OomphError
 from oomph.base.events import Event
 from oomph.base.space import Space
 from oomph.feel import Feel, director_of
+from oomph.motion.follow import Follow
+from oomph.motion.spring import Spring
+from oomph.motion.tween import Tween
 from oomph.responses.response import Response
 from oomph.stage.frame import Frame
 from oomph.stage.look import Look
@@ -37,6 +40,7 @@ class Recording(msgspec.Struct, frozen=True, kw_only=True):
     samples: NDArray[np.float32]
     """Shape (count, 2). Empty with no audio."""
     _looks: list[tuple[Any, list[Look]]]
+    _values: list[tuple[Any, list[Any]]] = msgspec.field(default_factory=list)
 
     def __repr__(self) -> str:
         # A failed assertion prints it, and every frame in full would bury the failure.
@@ -54,6 +58,13 @@ class Recording(msgspec.Struct, frozen=True, kw_only=True):
                 return looks
         raise OomphError(f"{target!r} was not among the targets that record was given")
 
+    def values(self, motion: Tween[Any] | Spring[Any] | Follow) -> list[Any]:
+        """Of one of the motions that `record` was given. A camera's values are its positions."""
+        for known, values in self._values:
+            if known is motion:
+                return values
+        raise OomphError(f"{motion!r} was not among the motions that record was given")
+
 
 def offline(*, space: Space = Space.Y_UP, seed: int = 0, sample_rate: int = 48_000) -> Feel:
     """A seeded `Feel` whose audio opens no device."""
@@ -66,16 +77,22 @@ def record(
     *,
     fps: float = 60,
     targets: Iterable[Any] = (),
+    motions: Iterable[Tween[Any] | Spring[Any] | Follow] = (),
     each_frame: Callable[[float], object] | None = None,
 ) -> Recording:
     """Runs a `Feel` for some seconds. The last frame is shorter if they do not divide evenly.
 
-    The looks of `targets` are kept. `each_frame(time)` is called before each update, from 0 on, to
-    play things or move them. If there is an audio, it must be an offline one.
+    The looks of `targets` are kept, and the values of `motions`: tweens, springs and cameras.
+    `each_frame(time)` is called before each update, from 0 on, to play things or move them.
+    If there is an audio, it must be an offline one.
     """
     checks.instance("feel", feel, Feel)
     if isinstance(targets, str) or not isinstance(targets, Iterable):
         raise checks.wrong("targets", "a list of targets", targets)
+    given = list(motions) if isinstance(motions, Iterable) else [None]
+    if not all(isinstance(motion, Tween | Spring | Follow) for motion in given):
+        raise checks.wrong("motions", "a list of tweens, springs and cameras", motions)
+    values: list[tuple[Any, list[Any]]] = [(motion, []) for motion in given]
     seconds, fps = (
         checks.number("seconds", seconds, 0, _LONGEST),
         checks.number("fps", fps, 0.01, 1e4),
@@ -96,11 +113,19 @@ def record(
             frames.append(feel.frame)
             for target, seen in looks:
                 seen.append(feel.look(target))
+            for motion, read in values:
+                read.append(motion.position if isinstance(motion, Follow) else motion.value)
     finally:
         feel.off(Event, events.append)
     samples = np.concatenate(blocks)
     return Recording(
-        times=times, game_dts=game_dts, frames=frames, events=events, samples=samples, _looks=looks
+        times=times,
+        game_dts=game_dts,
+        frames=frames,
+        events=events,
+        samples=samples,
+        _looks=looks,
+        _values=values,
     )
 
 

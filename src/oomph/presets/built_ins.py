@@ -8,10 +8,11 @@ from oomph.presets import sounds
 from oomph.presets.held import HELD, PARAMS
 from oomph.presets.profiles import profiles
 from oomph.presets.responses import RESPONSES, SOUND_PREFIX, Kit
+from oomph.presets.ui import UI_RESPONSES
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
 
-_MAKERS = RESPONSES | HELD
+_MAKERS = RESPONSES | HELD | UI_RESPONSES
 
 
 class Presets:

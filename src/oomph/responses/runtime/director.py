@@ -1,6 +1,7 @@
 """The spine: carries out each play's plan, and moves every session on by one frame."""
 
 import contextlib
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -224,6 +225,14 @@ class Director(World):
         dt, game_dt = latest = self.latest
         return self._steps[rate].count(latest, dt, game_dt / dt if dt else self.scale_now)
 
+    @property
+    def unticked(self) -> float:
+        """The game time that the fastest of the game's ticks has still to run, in this frame."""
+        for rate in sorted(self._steps, key=lambda rate: -(rate or math.inf)):
+            if (owed := self._steps[rate].owed(self.latest, self.latest[0])) is not None:
+                return owed
+        return 0.0
+
     def remains(self) -> Iterator[tuple[Any, Any, Look]]:
         """The remains, target and look of each that is still to be drawn if the game removed it.
 
@@ -255,6 +264,7 @@ class Director(World):
                 target.add_drama(added, now, self.profile.drama_half_life)
             if remains is not None:
                 target.remains, self._remaining[target] = remains, None
+                target.shown_until = max(target.shown_until, now)  # its flash starts next frame
             target.sessions[session] = play
             self.targets.resting.pop(target, None)
         if rules := response.choreography:

@@ -22,6 +22,11 @@ class Steps:
             self._frame, self._count = frame, self._take(dt, scale)
         return self._count
 
+    def owed(self, frame: object, dt: float) -> float | None:
+        """The game seconds that are not yet ticks, if it was asked in this frame."""
+        tick = dt if self._rate is None else 1 / self._rate
+        return (self._part + self._drift) * tick if frame is self._frame else None
+
     def _take(self, dt: float, scale: float) -> int:
         rate = self._rate
         worth = 1.0 if rate is None else min(dt * rate, max(_LONGEST_FRAME * rate, 1.0))

@@ -81,6 +81,8 @@ class World:
         self.menu = Clock("menu")
         """Real time that goes on through a pause."""
         self.elapsed = 0.0
+        self.view_size: Callable[[], tuple[float, float]] | None = None
+        """An adapter's hook, in 2D: how much of the world is seen with no zoom."""
         self.counted = 0.0
         """The real time up to which game time has been worked out."""
         self.latest = 0.0, 0.0
