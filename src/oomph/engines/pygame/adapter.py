@@ -85,8 +85,7 @@ class PygameFeel(EngineFeel):
             self._resize(checked_size("surface", surface))
         if self._view is not None:
             self._read_view()
-        if self._sprites.sightings.latest:
-            self._sprites.sightings.end_frame(director.elapsed)
+        self._sprites.sightings.end_world(director.latest)
         if director.idle and not director.stage.particles.count:
             return
         if not all(checked_size("surface", surface)):

@@ -34,37 +34,53 @@ _Seen: TypeAlias = dict[int, tuple[Callable[[], Any], list[Any]]]
 
 
 class Sightings:
-    """Owns a note of each target that oomph drew in this frame, and in the one before."""
+    """Owns a note of each target that oomph drew in this frame, and in the one before.
+
+    A frame is known by any object that is new in each. What is drawn after `apply` is the HUD,
+    which is no part of the world and leaves no remains.
+    """
 
     def __init__(self) -> None:
-        self.latest: _Seen = {}
+        self.applied: object = None
+        """The last frame that was applied."""
+        self._frame: object = None
+        self._latest: _Seen = {}
         self._before: _Seen = {}
-        self._time = -1.0
-        self._ended = True
+        self._hud: set[Any] = set()
 
-    def note(self, target: Any, time: float, sighting: Any = None) -> None:
-        """The target is drawn in the frame of that time. A `sighting` says how."""
-        if self._ended or time != self._time:
-            self._before, self.latest, self._time, self._ended = self.latest, {}, time, False
-        seen = self.latest.get(key := _key(target))
+    def note(self, target: Any, frame: object, sighting: Any = None) -> None:
+        """The target is drawn in that frame. A `sighting` says how."""
+        key = _key(target)
+        if frame is self.applied:
+            self._hud.add(key)
+            return
+        if frame is not self._frame:
+            self._before, self._latest, self._frame = self._latest, {}, frame
+        seen = self._latest.get(key)
         if seen is None:
-            seen = self.latest[key] = hold(target), []
+            seen = self._latest[key] = hold(target), []
         if sighting is not None and len(seen[1]) < _MOST_PIECES:
             seen[1].append(sighting)
 
-    def end_frame(self, time: float) -> None:
-        """Forgets what was not drawn in the frame of that time."""
-        self._before, self._ended = {}, True
-        if time != self._time:
-            self.latest = {}
+    def end_world(self, frame: object) -> None:
+        """Forgets what was not drawn in that frame."""
+        self.applied = frame
+        if self._latest or self._hud:
+            self._before, self._hud = {}, set()
+            if frame is not self._frame:
+                self._latest = {}
+
+    def is_hud(self, target: Any) -> bool:
+        """Whether it was last drawn after `apply` alone."""
+        return _key(target) in self._hud and not self.has(target)
 
     def has(self, target: Any) -> bool:
         """Whether it was drawn in the frame that has just ended."""
-        return _key(target) in self.latest
+        return _key(target) in self._latest
 
     def of(self, target: Any) -> list[Any]:
         """Its latest sightings, if any."""
-        seen = self.latest.get(key := _key(target)) or self._before.get(key)
+        seen = self._latest.get(key := _key(target)) or self._before.get(key)
         # A new object may have been given the address of one that is gone.
         return seen[1] if seen and seen[0]() is not None else []
 

@@ -42,16 +42,20 @@ class Sprites:
         part, place = (image, corner) if area is None else cropped(image, area, corner)
         if surface.get_size() == view.size:  # else there is no telling where it ends up
             piece = part, place, view.drawing_origin(self._stage.frame), flags
-            self.sightings.note(target, self._director.elapsed, piece)
+            self.sightings.note(target, self._director.latest, piece)
         if (look := self._look_of(target)) is None:
             return surface.blit(image, corner, area, flags)
+        if self.sightings.applied is self._director.latest:  # the world's zoom is not the HUD's
+            return draw_look(
+                surface, part, place, look, scale=view.scale, crisp=view.crisp, flags=flags
+            )
         return self._draw_look(surface, part, place, look, flags)
 
     def styled(
         self, image: pygame.Surface, target: Any, flags: int
     ) -> tuple[pygame.Surface, tuple[int, int]]:
         """For an image in the world's own pixels, which the game will place and zoom."""
-        self.sightings.note(target, self._director.elapsed, (image, None, None, flags))
+        self.sightings.note(target, self._director.latest, (image, None, None, flags))
         if (look := self._look_of(target)) is None:
             return image, (0, 0)
         return self._styled(image, look, flags, in_world=True)
@@ -125,12 +129,10 @@ class Sprites:
 
     def _take_remains(self, target: Any) -> Remains | None:
         # A sprite that is in no group was killed just now, unless the game always draws it itself.
-        homes = groups_of(target)
-        if (homes or self._draws_sprites or self.sightings.of(target)) and (
-            pieces := self.pieces_of(target)
-        ):
-            return Remains(pieces, homes)
-        return None
+        homes, sightings = groups_of(target), self.sightings
+        known = homes or self._draws_sprites or sightings.of(target)
+        pieces = self.pieces_of(target) if known and not sightings.is_hud(target) else []
+        return Remains(pieces, homes) if pieces else None
 
     def _look_of(self, target: Any) -> Look | None:
         looks = self._stage.looks
@@ -189,7 +191,7 @@ class Sprites:
         corner = rect.topleft if hasattr(rect, "topleft") else (rect[0], rect[1])
         image, (x, y) = self._placed(image, corner) if moves else (image, corner_of(corner))
         if id(sprite) in looks:
-            self.sightings.note(sprite, self._director.elapsed)
+            self.sightings.note(sprite, self._director.latest)
             if (look := looks[id(sprite)]) is not None:
                 image, (dx, dy) = self._styled(image, look, flags, in_world=in_world)
                 x, y = x + dx, y + dy
