@@ -89,6 +89,7 @@ def test_a_pyscroll_group_draws_its_sprites_with_their_looks(scrolled):
 @pytest.mark.parametrize("by", ["draw", "styled"])
 def test_a_kill_on_a_pyscroll_map_shows_at_its_place_and_size(scrolled, by):
     if by == "styled":
+        scrolled.feel.update(0.01)
         scrolled.feel.styled(scrolled.hero.image, scrolled.hero)
         scrolled.hero.image = None
     scrolled.play(handlers.Flash(duration=9))

@@ -112,3 +112,20 @@ def test_remains_hold_in_a_pause_and_go_with_a_change_of_scene():
     assert len(where(game.after(5), BODY)) > 1000
     game.feel.stop_all()
     assert is_gone(game.picture())
+
+
+def test_a_target_that_is_removed_after_the_update_does_not_blink_out():
+    game = Game()
+    game.feel.update(0.01)
+    game.play(handlers.Flash())
+    game.hero.kill()
+    assert (game.picture() == game.still).all()
+
+
+def test_a_widget_that_is_drawn_after_apply_leaves_nothing_in_the_world():
+    game = Game()
+    game.hero.kill()
+    game.after(0.01)
+    game.feel.blit(game.screen, game.hero.image, game.hero.rect, game.hero)
+    game.play(*HIT)
+    assert is_gone(game.after(0.01))
