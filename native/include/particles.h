@@ -122,10 +122,10 @@ OOMPH_API bool oomph_bursts_glare(const OomphBursts *bursts, const OomphViewpoin
                                   float change, const OomphCell *before, OomphCell *after,
                                   uint8_t *flashing);
 
-/* Drops each burst, no older than `oldest`, that lights a cell whose bit is set. Returns how many
- * particles are alive. */
+/* Drops each burst, no older than `oldest`, that lights `least` of the cells whose bits are set.
+ * Returns how many particles are alive. */
 OOMPH_API int32_t oomph_bursts_douse(OomphBursts *bursts, const OomphViewpoint *view,
-                                     const uint8_t *cells, float oldest);
+                                     const uint8_t *cells, float oldest, int32_t least);
 
 /* Writes two triangles for each quad: x, y, z, u, v, red, green, blue, alpha and depth. */
 OOMPH_API void oomph_quads_triangles(const float *rows, int32_t stride, int32_t count,

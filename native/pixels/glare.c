@@ -5,7 +5,7 @@
 #include "kernels.h"
 
 enum { CELLS = OOMPH_GLARE_COLUMNS * OOMPH_GLARE_ROWS };
-static const float LEAST_COVER = 0.25f;
+static const float LEAST_COVER = 0.25f, DIM = 0.02f;
 
 typedef struct {
     float cover, luminance;
@@ -70,13 +70,14 @@ bool oomph_bursts_glare(const OomphBursts *all, const OomphViewpoint *view, floa
 }
 
 int32_t oomph_bursts_douse(OomphBursts *all, const OomphViewpoint *view, const uint8_t *doused,
-                           float oldest) {
+                           float oldest, int32_t least) {
     for (OomphBurst *burst = all->bursts; burst < all->bursts + all->count; burst++) {
         if (burst->shown_age > oldest) continue;
         Light cells[CELLS] = {0};
         shine(all, burst, view, cells);
-        for (int i = 0; i < CELLS; i++)
-            if (doused[i / 8] >> i % 8 & 1 && cells[i].luminance > 0.02f) burst->alive = 0;
+        int lit = 0;
+        for (int i = 0; i < CELLS; i++) lit += doused[i / 8] >> i % 8 & (cells[i].luminance > DIM);
+        if (lit >= least) burst->alive = 0;
     }
     return oomph_bursts_sweep(all);
 }

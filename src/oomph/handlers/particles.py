@@ -1,38 +1,62 @@
 """Handlers that put things into the world for a moment: sparks, smoke and numbers."""
 
 import math
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from oomph.base.errors import OomphError
+from oomph.base.options import Color, Colors, Direction, Length, Name, Range, Seconds
 from oomph.base.space import Point
 from oomph.handlers.envelopes import plateau
+from oomph.handlers.places import Origin, between, origin_of, place_of
 from oomph.handlers.text import filled
-from oomph.responses.handler import Handler, Playing
-from oomph.responses.options import Color, Colors, Direction, Kind, Length, Range, Seconds
-from oomph.responses.runtime.run import Run
+from oomph.responses.handler import Handler, Need, Playing
+from oomph.responses.options import Kind
+from oomph.responses.runtime.run import Run, clock_of
 from oomph.stage.frame import WHITE
+from oomph.stage.particles import ParticleStyle, pool_of
+from oomph.stage.particles.style import Changes
 
-_MOST_PUFFS = 8  # places along the path of a trail, in one frame
+
+class Styled(Handler, frozen=True, kw_only=True):
+    """The base of the handlers that draw with a particle style."""
+
+    kind: ClassVar[Kind] = "particles"
+
+    style: Name | ParticleStyle = "spark"
+    """How they look and move: a `ParticleStyle`, or the name of one."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A named style's file is read as it is registered, and not in the middle of a frame.
+        if isinstance(self.style, ParticleStyle) and isinstance(self.style.image, str):
+            raise OomphError(
+                "a style with an image file needs a name: use register_style or [particles.NAME]"
+            )
+
+    def needs(self) -> Iterable[Need]:
+        """Its style, if it goes by name."""
+        return [Need("style", self.style)] if isinstance(self.style, str) else ()
 
 
-class Particles(Handler, frozen=True, kw_only=True):
+class Particles(Styled, frozen=True, kw_only=True):
     """Throws out a burst of particles, or leaves a trail of them behind the target.
 
     Intensity multiplies the count, and so does a quality below 1. What is left out comes from the
     style. Particles that are in the air finish their flight if the session is stopped.
     """
 
-    kind: ClassVar[Kind] = "particles"
-
-    style: Literal["spark", "smoke", "debris", "dot"] = "spark"
-    """How they look and move."""
     mode: Literal["burst", "trail"] = "burst"
     """All at once from where the play happened, or bit by bit from where the target is."""
     count: Annotated[int, Meta(ge=0, le=100_000)] = 16
     """How many in a burst, or in each second of a trail."""
     duration: Seconds | None = 0.4
-    """Seconds that a trail lasts. None keeps it up until the session is stopped."""
+    """Seconds that a trail lasts. None keeps it up until the session is released."""
+    origin: Origin = "centre"
+    """Where on the target they start, unless the play has a place of its own. Its "front" is the
+    side that the play's direction points to, and its "back" the side that a blow strikes."""
     direction: Direction | None = None
     """If left out, the play's normal, or else its direction, or else every way."""
     spread: Annotated[float, Meta(ge=0, le=360)] = 100.0
@@ -42,7 +66,7 @@ class Particles(Handler, frozen=True, kw_only=True):
     lifetime: Range | None = None
     """Seconds."""
     size: Range | None = None
-    """A diameter, in the game's units."""
+    """A height, in the game's units."""
     colors: Colors | None = None
     """Each particle takes one of these."""
     end_color: Color | None = None
@@ -53,43 +77,56 @@ class Particles(Handler, frozen=True, kw_only=True):
     """How quickly they slow down, per second."""
 
     def play(self, run: Run) -> Playing | None:
+        """Launches the burst, or starts the trail."""
         if self.mode == "trail":
             return self._trail(run)
-        wanted = self.count * run.intensity * min(run.quality, 1.0)
-        self._emit(run, math.ceil(wanted - 1e-9), _place(run), 0)
+        count = math.ceil(self._wanted(run) - 1e-9)
+        self._launch(run, count, origin_of(run, self.origin, place_of(run)), run.seed, run.late)
         return None
 
     def _trail(self, run: Run) -> Playing:
-        owed, before, puffs = 0.0, 0.0, 0
-        was = run.locate(run.target) or _place(run)
+        """One is born each time that a whole one is owed, however that falls between frames."""
+        owed, before, seed = 0.0, 0.0, run.seed
+        was = origin_of(run, self.origin, run.locate(run.target) or place_of(run))
         for _ in run.over(self.duration):
-            here = run.locate(run.target) or was
-            owed += self.count * run.intensity * min(run.quality, 1.0) * (run.age - before)
-            # Spread along the way that it came, or a fast target would leave clumps.
-            for left in range(min(int(owed), _MOST_PUFFS), 0, -1):
-                count, puffs = int(owed) // left, puffs + 1
-                x, y, z = (a + (b - a) / left for a, b in zip(was, here, strict=True))
-                owed, was = owed - count, (x, y, z)
-                self._emit(run, count, was, puffs)
-            before = run.age
+            here = origin_of(run, self.origin, at) if (at := run.locate(run.target)) else was
+            passed, before = run.age - before, run.age
+            earned = self._wanted(run) * passed
+            if count := int(owed + earned):
+                first, last = (1 - owed) / earned, (count - owed) / earned
+                age, span, seed = (1 - last) * passed, (last - first) * passed, seed + 1
+                since, at = between(was, here, first), between(was, here, last)
+                self._launch(run, count, at, seed, age, since, span)
+            owed, was = owed + earned - count, here
             yield None
 
-    def _emit(self, run: Run, count: int, at: Point, puff: int) -> None:
-        context, seed = run.context, run.seed + puff
-        run.particles.emit(
+    def _wanted(self, run: Run) -> float:
+        return self.count * run.intensity * min(run.quality, 1.0)
+
+    def _launch(
+        self,
+        run: Run,
+        count: int,
+        at: Point,
+        seed: int,
+        age: float,
+        since: Point | None = None,
+        span: float = 0.0,
+    ) -> None:
+        context = run.context
+        own = self.speed, self.lifetime, self.size, self.colors, self.end_color
+        pool_of(run.particles).launch(
+            self.style,
+            Changes(*own, self.gravity, self.drag),
             count,
-            at=at,
-            style=self.style,
-            direction=self.direction or context.normal or context.direction,
-            spread=self.spread,
-            speed=self.speed,
-            lifetime=self.lifetime,
-            size=self.size,
-            colors=self.colors,
-            end_color=self.end_color,
-            gravity=self.gravity,
-            drag=self.drag,
-            seed=seed,
+            at,
+            self.direction or context.normal or context.direction,
+            self.spread,
+            seed,
+            clock_of(run),
+            age,
+            since=since,
+            span=span,
         )
 
 
@@ -100,8 +137,8 @@ class _TextOptions(Handler, frozen=True, kw_only=True):
     """Line height, in pixels of a 720-line picture."""
     rise: Length | None = None
     """How far it floats up. 5 base units in 2D and 2.5 in 3D, if left out."""
-    duration: Seconds = 0.8
-    """Seconds."""
+    duration: Seconds | None = 0.8
+    """Seconds. None keeps it there until the session is released."""
 
 
 class FloatingText(_TextOptions, frozen=True):
@@ -116,27 +153,19 @@ class FloatingText(_TextOptions, frozen=True):
     """`{magnitude}`, `{intensity}` and `{tag}` are filled in, numbers to two decimals at most."""
 
     def play(self, run: Run) -> Playing:
-        text, (x, y, z) = filled(self.text, run), _place(run)
-        rise = run.length(self.rise, 5.0 if run.space.dimensions == 2 else 2.5)
+        """Shows the text in each frame."""
+        template, text, start = self.text, filled(self.text, run), place_of(run)
         # Each leans its own way, so that a run of numbers can all be read.
         lean = run.random.uniform(-0.45, 0.45)
         axes = zip(run.space.up, run.listener.right, strict=True)
-        dx, dy, dz = ((up + right * lean) * rise for up, right in axes)
-        for t in run.over(self.duration):
-            risen = 1.0 - (1.0 - t) ** 4
+        dx, dy, dz = (up + right * lean for up, right in axes)
+        usual_rise = 5.0 if run.space.dimensions == 2 else 2.5
+        for t in run.over(self.duration, held=0.5):
+            if self.text is not template:
+                template, text = self.text, filled(self.text, run)
+            risen = run.length(self.rise, usual_rise) * (1.0 - (1.0 - t) ** 4)
             pop = 1.0 + 0.6 * max(1.0 - t / 0.18, 0.0) ** 2
             size = self.size * min(math.sqrt(run.intensity), 2.0) * pop
-            at = x + dx * risen, y + dy * risen, z + dz * risen
-            run.frame.add_label(text, at, size, self.color, plateau(t, 0, 0.6, 0.4))
+            at = start[0] + dx * risen, start[1] + dy * risen, start[2] + dz * risen
+            run.frame.add_label(text, at, size, self.color, plateau(t, 0, 0.6, 0.4), anchor=start)
             yield None
-
-
-def _place(run: Run) -> Point:
-    """Where the play happened or, if nowhere, in the middle of the view."""
-    if at := run.locate(run.context.at):
-        return at
-    listener = run.listener
-    ahead = 10 * run.space.unit if run.space.dimensions == 3 else 0.0
-    start = listener.locate(listener.position)
-    x, y, z = (at + way * ahead for at, way in zip(start, listener.forward, strict=True))
-    return x, y, z

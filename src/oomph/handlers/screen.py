@@ -7,11 +7,12 @@ from msgspec import Meta
 
 from oomph.base.curves import Function, ease_out, smoothstep
 from oomph.base.errors import OomphError
+from oomph.base.options import Amount, Color, Degrees, Fraction, Length, Seconds
 from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
-from oomph.responses.options import Amount, Color, Fraction, Kind, Length, Seconds
+from oomph.responses.options import Kind
 from oomph.responses.runtime.run import Run
-from oomph.stage.frame import BLACK, WHITE
+from oomph.stage.frame import BLACK, WHITE, Curtain
 
 _Change: TypeAlias = Annotated[float, Meta(ge=-1, le=4)]
 _ScreenHeights: TypeAlias = Annotated[float, Meta(gt=0, le=10)]
@@ -21,7 +22,7 @@ class _Post(Handler, frozen=True, kw_only=True):
     kind: ClassVar[Kind] = "post"
 
     duration: Seconds | None = 0.08
-    """Seconds from its start to its release. None holds it until the session is stopped."""
+    """Seconds from its start to its release. None holds it until the session is released."""
     attack: Seconds = 0.0
     """Seconds to ease in."""
     release: Seconds = 0.25
@@ -142,12 +143,14 @@ class Shockwave(Handler, frozen=True, kw_only=True):
     """From the middle of the ring to either edge, in heights of the screen."""
     strength: Fraction = 0.03
     """How far it pushes the picture at first, in heights of the screen."""
-    duration: Seconds = 0.5
-    """Seconds to spread and fade."""
+    duration: Seconds | None = 0.5
+    """Seconds to spread and fade. None sends out two a second, until the session is released."""
 
     def play(self, run: Run) -> Playing:
         at = run.context.at
         for t in run.over(self.duration):
+            if self.duration is None:
+                t, at = run.age * 2 % 1.0, run.locate(run.target) or at
             push = self.strength * run.intensity * (1.0 - t)
             run.frame.add_ring(at, self.radius * ease_out(t), self.width, push)
             yield None
@@ -168,29 +171,55 @@ class ScreenFade(Handler, frozen=True, kw_only=True):
     """White for a flash and black for the rest, if left out."""
     amount: Fraction | None = None
     """How solid it becomes. 0.6 for a flash and 1 for the rest, if left out."""
-    duration: Seconds = 0.25
-    """Seconds."""
+    duration: Seconds | None = 0.25
+    """Seconds. None keeps it covered until the session is released."""
     stay: bool = False
-    """If true, "out" and "hold" then stay covered until the session is stopped."""
+    """If true, "out" and "hold" then stay covered until the session is released."""
+
+    shape: Literal["flat", "iris", "wipe"] = "flat"
+    """A flat fade changes evenly. An iris closes on the target, or else on where the play happened,
+    and a wipe crosses the screen."""
+    angle: Degrees = 0.0
+    """The way that a wipe travels, in degrees anticlockwise from the screen's right."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.stay and self.mode not in ("out", "hold"):
             raise OomphError(f'stay needs a mode of "out" or "hold", not "{self.mode}"')
+        if self.shape != "flat" and self.mode not in ("in", "out"):
+            raise OomphError(f'an iris or a wipe needs a mode of "in" or "out", not "{self.mode}"')
+        if self.angle and self.shape != "wipe":
+            raise OomphError('angle needs a shape of "wipe"')
+        if self.duration is None and self.mode == "in":
+            raise OomphError('a mode of "in" needs a duration')
 
     def play(self, run: Run) -> Playing:
+        """Covers the picture in each frame."""
+        flash, cover = self.mode == "flash", _COVERS[self.mode]
+        for t in run.over(self.duration, first=0.4 if flash else 1.0, held=0.0 if flash else 1.0):
+            self._cover(run, run.intensity, cover(t))
+            yield None
+        last = run.intensity_at(1.0)
+        for _ in run.over(None if self.stay and self.duration is not None else 0.0):
+            eased = run.intensity / (run.intensity_at(0.0) or 1.0) if run.released else 1.0
+            self._cover(run, last, eased)
+            yield None
+
+    def _cover(self, run: Run, intensity: float, cover: float) -> None:
         flash = self.mode == "flash"
         color = self.color or (WHITE if flash else BLACK)
         amount = (0.6 if flash else 1.0) if self.amount is None else self.amount
-        cover = _COVERS[self.mode]
-        for t in run.over(self.duration, first=0.4 if flash else 1.0):
-            solid = min(amount * run.intensity, 1.0) * cover(t)
-            run.frame.add_fade(solid * run.comfort.flash if flash else solid, color)
-            yield None
-        last = amount * run.intensity_at(1.0)
-        for _ in run.over(None if self.stay else 0.0):
-            run.frame.add_fade(last, color)
-            yield None
+        solid = min(amount * intensity, 1.0)
+        if self.shape == "flat":
+            run.frame.add_fade(solid * cover * (run.comfort.flash if flash else 1.0), color)
+            return
+        if self.duration is None:  # its attack and release move the edge
+            whole = run.intensity_at(0.0)
+            solid, cover = min(amount * whole, 1.0), intensity / (whole or 1.0)
+        # A wipe that uncovers goes on the way that it came.
+        angle = self.angle + 180.0 * (self.mode == "in")
+        at = run.locate(run.target) or run.context.at
+        run.frame.add_curtain(Curtain(self.shape, cover, color, solid, at, angle))
 
 
 _COVERS: dict[str, Function] = {

@@ -6,10 +6,10 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from oomph.base.options import Amount, Color, Fraction, Hertz, Length, Seconds
 from oomph.base.space import Point
 from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
-from oomph.responses.options import Amount, Color, Fraction, Hertz, Length, Seconds
 from oomph.responses.runtime.run import Run
 from oomph.stage.frame import WHITE
 from oomph.stage.noise import noise
@@ -18,6 +18,8 @@ _THINNEST = 0.05  # the least that a target is scaled to, so that it never turns
 
 
 class OnTarget(Handler, frozen=True, kw_only=True):
+    """The base of the handlers that change a look."""
+
     needs_target: ClassVar[bool] = True
     outlives_target: ClassVar[bool] = True
 
@@ -32,15 +34,14 @@ class Flash(OnTarget, frozen=True, kw_only=True):
     """What it turns."""
     amount: Fraction = 1.0
     """How solid the colour is."""
-    duration: Seconds = 0.15
-    """Seconds. It is at its fullest for the first third."""
+    duration: Seconds | None = 0.15
+    """Seconds. It is at its fullest for the first third. None keeps it until its release."""
 
     def play(self, run: Run) -> Playing:
-        amount, color = self.amount, self.color
         for t in run.over(self.duration, first=0.5):
-            full = amount * run.intensity
+            full = self.amount * run.intensity
             left = 1.0 if t < 1 / 3 else 2.25 * (1.0 - t) * (1.0 - t)
-            run.look.add_flash(full * left if full < 1.0 else left, color)
+            run.look.add_flash(full * left if full < 1.0 else left, self.color)
             yield None
 
 
@@ -55,7 +56,7 @@ class Outline(OnTarget, frozen=True, kw_only=True):
     width: Amount = 3.0
     """In pixels of a 720-line picture."""
     duration: Seconds | None = 0.4
-    """Seconds. None keeps it until the session is stopped."""
+    """Seconds. None keeps it until the session is released."""
 
     def play(self, run: Run) -> Playing:
         for t in run.over(self.duration):
@@ -78,7 +79,7 @@ class Afterimage(OnTarget, frozen=True, kw_only=True):
     color: Color = WHITE
     """The copies' colour."""
     duration: Seconds | None = 0.4
-    """Seconds. None keeps it until the session is stopped."""
+    """Seconds. None keeps it until the session is released."""
 
     def play(self, run: Run) -> Playing:
         path: deque[tuple[float, Point]] = deque()
@@ -122,11 +123,13 @@ class Blink(OnTarget, frozen=True, kw_only=True):
     frequency: Hertz = 8.0
     """Blinks each second."""
     duration: Seconds | None = 0.6
-    """Seconds. None keeps it up until the session is stopped."""
+    """Seconds. None keeps it up until the session is released."""
 
     def play(self, run: Run) -> Playing:
+        blinks, before = 1e-6, 0.0
         for _ in run.over(self.duration):
-            if (run.age * self.frequency + 1e-6) % 1.0 < 0.5:
+            blinks, before = blinks + (run.age - before) * self.frequency, run.age
+            if blinks % 1.0 < 0.5:
                 run.look.add_transparency(run.intensity)
             yield None
 
@@ -142,13 +145,14 @@ class Flicker(OnTarget, frozen=True, kw_only=True):
     frequency: Hertz = 13.0
     """Dips each second."""
     duration: Seconds | None = 0.4
-    """Seconds. None keeps it up until the session is stopped."""
+    """Seconds. None keeps it up until the session is released."""
 
     def play(self, run: Run) -> Playing:
-        seed = run.seed
+        seed, dips, before = run.seed, 0.0, 0.0
         for t in run.over(self.duration):
+            dips, before = dips + (run.age - before) * self.frequency, run.age
             depth = min(self.amount * run.intensity, 1.0) * plateau(t, 0, 0.7, 0.3)
-            run.look.add_transparency(depth * (0.5 + 0.5 * noise(seed, run.age * self.frequency)))
+            run.look.add_transparency(depth * (0.5 + 0.5 * noise(seed, dips)))
             yield None
 
 
@@ -160,11 +164,11 @@ class ScalePunch(OnTarget, frozen=True, kw_only=True):
 
     amount: Annotated[float, Meta(ge=-1, le=100)] = 0.25
     """The change in size at the peak. Below 0 it shrinks."""
-    duration: Seconds = 0.3
-    """Seconds."""
+    duration: Seconds | None = 0.3
+    """Seconds. None keeps it at its peak until the session is released."""
 
     def play(self, run: Run) -> Playing:
-        for t in run.over(self.duration):
+        for t in run.over(self.duration, held=0.1):
             size = max(1.0 + self.amount * run.intensity * _pop(t), _THINNEST)
             run.look.add_scale(size, size, size)
             yield None
@@ -191,18 +195,19 @@ class Squash(OnTarget, frozen=True, kw_only=True):
     """The axis that is flattened."""
     planted: bool = False
     """Keeps its feet on the ground. Otherwise it is flattened about its centre."""
-    duration: Seconds = 0.35
-    """Seconds."""
+    duration: Seconds | None = 0.35
+    """Seconds. None keeps it wobbling until the session is released."""
 
     def play(self, run: Run) -> Playing:
-        space, rate = run.space, math.tau * self.frequency
+        space = run.space
         axis = (2 if space.up[2] else 1) if self.axis == "up" else "xyz".index(self.axis)
         spread = -0.5 if space.dimensions == 3 or axis == 2 else -1.0
         # As a power, so that a squash and the stretch after it match, at any intensity.
-        flattest, cos = 1.0 - self.amount, math.cos
+        cos, turned, before = math.cos, 0.0, 0.0
         for t in run.over(self.duration):
             depth, left = run.intensity if run.intensity < 3.0 else 3.0, 1.0 - t
-            along = flattest ** (depth * cos(run.age * rate) * left * left)
+            turned, before = turned + (run.age - before) * self.frequency, run.age
+            along = (1.0 - self.amount) ** (depth * cos(turned * math.tau) * left * left)
             across = along**spread
             if self.planted:
                 run.look.plant()
@@ -228,13 +233,15 @@ class Jiggle(OnTarget, frozen=True, kw_only=True):
     frequency: Hertz = 10.0
     """Swings there and back, each second."""
     duration: Seconds | None = 0.35
-    """Seconds. None keeps it up until the session is stopped."""
+    """Seconds. None keeps it up until the session is released."""
 
     def play(self, run: Run) -> Playing:
-        distance = run.length(self.distance, 0.4 if run.space.dimensions == 2 else 0.2)
-        direction, rate = run.context.direction or run.listener.right, math.tau * self.frequency
+        usual = 0.4 if run.space.dimensions == 2 else 0.2
+        direction, turned, before = run.context.direction or run.listener.right, 0.0, 0.0
         for t in run.over(self.duration):
             strength, look = run.intensity * (1.0 - t) * (1.0 - t), run.look
-            look.add_offset(direction, distance * strength * math.cos(run.age * rate))
-            look.add_rotation(self.angle * strength * math.sin(run.age * rate))
+            turned, before = turned + (run.age - before) * self.frequency * math.tau, run.age
+            distance = run.length(self.distance, usual)
+            look.add_offset(direction, distance * strength * math.cos(turned))
+            look.add_rotation(self.angle * strength * math.sin(turned))
             yield None

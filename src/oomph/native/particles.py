@@ -93,10 +93,10 @@ class Bursts:
         """Makes the last measure the one that the next is compared with."""
         self._cells.reverse()
 
-    def douse(self, view: Record, cells: int, oldest: float) -> int:
-        """Drops bursts that light those cells, and returns how many particles are left."""
+    def douse(self, view: Record, cells: int, oldest: float, least: int) -> int:
+        """Drops bursts that light `least` of those cells, and returns the particles left."""
         bits = cells.to_bytes(_CELL_BYTES, "little")
-        return int(lib.oomph_bursts_douse(self._all, view.pointer, bits, oldest))
+        return int(lib.oomph_bursts_douse(self._all, view.pointer, bits, oldest, least))
 
 
 def triangles(rows: np.ndarray, atlas_width: int, atlas_height: int) -> np.ndarray:

@@ -9,7 +9,6 @@ from typing import Any
 
 from oomph import handlers as fx
 from oomph.base.space import Space
-from oomph.handlers.motion import Recoil
 from oomph.responses.choreography import Choreography
 from oomph.responses.handler import Handler
 from oomph.responses.response import Response
@@ -82,7 +81,7 @@ def hit(kit: Kit) -> Response:
     effects = [
         kit.sound("hit"),
         kit.kick(0.35, angle=0.3),
-        fx.HitStop(duration=0.04),
+        fx.HitStop(duration=0.04, fatigue=0.6),
         fx.Flash(duration=0.12),
         fx.Squash(amount=0.2, duration=0.25),
         kit.sparks(12, 90, lifetime=(0.15, 0.32)),
@@ -96,7 +95,7 @@ def heavy_hit(kit: Kit) -> Response:
         kit.on_buses(fx.Duck, "music", "ambient", scale=0.6, duration=0.15, attack=0.02),
         kit.kick(0.9, angle=0.8),
         fx.Shake(trauma=0.5, angle=1.2, duration=0.3),
-        fx.HitStop(duration=0.08),
+        fx.HitStop(duration=0.08, fatigue=0.6),
         fx.Flash(duration=0.18),
         fx.Squash(amount=0.32),
         fx.Jiggle(frequency=16, duration=0.2, angle=4),
@@ -114,7 +113,7 @@ def critical(kit: Kit) -> Response:
         kit.kick(1.1, angle=1),
         fx.Shake(trauma=0.6, angle=1.2, duration=0.35),
         fx.Zoom(amount=0.05, duration=0.35),
-        fx.HitStop(duration=0.11),
+        fx.HitStop(duration=0.11, fatigue=0.6),
         fx.SlowMotion(scale=0.35, duration=0.18, release=0.15),
         fx.Flash(duration=0.22),
         fx.Outline(color=_GOLD, duration=0.45),
@@ -135,7 +134,7 @@ def explosion(kit: Kit) -> Response:
         kit.on_buses(fx.Muffle, "music", "ambient", cutoff=900, duration=0.35, release=0.7),
         kit.kick(1.3, angle=1.2),
         fx.Shake(trauma=0.95, angle=1.6, duration=0.75, frequency=14),
-        fx.HitStop(duration=0.06),
+        fx.HitStop(duration=0.06, fatigue=0.6),
         fx.ScreenFade(color=(1.0, 0.93, 0.8), amount=0.3, duration=0.16),
         fx.Shockwave(),
         fx.Blur(amount=5, duration=0.05, release=0.25),
@@ -194,7 +193,7 @@ def shoot(kit: Kit) -> Response:
     effects = [
         kit.sound("shoot"),
         kit.kick(0.22, angle=1, reverse=True),
-        Recoil(distance=0.3 * kit.unit, angle=5, duration=0.18),
+        fx.Recoil(distance=0.3 * kit.unit, angle=5, duration=0.18),
         fx.ScalePunch(amount=0.1, duration=0.12),
         kit.sparks(8, 130, spread=30, lifetime=(0.07, 0.16)),
         fx.Rumble(low=0.0, high=0.45, duration=0.06),
@@ -218,7 +217,7 @@ def hurt(kit: Kit) -> Response:
         kit.on_buses(fx.Muffle, "music", "ambient", cutoff=1200, duration=0.2, release=0.4),
         kit.kick(0.7, angle=1.6),
         fx.Shake(trauma=0.55, angle=1.6, duration=0.3),
-        fx.HitStop(duration=0.07),
+        fx.HitStop(duration=0.07, fatigue=0.6),
         fx.Flash(color=_RED, duration=0.2),
         fx.Blink(delay=0.2, duration=0.5),
         fx.Vignette(color=(0.7, 0.0, 0.02), amount=0.6, duration=0.12, release=0.45),
@@ -237,7 +236,7 @@ def death(kit: Kit) -> Response:
         kit.kick(0.9, angle=1),
         fx.Shake(trauma=0.7, angle=1.4, duration=0.5),
         fx.Zoom(amount=0.08, duration=1.1),
-        fx.HitStop(duration=0.12),
+        fx.HitStop(duration=0.12, fatigue=0.6),
         fx.SlowMotion(scale=0.25, duration=0.5, release=0.4),
         fx.ColorGrade(saturation=-0.8, contrast=0.12, attack=0.1, **slow),
         fx.Vignette(amount=0.55, attack=0.15, **slow),

@@ -25,8 +25,8 @@ _PLAIN = Look(2)
 class FlashLimit:
     """Owns the count of flashes, and changes whatever would pass it."""
 
-    def __init__(self, graphics: Graphics | None = None) -> None:
-        self._graphics = graphics
+    def __init__(self, graphics: Graphics) -> None:
+        self._graphics, self._layout = graphics, layout_of(graphics)
         self._area, self._screen = FlashArea(), ScreenLight()
         self._looks: dict[Any, Look] = {}
         self._rises: dict[Any, float] = {}
@@ -42,7 +42,7 @@ class FlashLimit:
         """Changes the frame, the looks and the particles. A look's key has the target's `get`."""
         self._area.advance(now)
         whole = self._screen.admit(frame, now, self._area, enabled)
-        if self._graphics is not None and (view := layout_of(self._graphics).viewpoint):
+        if view := self._layout.viewpoint:
             if frame.zoom != 1.0:
                 view = view._replace(height=view.height / frame.zoom)
             whole &= self._admit_looks(looks or {}, view, enabled)
@@ -81,7 +81,6 @@ class FlashLimit:
         return whole
 
     def _cells_of(self, key: Any, look: Look, view: Viewpoint) -> int:
-        assert self._graphics is not None
         if (box := bounds(self._graphics, key and key.get())) is None:
             return 0
         centre, size = list(box[0]), list(box[1])
@@ -101,17 +100,16 @@ class FlashLimit:
         return whole
 
     def _admit_particles(self, view: Viewpoint, enabled: bool) -> bool:
-        assert self._graphics is not None
-        layout = layout_of(self._graphics)
-        pool = layout.pool
+        pool = self._layout.pool
         if not (pool.count or self._glaring):
             return True
-        bursts, seen_from, whole = pool.bursts, layout.record(view), True
+        bursts, seen_from, whole = pool.bursts, self._layout.record(view), True
         cells, self._glaring = bursts.glare(seen_from, LUMINANCE_CHANGE)
-        # It is nearly always the newest burst that has to go, so the others get a second look.
-        for oldest in (_YOUNG, math.inf):
+        # It is nearly always one large, new burst that has to go, so the rest get a second look.
+        for oldest, share in ((_YOUNG, 1 / 4), (_YOUNG, 0), (math.inf, 0)):
             if enabled and (refused := self._area.refused(cells)):
-                pool.recount(bursts.douse(seen_from, refused, oldest))
+                least = max(int(refused.bit_count() * share), 1)
+                pool.recount(bursts.douse(seen_from, refused, oldest, least))
                 cells, self._glaring = bursts.glare(seen_from, LUMINANCE_CHANGE)
                 whole = False
         bursts.keep_glare()

@@ -116,6 +116,8 @@ class Frame(msgspec.Struct):
     """An iris or a wipe."""
     strips: list[Strip] = msgspec.field(default_factory=list)
     """Ribbons and beams. `Feel.graphics` has them as triangles."""
+    label_anchors: list[Point] = msgspec.field(default_factory=list)
+    """For each of `labels`, the point in the world that it rose from."""
 
     def __post_init__(self) -> None:
         self.offset = self.offset or (0.0,) * self.dimensions
@@ -212,10 +214,18 @@ class Frame(msgspec.Struct):
             self.curtain = curtain
 
     def add_label(
-        self, text: str, at: Point, size: float, color: Color = WHITE, opacity: float = 1.0
+        self,
+        text: str,
+        at: Point,
+        size: float,
+        color: Color = WHITE,
+        opacity: float = 1.0,
+        *,
+        anchor: Point | None = None,
     ) -> None:
         """Shows text at a point in the world, `size` pixels of a 720-line picture tall."""
         self.labels.append(Label(text, at, size, color, opacity))
+        self.label_anchors.append(anchor or at)
 
     def add_rumble(self, low: float, high: float, player: int = 0) -> None:
         """Runs the low and high motors of a player's pad, each from 0 to 1."""

@@ -28,6 +28,7 @@ Range: TypeAlias = float | tuple[float, float]
 
 DEFAULT_BUDGET = 4000
 _LARGEST_BUDGET = 1_000_000
+_NO_CHANGES = Changes()
 _CLOCKS = {"real": 0, "game": 1, "menu": 2}
 
 
@@ -77,7 +78,7 @@ class Pool:
         With a `span`, its particles were born evenly over that many seconds before, on the way
         from `since` to `at`. With a `frame`, they all keep that frame of their picture.
         """
-        found = self.styles.find(style)
+        found, changes = self.styles.find(style), None if changes == _NO_CHANGES else changes
         room = min(count, self.budget - self.count)
         brush = self.brushes.find(found, changes, self.pixel_art) if room > 0 else None
         if brush is None:
@@ -196,12 +197,6 @@ class Particles:
             self._pool.random.getrandbits(32) if seed is None else checks.whole("seed", seed),
             clock,
         )
-
-    def begin(self) -> None:
-        self._pool.begin()
-
-    def step(self, dt: float, game_dt: float, menu_dt: float = 0.0) -> None:
-        self._pool.step(dt, game_dt, menu_dt)
 
     def clear(self) -> None:
         """Removes them all, at once."""

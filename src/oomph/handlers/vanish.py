@@ -1,0 +1,166 @@
+"""Takes a target away, by turning a picture of it into particles."""
+
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta
+
+from oomph.base import checks
+from oomph.base.errors import warn
+from oomph.base.options import Color
+from oomph.base.space import Point, to_point
+from oomph.handlers.target import OnTarget
+from oomph.responses.handler import Playing
+from oomph.responses.runtime.run import Run, clock_of, show_remains
+from oomph.stage.graphics import layout_of
+from oomph.stage.particles import ParticleStyle, pool_of, portraits
+from oomph.stage.particles.images import Pixels, is_picture
+from oomph.stage.particles.sheet import Sheet
+from oomph.stage.particles.styles import SHRINK, SOLID
+
+_POP = ((0, 1), (0.12, 0.86), (0.4, 1.3), (0.55, 1.2), (0.8, 0), (1, 0))
+
+
+class _Portrait(NamedTuple):
+    pixels: Pixels
+    centre: Point
+    width: float
+    height: float
+
+
+class Vanish(OnTarget, frozen=True, kw_only=True):
+    """Makes the target pop, dissolve or shatter. The game may remove it in the same frame.
+
+    It works from a picture of the target, which is hidden meanwhile. Intensity multiplies the
+    speed of the pieces and the number of sparks.
+    """
+
+    style: Literal["pop", "dissolve", "shatter"] = "pop"
+    """It swells and bursts, burns away in patches, or breaks into pieces that fall."""
+    color: Color = (1.0, 0.75, 0.25)
+    """Of the sparks of a pop, and the burning edge of a dissolve."""
+    pieces: Annotated[int, Meta(ge=2, le=64)] = 14
+    """How many it shatters into."""
+    duration: Annotated[float, Meta(gt=0, le=60)] = 0.6
+    """Seconds. A pop is over in the first third of them, and its sparks fill the rest."""
+    stay: bool = False
+    """If true, a target that the game keeps stays hidden until the session is released."""
+
+    def play(self, run: Run) -> Playing:
+        """Launches the picture, and hides the target."""
+        if portrait := _photograph(run):
+            {"pop": self._pop, "dissolve": self._dissolve, "shatter": self._shatter}[self.style](
+                run, portrait
+            )
+        for duration in (self.duration, None)[: 1 + self.stay]:
+            for _ in run.over(duration):
+                run.look.vanish()
+                yield None
+
+    def _pop(self, run: Run, portrait: _Portrait) -> None:
+        size, quick = max(portrait.width, portrait.height), self.duration / 3
+        sheet = portraits.whole(portrait.pixels)
+        _launch(run, _still(sheet, portrait, quick, size_over_life=_POP), 1, portrait.centre)
+        sparks = ParticleStyle(
+            shape="spark",
+            colors=[self.color, "white"],
+            emitter="ring",
+            radius=size * 0.25,
+            speed=(size * 2.5 / self.duration, size * 4 / self.duration),
+            drag=4 / self.duration,
+            stretch=self.duration / 14,
+            lifetime=(self.duration * 0.6, self.duration),
+            size=(size * 0.09, size * 0.15),
+            size_over_life=((0.12, 0), (0.2, 1), (0.5, 0.6), (1, 0)),
+            opacity_over_life=SOLID,
+        )
+        _launch(run, sparks, round(12 * run.intensity), portrait.centre)
+
+    def _dissolve(self, run: Run, portrait: _Portrait) -> None:
+        size = max(portrait.width, portrait.height)
+        sheet = portraits.dissolving(portrait.pixels, self.color, run.random)
+        _launch(run, _still(sheet, portrait, self.duration), 1, portrait.centre)
+        embers = ParticleStyle(
+            shape="shard",
+            frame_rate=0,
+            colors=self.color,
+            emitter="area",
+            radius=min(portrait.width, portrait.height) * 0.45,
+            speed=0,
+            gravity=-size * 2.4 / self.duration**2,
+            drag=1,
+            lifetime=(self.duration * 0.6, self.duration * 1.2),
+            size=(size * 0.07, size * 0.13),
+            spin=(-400, 400),
+            size_over_life=((0.15, 0), (0.4, 1), (1, 0)),
+            opacity_over_life=SOLID,
+        )
+        _launch(run, embers, round(16 * run.intensity), portrait.centre)
+
+    def _shatter(self, run: Run, portrait: _Portrait) -> None:
+        sheet, share, centres = portraits.shattered(portrait.pixels, self.pieces, run.random)
+        size, view = max(portrait.width, portrait.height), layout_of(run.graphics).view
+        speed = size * 2.2 / self.duration * min(run.intensity, 10)
+        pieces = _still(
+            sheet,
+            portrait._replace(width=portrait.width * share, height=portrait.height * share),
+            (self.duration * 0.75, self.duration),
+            aspect=None,
+            speed=(speed * 0.6, speed * 1.2),
+            gravity=size * 4 / self.duration**2,
+            drag=1 / self.duration,
+            spin=(-540, 540),
+            size_over_life=[(0.5 + time / 2, value) for time, value in SHRINK],
+        )
+        blow, up = run.context.direction or (0, 0, 0), run.space.up
+        for frame, (across, down) in enumerate(centres):
+            out = [
+                a * across * portrait.width - b * down * portrait.height
+                for a, b in zip(view.right, view.up, strict=True)
+            ]
+            at = to_point(
+                [middle + step for middle, step in zip(portrait.centre, out, strict=True)]
+            )
+            way = to_point(
+                [a / size + 0.3 * b + 0.2 * c for a, b, c in zip(out, up, blow, strict=True)]
+            )
+            _launch(run, pieces, 1, at, way, frame)
+
+
+def _photograph(run: Run) -> _Portrait | None:
+    subject, camera = run.target, run.graphics.picture_of
+    subject = show_remains(run) if subject is None else subject
+    found = None if camera is None or subject is None else camera(subject)
+    if found is None:
+        if camera is not None:
+            warn("vanish has no picture of this kind of target, so it only hides it")
+        return None
+    pixels, centre, size = found
+    if not is_picture(pixels):
+        raise checks.wrong("the picture from picture_of", "an array of RGBA bytes", pixels)
+    width, height, _ = to_point(size, "the size from picture_of")
+    portrait = _Portrait(pixels, to_point(centre, "the centre from picture_of"), width, height)
+    return portrait if pixels.size and min(width, height) > 0 else None
+
+
+def _still(sheet: Sheet, portrait: _Portrait, lifetime: Any, **options: Any) -> ParticleStyle:
+    usual = {"speed": 0, "aspect": min(portrait.width / portrait.height, 1000)}
+    return ParticleStyle(
+        image=sheet,
+        frames=sheet.grid,
+        size=portrait.height,
+        lifetime=lifetime,
+        opacity_over_life=SOLID,
+        **usual | options,
+    )
+
+
+def _launch(
+    run: Run, style: ParticleStyle, count: int, at: Point, way: Point | None = None, frame: int = -1
+) -> None:
+    # With no direction a 3D ring lies level, and this one has to face the camera.
+    facing = layout_of(run.graphics).view.forward
+    aim = (way, 30) if way else (facing, 360)
+    seed = run.seed + frame
+    pool_of(run.particles).launch(
+        style, None, count, at, *aim, seed, clock_of(run), run.late, frame=frame
+    )

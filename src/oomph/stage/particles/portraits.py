@@ -1,0 +1,86 @@
+"""Cuts a picture of a target into the sheets that it vanishes with."""
+
+import math
+import random
+
+import numpy as np
+
+from oomph.base.colors import Rgb
+from oomph.stage.particles.images import Pixels
+from oomph.stage.particles.sheet import Sheet
+
+_LARGEST, _LARGEST_FLIPBOOK = 256, 128  # pixels along a side, beyond which it is thinned out
+_DISSOLVE_GRID = (4, 3)
+_GLOW = 0.09  # of the way through a dissolve, that a pixel glows for before it goes
+
+
+def whole(pixels: Pixels) -> Sheet:
+    """The picture as it is."""
+    return _sheet([_fitted(pixels, _LARGEST)], 1)
+
+
+def dissolving(pixels: Pixels, color: Rgb, chance: random.Random) -> Sheet:
+    """A flipbook in which it burns away in patches, from the top down."""
+    pixels = _fitted(pixels, _LARGEST_FLIPBOOK)
+    y, x = np.indices(pixels.shape[:2], np.float32) / max(pixels.shape[:2])
+    order = 7 * y
+    for waves in (2.0, 2.6, 3.4, 4.5, 6.0, 8.0):
+        way, phase = chance.uniform(0, math.pi), chance.uniform(0, math.tau)
+        along = x * math.cos(way) + y * math.sin(way)
+        order += np.sin(along * (waves * math.tau) + phase) * (2 / waves)
+    solid = order[pixels[..., 3] > 0] if pixels[..., 3].any() else order
+    order = (order - solid.min()) / max(float(np.ptp(solid)), 1e-6)
+    glowing = pixels.copy()
+    glowing[..., :3] = np.round(np.multiply(color, 255))
+    own, lit = (each.view(np.uint32)[..., 0] for each in (pixels, glowing))
+    frames = [
+        np.where(order < gone, 0, np.where(order < gone + _GLOW, lit, own))[..., None].view(
+            np.uint8
+        )
+        for gone in np.linspace(-_GLOW, 0.93, math.prod(_DISSOLVE_GRID)).tolist()
+    ]
+    return _sheet(frames, _DISSOLVE_GRID[0])
+
+
+def shattered(
+    pixels: Pixels, count: int, chance: random.Random
+) -> tuple[Sheet, float, list[tuple[float, float]]]:
+    """A frame for each angular piece, the height of a frame, and the centre of each piece.
+
+    Lengths are shares of the picture's own, and centres are measured from its middle, y down.
+    """
+    pixels = _fitted(pixels, _LARGEST)
+    height, width, _ = pixels.shape
+    y, x = np.nonzero(pixels[..., 3])
+    if not len(x):
+        return whole(pixels), 1.0, []
+    # Each piece is what lies nearest to one seed. The best of a few tries keeps the seeds apart.
+    points, seeds = (x + 1j * y).astype(np.complex64), list[complex]()
+    nearest, owner = np.full(len(x), np.inf, np.float32), np.zeros(len(x), np.intp)
+    for piece in range(count):
+        seeds.append(points[max((chance.randrange(len(x)) for _ in range(4)), key=nearest.item)])
+        distance = abs(points - seeds[-1])
+        owner[distance < nearest], nearest = piece, np.minimum(nearest, distance)
+    pieces = [(y[own], x[own]) for piece in range(count) if (own := owner == piece).any()]
+    tall, wide = (max(int(np.ptp(piece[axis])) for piece in pieces) + 3 for axis in range(2))
+    frames, centres = [], []
+    for rows, columns in pieces:
+        top = (rows.min() + rows.max() + 1 - tall) // 2
+        left = (columns.min() + columns.max() + 1 - wide) // 2
+        frames.append(np.zeros((tall, wide, 4), np.uint8))
+        frames[-1][rows - top, columns - left] = pixels[rows, columns]
+        centres.append(((left + wide / 2) / width - 0.5, (top + tall / 2) / height - 0.5))
+    return _sheet(frames, math.ceil(math.sqrt(len(frames)))), tall / height, centres
+
+
+def _fitted(pixels: Pixels, largest: int) -> Pixels:
+    step = math.ceil(max(pixels.shape[:2]) / largest)
+    return np.ascontiguousarray(pixels[::step, ::step])
+
+
+def _sheet(frames: list[Pixels], columns: int) -> Sheet:
+    frames = frames + [np.zeros_like(frames[0])] * (-len(frames) % columns)
+    rows = [np.hstack(frames[first : first + columns]) for first in range(0, len(frames), columns)]
+    sheet = Sheet(np.vstack(rows), (columns, len(rows)))
+    sheet.glare[:] = 0  # it stands in for the target, so its coming is no flash
+    return sheet
