@@ -88,6 +88,11 @@ def test_a_word_chooses_in_any_letter_case_and_the_default_covers_the_rest():
     assert {form.name for form in plain_forms(motor)} == {("creak",), ("second",), ("tap",)}
 
 
+def test_an_accent_matches_however_it_was_typed():
+    motor = Motor(name=By("surface", {"stone": "tap", "mar\u00e9cage": "squelch"}))
+    assert at(motor, surface="MARE\u0301CAGE").name == ("squelch",)
+
+
 def test_a_word_with_no_answer_warns_once_and_takes_the_first(store):
     motor, scope = (
         Motor(name=By("surface", {"wood": "creak"})),

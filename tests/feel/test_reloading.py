@@ -6,6 +6,7 @@ import tomllib
 import numpy as np
 import pytest
 import soundfile
+from PIL import Image
 
 from oomph import Feel, OomphError, Reloaded, ReloadFailed, testing
 from oomph.base.datafile import read_in_steps, read_table
@@ -172,3 +173,20 @@ def test_a_mistake_with_a_parameter_is_refused_with_its_place(tmp_path, right, w
     with pytest.raises(OomphError, match=r"feel\.toml: .*" + message):
         feel.load(path)
     assert (dict(feel.params), "ache" in feel.names) == ({}, False)
+
+
+def test_a_particle_style_comes_from_the_file_and_its_image_is_watched(tmp_path):
+    Image.new("RGBA", (8, 4), "red").save(tmp_path / "leaf.png")
+    (path := tmp_path / "feel.toml").write_text(
+        '[particles.leaves]\nimage = "Leaf.png"\nframes = [2, 1]'
+    )
+    feel = Feel()
+    feel.load(path, watch=True)
+    feel.particles.emit(5, at=(0, 0, 0), style="leaves")
+    assert feel.particles.count == 5
+    (tmp_path / "leaf.png").write_text("half a save")
+    assert "feel.toml: particles.leaves: " in str(until_reloaded(feel).error)
+    path.write_text("")
+    assert until_reloaded(feel) == Reloaded(path)
+    with pytest.raises(OomphError, match="unknown particle style 'leaves'"):
+        feel.particles.emit(5, at=(0, 0, 0), style="leaves")

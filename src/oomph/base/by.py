@@ -4,6 +4,7 @@ import bisect
 import dataclasses
 import itertools
 import math
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -122,8 +123,10 @@ def inputs_of(by: By) -> list[Value]:
 
 
 def word_for(value: Value) -> str:
-    """Words ignore letter case. A number can choose too, and a TOML key is always text."""
-    return value.casefold() if isinstance(value, str) else f"{value:.15g}"
+    """Words ignore letter case and the form of accents. A number can choose too, as its digits."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value.casefold())
+    return f"{value:.15g}"
 
 
 def _from_table(key: str, table: Mapping[Any, Any]) -> By:

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeAlias
 import msgspec
 
 from oomph.base import checks
-from oomph.base.by import By, Value, inputs_of
+from oomph.base.by import By, Value, inputs_of, word_for
 from oomph.base.definition import Definition, bys_in
 from oomph.base.errors import OomphError, hint, warn
 from oomph.base.options import Names, Seconds
@@ -58,7 +58,7 @@ class Parameter(Definition, frozen=True, kw_only=True):
         """A value as the parameter holds it, or an `OomphError`."""
         if self.values:
             for word in self.values:
-                if isinstance(value, str) and word.casefold() == value.casefold():
+                if isinstance(value, str) and word_for(word) == word_for(value):
                     return word
             raise OomphError(f"{name} cannot be {value!r:.80}{hint(value, self.values)}")
         if isinstance(value, str) and not (self.range or self.glide):
@@ -324,7 +324,7 @@ def scope_of(params: Params) -> Scope:
 def check_by(by: By, parameter: Parameter) -> None:
     """Refuses a `By` that its parameter, as declared, could never drive as it is written."""
     if parameter.values:
-        known = {word.casefold() for word in parameter.values}
+        known = set(map(word_for, parameter.values))
         for word in inputs_of(by):
             if not isinstance(word, str):
                 raise OomphError(f"{by.param!r} holds words, so its map must be a table of them")

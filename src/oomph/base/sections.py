@@ -19,7 +19,7 @@ from oomph.base.params import Parameter, ParamStore, check_by, check_name
 from oomph.base.steps import Steps
 
 PROBLEMS_LISTED = 100
-_STEP_PER_TABLE, _STEP_PER_FILE = 40, 300  # microseconds
+_STEP_PER_TABLE = 40  # microseconds
 
 Document: TypeAlias = dict[str, dict[str, Any]]
 """For each section, its tables by name."""
@@ -47,6 +47,8 @@ class Section(NamedTuple):
     """Finds its home in whatever loads the file. With None, its entries are only checked."""
     files: Callable[[Any], Iterable[str]] = lambda _: ()
     """The paths that a definition names, as they are written."""
+    file_step: int = 300
+    """Roughly how many microseconds it takes to prepare each of those."""
     key: Callable[[str], str] = str
     """The name that an entry is kept under."""
     nested: Callable[[Any], Mapping[str, Callable[[Any, str], Any]]] = lambda _: {}
@@ -110,14 +112,13 @@ class Reading:
                     table = yield from read_in_steps(self.path)
                     document = split(table, self._titles, self.noted)
             self._document = document
-            for title in self._sections:
+            for title, section in self._sections.items():
                 for name, entry in document.get(title, {}).items():
-                    files = len(self.files)
+                    before = len(self.files)
                     with self.noted():
                         self._read_entry(title, name, entry)
-                    yield _STEP_PER_TABLE * _tables_in(entry) + _STEP_PER_FILE * (
-                        len(self.files) - files
-                    )
+                    files = len(self.files) - before
+                    yield _STEP_PER_TABLE * _tables_in(entry) + section.file_step * files
             yield from self.review()
 
     def review(self) -> Steps[None]:

@@ -1,6 +1,7 @@
 """The sections that a `Feel` reads from a data file. To add one, give it a line in `SECTIONS`."""
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from oomph.base.convert import convert, from_table
 from oomph.base.errors import OomphError, hint
 from oomph.base.keys import dotted, located
 from oomph.base.sections import PARAMS, Home, Reading, Section
+from oomph.base.space import Space
 from oomph.base.steps import Steps
 from oomph.responses.choreography import Choreography
 from oomph.responses.faults import faults
@@ -18,6 +20,10 @@ from oomph.responses.handler import Handler
 from oomph.responses.profile import Profile, profile_key
 from oomph.responses.response import Response
 from oomph.responses.runtime.library import Library, check_chains
+from oomph.stage.particles.style import ParticleStyle
+from oomph.stage.particles.styles import Styles
+
+_BUILT_IN_STYLES = tuple(Styles(Space.SCREEN))  # a file may write these in any letter case
 
 
 class FeelReading(Reading):
@@ -43,7 +49,7 @@ class FeelReading(Reading):
     def check_need(self, kind: str, name: str) -> None:
         if kind == "bus":
             self._library.check_bus(name)
-        else:
+        elif kind != "style" or name.casefold() not in _BUILT_IN_STYLES:
             super().check_need(kind, name)
 
     def handlers(self, tables: Any, key: str) -> list[Handler]:
@@ -89,6 +95,16 @@ def _sounds(library: Library) -> Home | None:
     )
 
 
+def _particles(library: Library) -> Home:
+    styles = library.styles
+
+    def prepare(name: str, style: ParticleStyle, file: Path) -> Callable[[], None]:
+        ready = styles.prepare(style, file.parent)
+        return lambda: styles.registered.update({name: ready})
+
+    return Home(styles.registered, prepare, built_in=_BUILT_IN_STYLES)
+
+
 def _profiles(library: Library) -> Home:
     def remove(name: str) -> None:
         del library.profiles[name]
@@ -105,6 +121,13 @@ SECTIONS = {
         SoundEntry,
         _sounds,
         lambda entry: [entry.file] if isinstance(entry.file, str) else entry.file,
+    ),
+    "particles": Section(
+        "style",
+        ParticleStyle,
+        _particles,
+        lambda style: [style.image] if style.image else [],
+        file_step=2000,
     ),
     "profiles": Section("profile", Profile, _profiles, key=profile_key),
     "responses": Section(
