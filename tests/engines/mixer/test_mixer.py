@@ -1,7 +1,5 @@
 """The stand-in for pygame.mixer: against the real one, and on rendered samples."""
 
-import importlib
-import io
 import json
 import os
 import subprocess
@@ -12,48 +10,16 @@ import numpy as np
 import pygame
 import pytest
 import soundfile
+from support.stand_in import cut_flac, file_of, left_of, tracker_module
 from support.waves import DECLICK, DELAY, RATE, largest_step, run, settled, tone
 
-import oomph.engines.pygame
 from oomph import Audio, OomphError, Space
 from oomph.engines.pygame import attach
-
-NAME = "oomph.engines.pygame.mixer"
-
-
-@pytest.fixture
-def mixer():
-    """Imported afresh and forgotten, because `attach` shares its Audio once it is imported."""
-    module = importlib.import_module(NAME)
-    yield module
-    module.quit()
-    pygame.quit()
-    del oomph.engines.pygame.mixer
-    for name in [name for name in sys.modules if name.startswith(NAME)]:
-        del sys.modules[name]
-
-
-@pytest.fixture
-def audio(mixer):
-    with Audio.offline(space=Space.SCREEN) as audio:
-        mixer.init(RATE, 32, 1, audio=audio)
-        yield audio
 
 
 @pytest.fixture
 def level(mixer, audio):
     return mixer.Sound(array=np.full(RATE, 0.25, np.float32))
-
-
-def file_of(samples, container="WAV", encoding="FLOAT"):
-    file = io.BytesIO()
-    soundfile.write(file, samples, RATE, encoding, format=container)
-    file.seek(0)
-    return file
-
-
-def left_of(audio, seconds):
-    return run(audio, seconds)[DELAY:, 0]
 
 
 def test_the_same_script_gives_the_same_results_as_pygame(tmp_path):
@@ -64,6 +30,9 @@ def test_the_same_script_gives_the_same_results_as_pygame(tmp_path):
         for _ in range(20):  # one long write overflows the encoder's stack on Windows
             file.write(tone(440, 1, rate=44_100))
     (tmp_path / "text.wav").write_text("This is no sound. " * 20)
+    soundfile.write(tmp_path / "empty.wav", np.zeros(0), 44_100)
+    (tmp_path / "cut.flac").write_bytes(cut_flac())
+    (tmp_path / "song.mod").write_bytes(tracker_module())
     script = Path(__file__).with_name("script.py")
     options = {"cwd": tmp_path, "stdout": subprocess.PIPE, "text": True}
     runs = [
@@ -173,7 +142,7 @@ def test_a_queued_sound_waits_through_a_pause_and_is_dropped_by_stop(mixer, audi
 def test_music_repeats_seeks_and_counts_its_time(mixer, audio):
     ramp = np.linspace(0, 0.5, RATE, endpoint=False)
     mixer.music.load(file_of(ramp, "FLAC", "PCM_24"))
-    mixer.music.play(loops=1, start=0.5)
+    mixer.music.play(loops=2, start=0.5)
     assert left_of(audio, 0.6)[[0, RATE // 2]] == pytest.approx([0.25, 0], abs=1e-4)
     mixer.music.pause()
     run(audio, 1)

@@ -164,7 +164,7 @@ def _panda3d_files_called(core: Any, name: str) -> Iterator[File]:
 def _of_ursina(audio: Any) -> Clip | File:
     if not audio.clip:
         raise OomphError(f"the Ursina Audio {audio.name!r} has no clip")
-    return _in_ursina(sys.modules["ursina.application"], audio.name) or _of_panda3d(audio.clip)
+    return in_ursina(sys.modules["ursina.application"], audio.name) or _of_panda3d(audio.clip)
 
 
 def _in_arcade(resources: Any, name: str) -> File | None:
@@ -186,7 +186,8 @@ def _in_pyglet(resource: Any, name: str) -> File | None:
         return None
 
 
-def _in_ursina(application: Any, name: str) -> File | None:
+def in_ursina(application: Any, name: str) -> Path | None:
+    """The file that Ursina finds for a name, anywhere below its folders of assets."""
     if not name or Path(name).anchor:
         return None
     for folder in application.asset_folder, application.internal_audio_folder:
@@ -220,9 +221,7 @@ _READERS = {
 }
 _FINDERS: dict[str, Callable[[Any, str], File | None]] = {
     "arcade.resources": _in_arcade,
-    "ursina.application": _in_ursina,
+    "ursina.application": in_ursina,
     "panda3d.core": _in_panda3d,
     "pyglet.resource": _in_pyglet,
 }
-
-PygameSound = EngineSound

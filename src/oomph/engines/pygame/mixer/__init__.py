@@ -1,19 +1,23 @@
 """A stand-in for `pygame.mixer`: `from oomph.engines.pygame import mixer`.
 
 It plays through an oomph `Audio`, which `get_audio` returns, and the game need not call `update`.
-As in pygame, times are in milliseconds and failures raise `pygame.error`.
+As in pygame, times are in milliseconds and failures raise `pygame.error`. `install` puts it in
+pygame's place. Start reading at `sound`; each channel is a `Player` of `engines.common`.
 """
 
 import operator
-from importlib import import_module
+import sys
 
 import pygame
 
 from oomph.audio.audio import Audio
+from oomph.audio.sounds.engine_sounds import pygame_mixer
+from oomph.base.space import Space
+from oomph.engines.common.sound_swap import swap
 from oomph.engines.pygame.mixer import music
-from oomph.engines.pygame.mixer._deck import host
-from oomph.engines.pygame.mixer._pcm import Format
-from oomph.engines.pygame.mixer._sound import Channel, Sound
+from oomph.engines.pygame.mixer.deck import REAL_MIXER, host, state
+from oomph.engines.pygame.mixer.pcm import Format
+from oomph.engines.pygame.mixer.sound import Channel, Sound
 
 __all__ = [
     "Channel",
@@ -30,6 +34,7 @@ __all__ = [
     "get_sdl_mixer_version",
     "get_soundfont",
     "init",
+    "install",
     "music",
     "pause",
     "pre_init",
@@ -42,6 +47,36 @@ __all__ = [
 ]
 
 ChannelType, SoundType = Channel, Sound
+__wrapped__ = REAL_MIXER
+
+
+def install() -> None:
+    """Makes every way of reaching pygame's mixer reach this one, in modules already loaded too.
+
+    That covers `pygame.Sound`, `pygame.mixer_music`, `pygame.sndarray` and Pygame Zero. Sounds that
+    were made earlier stay pygame's own. Calling it twice is harmless.
+    """
+    this = sys.modules[__name__]
+    if sys.modules["pygame.mixer"] is this:
+        return
+    was_open = REAL_MIXER.get_init()
+    if state.format is None:
+        with pygame_mixer() as real:  # which alone knows what its `pre_init` was given
+            state.format = Format().changed(*real.get_init())
+    if was_open:
+        pygame.register_quit(REAL_MIXER.quit)  # `pygame.quit` will no longer find it
+        if state.started is None:
+            init()
+            set_num_channels(REAL_MIXER.get_num_channels())
+    sys.modules["pygame.mixer"], sys.modules["pygame.mixer_music"] = this, music
+    pairs: list[tuple[object, object]] = []
+    for theirs, ours in (REAL_MIXER, this), (REAL_MIXER.music, music):
+        shared = [name for name in ours.__all__ if hasattr(theirs, name)]
+        pairs += [
+            (theirs, ours),
+            *((getattr(theirs, name), getattr(ours, name)) for name in shared),
+        ]
+    swap(pairs)
 
 
 def pre_init(
@@ -53,7 +88,7 @@ def pre_init(
     allowedchanges: int = -1,
 ) -> None:
     """Sets the defaults of `init`. 0 stands for 44,100 Hz, signed 16 bits and stereo."""
-    host.format, host.device = Format().changed(frequency, size, channels), devicename
+    state.format, state.device = Format().changed(frequency, size, channels), devicename
 
 
 def init(
@@ -72,72 +107,81 @@ def init(
     The format is that of raw samples, in `Sound(buffer=)` and `get_raw`. oomph chooses the
     device's format and buffer, so `buffer` and `allowedchanges` are there only for old callers.
     """
-    host.start(host.format.changed(frequency, size, channels), devicename or host.device, audio)
+    raw_format = (state.format or Format()).changed(frequency, size, channels)
+    state.start(raw_format, devicename or state.device, audio)
 
 
 def quit() -> None:
     """Stops everything. The device closes too, unless the game or a `Feel` shares the `Audio`."""
-    host.stop()
+    state.stop()
 
 
 def get_init() -> tuple[int, int, int] | None:
     """The frequency, size and channels of raw samples, or None if the mixer has not started."""
-    deck = host.running()
+    deck = state.running()
     return deck.format.reported() if deck else None
 
 
 def get_audio() -> Audio:
     """The `Audio` that it plays through, for buses, reverb and the rest."""
-    return host.share()
+    return host.pin(host.start(Space.SCREEN, None if host.audio else state.device))
 
 
 def get_driver() -> str:
-    host.deck()
+    """Always "oomph"."""
+    state.deck()
     return "oomph"
 
 
 def stop() -> None:
-    for player in host.deck().channels:
+    """Stops every channel, but not the music."""
+    for player in state.deck().channels:
         player.stop()
 
 
 def pause() -> None:
-    for player in host.deck().channels:
+    """Pauses every channel, but not the music."""
+    for player in state.deck().channels:
         player.set_paused(True)
 
 
 def unpause() -> None:
-    for player in host.deck().channels:
+    """Lets every channel go on."""
+    for player in state.deck().channels:
         player.set_paused(False)
 
 
 def fadeout(time: int, /) -> None:
-    for player in host.deck().channels:
+    """Fades every channel out, over `time` milliseconds."""
+    for player in state.deck().channels:
         player.fade_out(time / 1000)
 
 
 def get_busy() -> bool:
-    return host.started is not None and any(player.playing() for player in host.started.channels)
+    """Whether any channel has a sound."""
+    return state.started is not None and any(player.playing() for player in state.started.channels)
 
 
 def set_num_channels(count: int, /) -> None:
-    host.deck().resize(max(operator.index(count), 0))
+    """How many Sounds can play at once: 8 at first. Channels that are removed stop."""
+    state.deck().resize(max(operator.index(count), 0))
 
 
 def get_num_channels() -> int:
-    return len(host.deck().channels)
+    """How many Sounds can play at once."""
+    return len(state.deck().channels)
 
 
 def set_reserved(count: int, /) -> int:
     """Keeps the first channels from `Sound.play`, and returns how many that is."""
-    deck = host.deck()
+    deck = state.deck()
     deck.reserved = min(max(operator.index(count), 0), len(deck.channels))
     return deck.reserved
 
 
 def find_channel(force: bool = False) -> Channel | None:
     """An idle channel, reserved or not. With `force`, else the one that has played longest."""
-    deck = host.deck()
+    deck = state.deck()
     index = deck.idle_channel(0)
     if index is None and force and deck.channels:
         index = min(range(len(deck.channels)), key=lambda each: deck.channels[each].began)
@@ -145,16 +189,17 @@ def find_channel(force: bool = False) -> Channel | None:
 
 
 def get_sdl_mixer_version(linked: bool = True) -> tuple[int, int, int]:
-    """pygame's own answer. The stand-in does not use SDL_mixer."""
-    # By its full name, since a game may have set `pygame.mixer` to this module.
-    version: tuple[int, int, int] = import_module("pygame.mixer").get_sdl_mixer_version(linked)
+    """pygame's own answer. The stand-in uses SDL_mixer only to decode the rarer formats."""
+    version: tuple[int, int, int] = REAL_MIXER.get_sdl_mixer_version(linked)
     return version
 
 
-def get_soundfont() -> None:
-    """Always None: oomph plays no MIDI."""
+def get_soundfont() -> str | None:
+    """The files that pygame renders MIDI with."""
+    paths: str | None = state.deck().real_mixer().get_soundfont()
+    return paths
 
 
 def set_soundfont(path: str | None = None, /) -> None:
-    if path:
-        raise pygame.error("oomph plays no MIDI, so it takes no soundfont")
+    """Sets the files that pygame renders MIDI with, with semicolons between them."""
+    state.deck().real_mixer().set_soundfont(path)

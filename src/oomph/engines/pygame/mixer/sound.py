@@ -1,26 +1,32 @@
 """`Sound` and `Channel`, with the arguments, results and errors of pygame's."""
 
-import copy
 import math
 import operator
 import os
 from typing import Any, Self
 
 import pygame
-from numpy.typing import NDArray
 
 from oomph.audio.audio import parts_of
-from oomph.audio.mixing.connection import LONGEST_TIME
-from oomph.audio.sounds import sound as banked
 from oomph.audio.sounds.clip import Clip
-from oomph.audio.sounds.engine_sounds import contents_of as clip_of
-from oomph.audio.sounds.engine_sounds import is_engine_sound as is_pygame_sound
+from oomph.audio.sounds.sound import FASTEST, SLOWEST
 from oomph.base import checks
-from oomph.engines.pygame.mixer._deck import Deck, as_pygame_error, host, open_clip
-from oomph.engines.pygame.mixer._player import Player, Track, quantised_volume
+from oomph.base.errors import OomphError
+from oomph.engines.common.sound_player import Player
+from oomph.engines.common.sound_track import Track
+from oomph.engines.pygame.mixer.deck import (
+    REAL_MIXER,
+    Deck,
+    as_pygame_error,
+    host,
+    poster_of,
+    quantised_volume,
+    seconds_of,
+    state,
+)
+from oomph.engines.pygame.mixer.files import clip_of_real, load_clip
+from oomph.engines.pygame.mixer.samples import Samples
 
-# pygame loops all of a Sound, whatever loop points its file has.
-_OPTIONS = banked.SoundOptions(stream=False, loop_start=0, loop_end=LONGEST_TIME)
 _LONGEST_PATH = 4096
 
 
@@ -31,23 +37,24 @@ class Sound:
         if len(given) + len(named) != 1:
             raise TypeError("Sound takes either 1 positional or 1 keyword argument")
         kind, source = named.popitem() if named else (_kind_of(given[0]), given[0])
-        self._format = raw_format = host.deck().format
-        self._volume = 1.0
-        self._raw: NDArray[Any] | None = None
-        self._oomph_clip: Clip | None = None  # None if it has no samples
-        self._playable: tuple[object, banked.Sound] | None = None
+        deck = state.deck()
+        clip = raw = None
         if kind not in ("file", "buffer", "array"):
             raise TypeError(f"Unrecognized keyword argument {kind!r}")
+        if isinstance(source, Sound):
+            self._held = source._samples.copy()
+            self._held.volume = 1.0
+            return
+        if isinstance(source, REAL_MIXER.Sound):
+            clip = clip_of_real(source)
+        elif kind == "file":
+            clip = load_clip(deck, source)
+        elif kind == "array":
+            raw = deck.format.of_array(source)
+        else:
+            raw = deck.format.of_buffer(_buffer(source, named=not given))
         with as_pygame_error():
-            if is_pygame_sound(source):
-                self._oomph_clip = clip_of(source) if source.get_length() else None
-            elif kind == "file":
-                self._oomph_clip = open_clip(source)
-                self._oomph_clip.load()
-            else:
-                raw = (raw_format.of_array if kind == "array" else raw_format.of_buffer)(source)
-                if len(raw):
-                    self._oomph_clip = Clip.of_array(raw, raw_format.frequency, f"the {kind}")
+            self._held = Samples(deck.format, clip, raw)
 
     def play(
         self,
@@ -59,7 +66,7 @@ class Sound:
         bus: str | None = None,
     ) -> "Channel | None":
         """Plays on an idle channel, or returns None. `speed` changes its pitch; `bus` is "sfx"."""
-        deck = host.deck()
+        deck = state.deck()
         with parts_of(deck.audio).connection.lock:
             track = self._track(deck, loops, maxtime, fade_ms, bus)
             index = deck.idle_channel(deck.reserved)
@@ -69,72 +76,94 @@ class Sound:
             return Channel(index) if _play(deck, deck.channels[index], track, speed) else None
 
     def stop(self) -> None:
+        """Stops it on every channel."""
         for player in self._players():
             player.stop()
 
     def fadeout(self, time: int, /) -> None:
+        """Fades it out on every channel, over `time` milliseconds."""
         for player in self._players():
             player.fade_out(time / 1000)
 
     def set_volume(self, value: float, /) -> None:
-        self._volume = quantised_volume(value, self._volume)
-        for player in host.deck().channels:
+        """From 0 to 1, for its plays now and later."""
+        samples, channels = self._samples, state.deck().channels
+        samples.volume = quantised_volume(value, samples.volume)
+        for player in channels:
             if any(track and track.source is self for track in (player.track, player.queued)):
                 player.apply_volume()
 
     def get_volume(self) -> float:
-        return self._volume
+        """From 0 to 1, in 128ths."""
+        return self._samples.volume
 
     def get_num_channels(self) -> int:
+        """How many channels are playing it."""
         return len(self._players())
 
     def get_length(self) -> float:
         """Seconds."""
-        return self._oomph_clip.duration(exact=True) if self._oomph_clip else 0.0
+        return self._samples.seconds()
 
     def get_raw(self) -> bytes:
         """The samples, in the format that the mixer had when this was made."""
-        return self._samples().tobytes()
+        return self._samples.raw().tobytes()
 
     def copy(self) -> Self:
-        return copy.copy(self)
+        """Another Sound, with samples and a volume of its own."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._held = self._samples.copy()
+        return twin
 
-    __bytes__ = get_raw
+    __bytes__, __copy__ = get_raw, copy
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
-        return self._samples().__array_interface__
+        raw = self._samples.lend()
+        host.wake()
+        return {**raw.__array_interface__, "strides": raw.strides}
 
     def __buffer__(self, flags: int) -> memoryview:
-        return self._samples().data
+        raw = self._samples.lend()
+        host.wake()
+        return raw.data
 
-    def __oomph__(self) -> tuple[Clip | None, float]:
-        return self._oomph_clip, self._volume
+    def __oomph__(self) -> tuple[Clip, float]:
+        samples = self._samples
+        if samples.empty or samples.clip is None:
+            raise OomphError("the pygame Sound has no samples")
+        samples.refresh()
+        return samples.clip, samples.volume
 
-    def _samples(self) -> NDArray[Any]:
-        if self._raw is None:
-            clip, raw_format = self._oomph_clip, self._format
-            self._raw = raw_format.of_clip(clip) if clip else raw_format.of_buffer(b"")
-            self._raw.flags.writeable = False  # a change would not be heard
-        return self._raw
+    @property
+    def _samples_address(self) -> int:
+        """pygame's name for it, which games that write samples through ctypes use."""
+        state.deck()
+        address: int = self.__array_interface__["data"][0]
+        return address
+
+    @property
+    def _samples(self) -> Samples:
+        try:
+            return self._held
+        except AttributeError:
+            raise RuntimeError("this subclass of Sound has not called Sound.__init__") from None
 
     def _players(self) -> list[Player]:
-        players = host.deck().channels
+        players = state.deck().channels
         return [each for each in players if (track := each.playing()) and track.source is self]
 
     def _track(
         self, deck: Deck, loops: int = 0, maxtime: int = 0, fade_ms: int = 0, bus: str | None = None
     ) -> Track | None:
-        loops, clip, bank = operator.index(loops), self._oomph_clip, parts_of(deck.audio).bank
-        if clip is None:
+        repeats = operator.index(loops)
+        if self._samples.empty:
             return None
         if bus is not None:
             parts_of(deck.audio).buses.get(bus)
-        if self._playable is None or self._playable[0] is not bank:
-            name = clip.path.name if clip.path else "pygame Sound"
-            self._playable = bank, bank.sound(name, [clip], _OPTIONS)
         limit, fade_in = seconds_of("maxtime", maxtime), seconds_of("fade_ms", fade_ms)
-        return Track(self, self._playable[1], clip.frames or 0, loops, limit, fade_in, bus=bus)
+        return Track(self._samples, self, repeats, limit, fade_in, bus=bus)
 
 
 class Channel:
@@ -142,11 +171,12 @@ class Channel:
 
     def __init__(self, id: int) -> None:
         self._id = operator.index(id)
-        if not 0 <= self._id < len(host.deck().channels):
+        if not 0 <= self._id < len(state.deck().channels):
             raise IndexError("invalid channel index")
 
     @property
     def id(self) -> int:
+        """Its number."""
         return self._id
 
     def play(
@@ -160,14 +190,14 @@ class Channel:
         bus: str | None = None,
     ) -> None:
         """Replaces what is playing or queued. `speed` changes its pitch; `bus` is "sfx"."""
-        deck = host.deck()
+        deck = state.deck()
         track = _own(Sound)._track(deck, loops, maxtime, fade_ms, bus)
         if track and self._id < len(deck.channels):
             _play(deck, self._player, track, speed)
 
     def queue(self, sound: Sound, /) -> None:
         """Plays it, with no gap, when the current sound ends; at once if there is none."""
-        deck, player = host.deck(), self._player
+        deck, player = state.deck(), self._player
         with parts_of(deck.audio).connection.lock:
             if current := player.playing():
                 player.queue(_own(sound)._track(deck, bus=current.bus))
@@ -175,15 +205,19 @@ class Channel:
                 self.play(sound)
 
     def stop(self) -> None:
+        """Stops its sound, and drops what is queued."""
         self._player.stop()
 
     def pause(self) -> None:
+        """Holds its sound's place."""
         self._player.set_paused(True)
 
     def unpause(self) -> None:
+        """Goes on from a pause."""
         self._player.set_paused(False)
 
     def fadeout(self, time: int, /) -> None:
+        """Fades out over `time` milliseconds. What is queued then plays."""
         self._player.fade_out(time / 1000)
 
     def set_volume(self, value: float, right: float | None = None, /) -> None:
@@ -197,10 +231,13 @@ class Channel:
         player.apply_volume()
 
     def get_volume(self) -> float:
+        """From 0 to 1, in 128ths."""
         return self._player.volume
 
     def set_source_location(self, angle: float, distance: float, /) -> None:
         """`angle` is degrees clockwise from straight ahead. At `distance` 255 it is silent."""
+        if not hasattr(angle, "__float__"):
+            raise TypeError(f"must be real number, not {type(angle).__name__}")
         if not 0 <= distance < 256:
             raise ValueError("distance out of range, expected (0, 255)")
         angle, gain = checks.number("angle", angle) % 360, 1 - math.floor(distance) / 255
@@ -216,43 +253,59 @@ class Channel:
         self._player.set_speed(speed)
 
     def get_busy(self) -> bool:
+        """Whether it has a sound, playing or paused."""
         return self._player.playing() is not None
 
     def get_sound(self) -> Sound | None:
+        """The sound that it is playing."""
         track = self._player.playing()
         return track.source if track else None
 
     def get_queue(self) -> Sound | None:
+        """The sound that is to follow."""
         player = self._player
         player.tend()
         track = player.queued
         return track.source if track else None
 
     def set_endevent(self, type: int = pygame.NOEVENT, /) -> None:
-        self._player.set_end_event(operator.index(type))
+        """The type of event to post whenever its sound ends. With none, it posts nothing."""
+        state.deck().end_events[self._id] = event_type = operator.index(type)
+        self._player.set_on_end(poster_of(event_type, code=self._id))
 
     def get_endevent(self) -> int:
-        return self._player.end_event
+        """The type that `set_endevent` was given."""
+        return state.deck().end_events.get(self._id, pygame.NOEVENT)
 
     @property
     def _player(self) -> Player:
-        deck = host.deck()
+        deck = state.deck()
         # A channel that `set_num_channels` has removed is idle for good.
         exists = self._id < len(deck.channels)
-        return deck.channels[self._id] if exists else Player(deck.audio, lambda: None)
-
-
-def seconds_of(name: str, milliseconds: float) -> float:
-    return min(max(checks.number(name, milliseconds), 0.0) / 1000, LONGEST_TIME)
+        return deck.channels[self._id] if exists else Player(host, deck.audio)
 
 
 def _play(deck: Deck, player: Player, track: Track, speed: float) -> bool:
     with parts_of(deck.audio).connection.lock:
-        speed = checks.number("speed", speed, banked.SLOWEST, banked.FASTEST)
+        speed = checks.number("speed", speed, SLOWEST, FASTEST)
         player.queue(None)
+        if player.playing():  # pygame's panning ends with the sound that it was set on
+            player.sides = 1.0, 1.0
         player.speed = speed
         deck.make_room()
         return player.play(track)
+
+
+def _buffer(source: Any, *, named: bool) -> memoryview:
+    if isinstance(source, str):
+        raise TypeError("Unicode object not allowed as buffer object")
+    try:
+        return memoryview(source)
+    except TypeError:
+        kind = type(source).__name__
+        if named:
+            raise TypeError(f"Expected object with buffer interface: got a {kind}") from None
+        raise TypeError(f"Unrecognized argument (type {kind})") from None
 
 
 def _kind_of(source: Any) -> str:
@@ -265,10 +318,10 @@ def _kind_of(source: Any) -> str:
 
 
 def _own(sound: Any) -> Sound:
-    """`pygame.sndarray.make_sound` gives one of pygame's own, which needs converting."""
+    """One of pygame's own Sounds is converted."""
     if isinstance(sound, Sound):
         return sound
-    if not is_pygame_sound(sound):
+    if not isinstance(sound, REAL_MIXER.Sound):
         raise TypeError(f"the argument must be a Sound, not {type(sound).__name__}")
     converted = Sound(sound)
     converted.set_volume(sound.get_volume())

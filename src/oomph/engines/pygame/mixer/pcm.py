@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode.samples import tame
 
 _TYPES = {8: "u1", -8: "i1", 16: "u2", -16: "i2", 32: "f4"}
 _PADDING = 4_096  # frames of silence, so that a sound's end does not wrap round to its start
@@ -40,7 +41,7 @@ class Format(NamedTuple):
         return np.dtype(_TYPES[self.size])
 
     def of_buffer(self, buffer: Any) -> NDArray[Any]:
-        data = memoryview(buffer).tobytes()
+        data = bytearray(memoryview(buffer))
         frames = len(data) // (self.dtype.itemsize * self.channels)
         return self._shaped(np.frombuffer(data, self.dtype, frames * self.channels))
 
@@ -72,6 +73,14 @@ class Format(NamedTuple):
         if self.channels == 1:
             return self._quantised(samples.mean(axis=1))
         return self._quantised(np.broadcast_to(samples, (len(samples), 2)))
+
+    def as_floats(self, raw: NDArray[Any]) -> NDArray[np.float32]:
+        """Channels by frames, from −1 to 1."""
+        samples = raw.reshape(len(raw), -1).T.astype(np.float32)
+        if self.size == 32:
+            return tame(samples)
+        half = np.float32(2 ** (abs(self.size) - 1))
+        return samples / half - np.float32(self.size > 0)
 
     def _shaped(self, samples: NDArray[Any]) -> NDArray[Any]:
         return samples.reshape(-1, 2) if self.channels == 2 else samples

@@ -1,0 +1,77 @@
+"""What a stand-in plays. None of it belongs to one `Audio`, so it can move to another."""
+
+import functools
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from oomph.audio.mixing.connection import LONGEST_TIME
+from oomph.audio.sounds.bank import Bank
+from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode.formats import identify, opened
+from oomph.audio.sounds.sound import Sound, SoundOptions
+
+SILENCE = Clip.of_array([0.0] * 64, 48_000, "silence")
+
+
+class Playable:
+    """A clip, at the volume that the game has set on its sound."""
+
+    def __init__(
+        self, name: str, clip: Clip | None, *, stream: bool | None, tagged_loop: bool = False
+    ) -> None:
+        """With `tagged_loop`, an endless play keeps to the loop points in the file."""
+        self.name, self.volume = name, 1.0
+        self.clip = clip
+        """None while it is being decoded. A play waits for it, in silence."""
+        self._stream, self._tagged_loop = stream, tagged_loop
+        self._made: tuple[object, Sound] | None = None
+
+    def sound(self, bank: Bank, *, endless: bool) -> Sound:
+        clip, tagged = self.clip or SILENCE, endless and self._tagged_loop
+        if self._made is None or self._made[0] != (bank, clip, tagged):
+            start, end = (None, None) if tagged else (0, LONGEST_TIME)
+            stream = self._stream if clip.file else False
+            options = SoundOptions(stream=stream, loop_start=start, loop_end=end)
+            self._made = (bank, clip, tagged), bank.sound(self.name, [clip], options)
+        return self._made[1]
+
+    def frames(self) -> int:
+        """Of one pass. It reads the whole of an MP3, whose header only estimates that."""
+        clip = self.clip or SILENCE
+        if clip.frames is not None:
+            return clip.frames
+        with opened(clip.file, clip.label) as file:
+            estimated = identify(file, clip.label) == "MP3"
+        return round(clip.duration(exact=estimated) * clip.sample_rate)
+
+    def refresh(self, frame: int = 0, seconds: float | None = None) -> None:
+        """A subclass whose samples the game can edit brings them up to date: some, or all."""
+
+    @property
+    def editable(self) -> bool:
+        return False
+
+
+class Track(NamedTuple):
+    """One play of a sound. Times are seconds."""
+
+    playable: Playable
+    source: Any = None
+    """The game's own object for it."""
+    repeats: int = 0
+    """After the first pass. Below 0, it loops for ever."""
+    limit: float = 0.0
+    fade_in: float = 0.0
+    offset: float = 0.0
+    bus: str | None = None
+
+
+def clip_at(path: Path) -> Clip:
+    """Games load a file again for each play, so the latest few are remembered."""
+    status = path.stat()
+    return _clip_at(path.absolute(), status.st_mtime_ns, status.st_size)
+
+
+@functools.lru_cache(64)
+def _clip_at(path: Path, *version: int) -> Clip:
+    return Clip.of_file(path, repr(path.name))

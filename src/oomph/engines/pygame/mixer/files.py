@@ -1,0 +1,104 @@
+"""Opens whatever pygame opens. A file that oomph cannot decode goes to pygame's own decoder."""
+
+import io
+import os
+import threading
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from oomph.audio.audio import parts_of
+from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode import open_reader
+from oomph.audio.sounds.engine_sounds import File, contents_of, decoded_by_pygame
+from oomph.base.datafile import find_file
+from oomph.base.errors import OomphError, warn
+from oomph.engines.common.sound_track import SILENCE, Playable
+from oomph.engines.pygame.mixer.deck import Deck, as_pygame_error
+
+_FIRST_BLOCK = 4_096  # frames: good headers do not mean that the samples can be read
+
+
+class Song(Playable):
+    """A file of music. It is streamed, unless pygame has to decode it."""
+
+    def __init__(self, deck: Deck, given: Any, namehint: str = "") -> None:
+        self.file, self.label = _read(given)
+        name = self.file.name if isinstance(self.file, Path) else "music"
+        super().__init__(name, None, stream=True, tagged_loop=True)
+        self._begun = False
+        try:
+            with closing(open_reader(self.file, self.label)) as reader:
+                reader.read(_FIRST_BLOCK)
+            self.clip = Clip.of_file(self.file, self.label)
+        except OomphError as trouble:
+            music = deck.real_mixer().music
+            try:
+                music.load(self.for_pygame(), *filter(None, [namehint]))
+            except pygame.error as error:
+                raise _refusal(trouble, error) from trouble
+            music.unload()
+
+    def for_pygame(self) -> Path | io.BytesIO:
+        return _for_pygame(self.file)
+
+    def prepare(self, deck: Deck) -> None:
+        """A long module takes a second to decode, so that is done on a thread."""
+        if self.clip or self._begun:
+            return
+        self._begun = True
+        if parts_of(deck.audio).connection.offline:
+            self._decode()
+        else:
+            thread = threading.Thread(target=self._decode, name="oomph pygame decoder", daemon=True)
+            deck.decoders = [*filter(threading.Thread.is_alive, deck.decoders), thread]
+            thread.start()
+
+    def _decode(self) -> None:
+        clip = decoded_by_pygame(self.file)
+        self.clip = clip or Clip.of_array(SILENCE.load().T, SILENCE.sample_rate, self.label)
+        if clip is None:
+            warn(f"{self.label} was skipped: it has no samples, or too many to hold in memory")
+
+
+def load_clip(deck: Deck, given: Any) -> Clip | None:
+    """Decodes a path or an open file. None if it has no samples."""
+    file, label = _read(given)
+    try:
+        clip = Clip.of_file(file, label)
+        clip.load()
+    except OomphError as trouble:
+        try:
+            sound = deck.real_mixer().Sound(file=_for_pygame(file))
+        except pygame.error as error:
+            raise _refusal(trouble, error) from trouble
+        return clip_of_real(sound)
+    return clip
+
+
+def clip_of_real(sound: Any) -> Clip | None:
+    """The samples of one of pygame's own Sounds, or None if it has none."""
+    with as_pygame_error():
+        clip = contents_of(sound) if sound.get_length() else None
+    assert clip is None or isinstance(clip, Clip)
+    return clip
+
+
+def _read(given: Any) -> tuple[File, str]:
+    if hasattr(given, "read"):
+        return bytes(given.read()), "the file"
+    written = os.fsdecode(given)
+    try:
+        return find_file(Path(), written).absolute(), repr(written)
+    except OomphError as error:
+        raise FileNotFoundError(str(error)) from None
+
+
+def _for_pygame(file: File) -> Path | io.BytesIO:
+    return file if isinstance(file, Path) else io.BytesIO(file)
+
+
+def _refusal(ours: OomphError, theirs: pygame.error) -> pygame.error:
+    return pygame.error(f"{ours} (pygame cannot open it either: {theirs})")
