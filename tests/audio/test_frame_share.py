@@ -5,6 +5,7 @@ import pytest
 from support.waves import RATE, events_of, rms, run, tone
 
 from oomph import Audio, PathOcclusion, Reverb, SoundEnded, Space, TileGrid
+from oomph.audio.spatial.occlusion import tile_router
 
 LISTENER, BEHIND = (30.5, 40.5), (50.5, 40.5)
 
@@ -31,21 +32,21 @@ def loudness(audio, seconds):
 @pytest.fixture
 def searched(monkeypatch):
     """Holds an item for each tile that A* looks at."""
-    from pathfinding.finder.a_star import AStarFinder
-
-    tiles, check = [], AStarFinder.check_neighbors
-    monkeypatch.setattr(AStarFinder, "check_neighbors", lambda *a: tiles.append(0) or check(*a))
+    tiles, find = [], tile_router.find_route
+    monkeypatch.setattr(
+        tile_router, "find_route", lambda *a: (tiles.append(0) or s for s in find(*a))
+    )
     return tiles
 
 
 @pytest.mark.parametrize("dt", [1 / 60, 0.5])
 def test_no_frame_searches_more_for_more_sounds_or_a_longer_frame(level, searched, dt):
     audio = scene(TileGrid(level, tile_size=1).routes(), sounds=40)
-    assert len(searched) <= 150 + 40 * 8
+    assert len(searched) <= 128 + 40 * 8
     for _ in range(20):
         searched.clear()
         audio.update(dt)
-        assert len(searched) <= 160
+        assert len(searched) <= 136
     assert searched
 
 

@@ -258,15 +258,31 @@ def test_panda3d_masks_choose_what_blocks():
     assert Panda3DOcclusion(scene)(*ends) == 0
 
 
-def test_line_of_sight_needs_no_other_library_and_routes_say_what_they_need():
+def test_a_tile_grid_needs_no_other_library():
     program = """
 import sys
-sys.modules.update(pathfinding=None, pymunk=None, panda3d=None)
+sys.modules.update(pymunk=None, panda3d=None)
 import oomph
 grid = oomph.TileGrid([".#."], tile_size=1)
-print(grid((0, 0), (2, 0)))
-grid.routes()
+print(grid((0, 0), (2, 0)), grid.routes()((0, 0), (2, 0)))
 """
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert ran.stdout.strip() == "1.0"
-    assert "oomph[grid]" in ran.stderr.splitlines()[-1]
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "1.0 1.0\n"
+
+
+@given(st.integers(0, 2**32))
+def test_a_route_exists_where_a_flood_reaches_and_is_no_longer_than_its_steps(seed):
+    chance = np.random.default_rng(seed)
+    tiles = chance.random((12, 12)) < 0.35
+    tiles[0, 0] = tiles[11, 11] = False
+    steps, edge, reached = 0, {(0, 0)}, {(0, 0)}
+    while edge and (11, 11) not in reached:
+        beside = {
+            (x + dx, y + dy) for x, y in edge for dx, dy in [(0, 1), (1, 0), (0, -1), (-1, 0)]
+        }
+        edge = {(x, y) for x, y in beside - reached if 0 <= x < 12 > y >= 0 and not tiles[y, x]}
+        steps, reached = steps + 1, reached | edge
+    amount = TileGrid(tiles, tile_size=10).routes()(tile(0, 0), tile(11, 11))
+    if (11, 11) in reached:
+        assert amount <= steps / (11 * 2**0.5) - 1 + 1e-9
+    else:
+        assert amount == 1

@@ -11,7 +11,7 @@ from support.needs import ROOT, program
 from support.pulse import wait_until
 
 VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
-LIBRARIES = ["colorama", "hypothesis", "panda3d", "pathfinding", "pillow", "pygame-ce", "pymunk"]
+LIBRARIES = ["colorama", "hypothesis", "panda3d", "pillow", "pygame-ce", "pymunk"]
 LIBRARIES += ["pytest", "scipy", "websockets"]
 LIBRARIES += ["jsonschema<4.18"]  # later ones need rpds, which does not load in Wine 8
 # The `oomph` command needs pydantic-core, which does not load in Wine 8.

@@ -51,6 +51,7 @@ class Stream:
         self._reader: Reader | None = None
         self._short_loop: Samples | None = None
         self._finished = False
+        self._started_at = time.monotonic()
         self._ends_in_a_row = 0
         self._thread: threading.Thread | None = None
 
@@ -86,6 +87,7 @@ class Stream:
 
     def help_if_low(self, *, stalled: bool) -> None:
         """A game that hogs the GIL starves the thread, but it has the GIL to do the work itself."""
+        stalled = stalled and time.monotonic() - self._started_at > _STALL_SECONDS
         low = min(_LOW_SECONDS * self.rate, self.capacity / 2) if stalled else self._piece / 2
         if self._finished or (ahead := self.ahead()) >= low:
             return

@@ -12,7 +12,7 @@ from oomph.base.space import Position, to_point
 Provider: TypeAlias = Callable[[Coordinates, Coordinates], float]
 Route: TypeAlias = Iterable[Position] | float | None
 
-_UNKNOWN_WORK = 100  # in tiles: what a call of the game's route finder is taken to cost
+_UNKNOWN_WORK = 64  # in tiles: what a call of the game's route finder is taken to cost
 
 
 class RayOcclusion:

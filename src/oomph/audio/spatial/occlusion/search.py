@@ -1,52 +1,54 @@
-"""A* from the `pathfinding` package, which is an extra. Import this module late.
+"""A* on a grid with no edges, one tile at a time, so that a search can be put down.
 
-Its own grid makes a node for every tile and resets them all before each search. This one makes
-only the nodes that a search reaches. Its `find_path` cannot be put down, so the loop is here.
+A tile is a complex number, column + row × j. That makes steps and distances single operations, and
+a search of thousands of tiles gives the cycle collector nothing to look through.
 """
 
-import functools
+import heapq
+import math
 from collections.abc import Callable, Iterator
-from typing import Any
 
-from pathfinding.core.diagonal_movement import DiagonalMovement
-from pathfinding.core.grid import Grid
-from pathfinding.core.heap import SimpleHeap
-from pathfinding.core.node import GridNode
-from pathfinding.finder.a_star import AStarFinder
-
-from oomph.audio.spatial.occlusion.tile_map import Cell
-
-_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
-_CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
+_DIAGONAL = math.sqrt(2)
+# A step, its length, and the two tiles that a diagonal passes between, which come earlier here.
+_MOVES = (
+    *((side, 1.0, 0j, 0j) for side in (-1j, 1 + 0j, 1j, -1 + 0j)),
+    *((x + y, _DIAGONAL, x, y) for x, y in ((1, -1j), (1, 1j), (-1, 1j), (-1, -1j))),
+)
+_UNSEEN, _SHUT = math.inf, -1.0  # in place of a cost
 
 
-class _LazyGrid(Grid):  # type: ignore[misc]
-    min_weight = 1.0
-
-    def __init__(self, is_open: Callable[[int, int], bool]) -> None:
-        super().__init__()
-        self.node = functools.cache(
-            lambda x, y: GridNode(x=x, y=y, weight=1.0) if is_open(x, y) else None
-        )
-
-    def neighbors(self, node: Any, diagonal_movement: Any = None) -> list[Any]:
-        at, x, y = self.node, node.x, node.y
-        found = [at(x + dx, y + dy) for dx, dy in _SIDES]
-        # Sound does not slip between two walls that meet at a corner.
-        found += [at(x + dx, y + dy) for dx, dy in _CORNERS if at(x + dx, y) or at(x, y + dy)]
-        return [neighbour for neighbour in found if neighbour]
-
-
-def find_cells(
-    first: Cell, last: Cell, is_open: Callable[[int, int], bool]
-) -> Iterator[list[Cell]]:
-    """For each tile searched: nothing, or at last the shortest route, with both its ends."""
-    grid = _LazyGrid(is_open)
-    finder = AStarFinder(diagonal_movement=DiagonalMovement.if_at_most_one_obstacle)
-    start, end = grid.node(*first), grid.node(*last)
-    assert start is not None
-    start.opened = True
-    frontier = SimpleHeap(start, grid)
-    while len(frontier):
-        nodes = finder.check_neighbors(start, end, grid, frontier)
-        yield [(node.x, node.y) for node in nodes or ()]
+def find_route(
+    first: complex, last: complex, is_open: Callable[[complex], bool]
+) -> Iterator[list[complex] | None]:
+    """For each tile searched: None, or at last the shortest route, with both its ends."""
+    costs = {first: 0.0}  # 0 for a tile that is done with, as no way to it can be shorter
+    came_from: dict[complex, complex] = {}
+    frontier, pushed = [(0.0, 0, 0.0, first)], 0
+    while frontier:
+        _, _, cost, tile = heapq.heappop(frontier)
+        if cost > costs[tile]:
+            continue
+        if tile == last:
+            route = [last]
+            while route[-1] != first:
+                route.append(came_from[route[-1]])
+            yield route[::-1]
+            return
+        costs[tile] = 0.0
+        for step, length, beside, other in _MOVES:
+            near = tile + step
+            if (known := costs.get(near)) is None:
+                known = costs[near] = _UNSEEN if is_open(near) else _SHUT
+            if (so_far := cost + length) >= known:
+                continue
+            # Sound does not slip between two walls that meet at a corner.
+            if beside and costs[tile + beside] == _SHUT == costs[tile + other]:
+                continue
+            costs[near], came_from[near] = so_far, tile
+            across, down = abs((last - near).real), abs((last - near).imag)
+            short, long = (across, down) if across < down else (down, across)
+            pushed += 1
+            heapq.heappush(
+                frontier, (so_far + ((_DIAGONAL - 1) * short + long), pushed, so_far, near)
+            )
+        yield None

@@ -15,7 +15,7 @@ from oomph.audio.spatial.occlusion.router import Coordinates, Found, Router, Ste
 from oomph.base import checks
 from oomph.base.listener import Listener
 
-_SHARE = 150  # of work, for one frame's plays and again for its update: about a millisecond
+_SHARE = 128  # of work, for one frame's plays and again for its update: about a millisecond
 _FRAME = 1 / 60  # seconds: a shorter frame has a smaller share, but a longer one no larger
 _UNTIL_FOUND = 1.0  # the amount of a new sound that is out of sight
 

@@ -1,4 +1,4 @@
-"""Routes round the walls of a tile map, a few tiles at a time. Import this module late.
+"""Routes round the walls of a tile map, a few tiles at a time.
 
 A search copies only the strips of the map that it looks at, so a large map costs nothing and may
 change at any time. While both ends and those strips stay as they were, so does the route.
@@ -6,12 +6,11 @@ change at any time. While both ends and those strips stay as they were, so does 
 
 import itertools
 import math
-import sys
 from collections.abc import Generator
 from typing import TypeAlias, TypeVar
 
 from oomph.audio.spatial.occlusion.router import Coordinates, Found, Router, Steps, length_of
-from oomph.audio.spatial.occlusion.search import find_cells
+from oomph.audio.spatial.occlusion.search import find_route
 from oomph.audio.spatial.occlusion.tile_map import OUTSIDE, SOLID, Cell, TileMap, along, cell_of
 
 T = TypeVar("T")
@@ -20,7 +19,7 @@ Working: TypeAlias = Generator[tuple[int, None], None, T]
 
 _STRIP = 16  # tiles
 _STEP = 8  # of work
-_LINE_TILES_PER_WORK, _STRIPS_PER_WORK = 6, 2
+_LINE_TILES_PER_WORK = 4
 
 
 class _Seen(dict[Cell, bytes]):
@@ -43,7 +42,7 @@ class _Seen(dict[Cell, bytes]):
         for count, (strip, kinds) in enumerate(self.items(), 1):
             if self._read(strip) != kinds:
                 return False
-            if count % (_STEP * _STRIPS_PER_WORK) == 0:
+            if count % _STEP == 0:
                 yield _STEP, None
         return True
 
@@ -71,7 +70,7 @@ class TileRouter(Router):
         cells = yield from self._cells(there, here, longest / min(width, height), seen)
         length = math.inf
         if cells:
-            centres = [(column + 0.5, row + 0.5) for column, row in cells[1:-1]]
+            centres = [(cell.real + 0.5, cell.imag + 0.5) for cell in cells[1:-1]]
             corners = yield from _taut([there, *centres, here], seen)
             length = length_of((x * width, y * height) for x, y in corners)
             if len(start) == 3:
@@ -81,24 +80,21 @@ class TileRouter(Router):
 
     def _cells(
         self, start: Coordinates, end: Coordinates, longest: float, seen: _Seen
-    ) -> Working[list[Cell]]:
+    ) -> Working[list[complex]]:
         """The route, with both its ends. It is empty if the search limit reveals none."""
-        first, last = ends = cell_of(start), cell_of(end)
-        indoors = OUTSIDE not in (seen.kind(*first), seen.kind(*last))
-        closed = (SOLID, OUTSIDE) if indoors else (SOLID,)
+        first, last = complex(*cell_of(start)), complex(*cell_of(end))
+        indoors = OUTSIDE not in (seen.kind(*cell_of(start)), seen.kind(*cell_of(end)))
+        shut = (SOLID, OUTSIDE) if indoors else (SOLID,)
         reach = longest + 3  # each of three points may be a tile from its cell's centre
 
-        def is_open(column: int, row: int) -> bool:
-            cell = column, row
-            near = math.dist(first, cell) + math.dist(cell, last) <= reach
-            return cell in ends or (near and seen.kind(column, row) not in closed)
+        def is_open(tile: complex) -> bool:
+            if abs(tile - first) + abs(tile - last) > reach:
+                return False
+            return tile == last or seen.kind(int(tile.real), int(tile.imag)) not in shut
 
-        steps = itertools.islice(
-            find_cells(first, last, is_open), min(self._search_limit - 1, sys.maxsize)
-        )
-        for count, cells in enumerate(steps, 1):
-            if cells:
-                return cells
+        for count, route in enumerate(find_route(first, last, is_open), 1):
+            if route or count >= self._search_limit:
+                return route or []
             if count % _STEP == 0:
                 yield _STEP, None
         return []

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from oomph.audio.spatial.occlusion.providers import PathOcclusion
 from oomph.audio.spatial.occlusion.router import Coordinates
 from oomph.audio.spatial.occlusion.tile_map import TileMap, along
+from oomph.audio.spatial.occlusion.tile_router import TileRouter
 from oomph.base import checks
-from oomph.base.extras import missing_extra
 from oomph.base.space import Position
 
 
@@ -50,10 +50,5 @@ class TileGrid:
         """A provider that goes round the solid walls, and through all other tiles.
 
         A search gives up, as if there were no route, after `search_limit` tiles.
-        It needs the `grid` extra.
         """
-        try:
-            from oomph.audio.spatial.occlusion.tile_router import TileRouter
-        except ImportError as error:
-            raise missing_extra("TileGrid.routes", "grid") from error
         return PathOcclusion(TileRouter(self._map, checks.whole("search_limit", search_limit, 1)))
