@@ -24,28 +24,34 @@ _NAMES_BY_MODULE = {
     "base.errors": "OomphError OomphWarning",
     "base.events": "Event",
     "base.listener": "Listener",
+    "base.options": "Amount Color Fraction Length Seconds",
     "base.params": "Params",
     "base.space": "Space",
     "feel": "Feel",
     "player.comfort": "Comfort",
     "player.settings": "Settings",
+    "responses.channels": "Channels",
     "responses.choreography": "Choreography Role",
     "responses.context": "Context",
     "responses.events": (
-        "ActiveRequest AttractRequest ImpulseRequest ReloadFailed Reloaded SessionEnded Signal "
-        "SpawnRequest"
+        "ActiveRequest AttractRequest ImpulseRequest ReloadFailed Reloaded Signal SpawnRequest"
     ),
-    "responses.handler": "Handler Need",
-    "responses.options": "Color",
+    "responses.handler": "Handler Need Playing",
     "responses.profile": "Profile",
     "responses.response": "Response",
-    "responses.runtime.explain": "Explanation",
-    "responses.runtime.plan": "intensity_at",
+    "responses.runtime.explain": "Explanation FeelSnapshot",
+    "responses.runtime.plan": "Factors Step intensity_at",
     "responses.runtime.run": "Run",
-    "responses.runtime.session": "Session",
-    "stage.frame": "Frame",
-    "stage.look": "Look",
+    "responses.runtime.session": "Session SessionEnded",
+    "responses.runtime.world": "FeelStats",
+    "stage.camera": "Camera",
+    "stage.frame": "Curtain Frame Label Ring Strip",
+    "stage.graphics": "Graphics",
+    "stage.look": "Ghost Look",
+    "stage.particles.pool": "Particles",
+    "stage.particles.style": "ParticleStyle",
     "stage.spring": "spring_step",
+    "stage.viewpoint": "Viewpoint",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
@@ -87,11 +93,17 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.base.errors import OomphWarning as OomphWarning
     from oomph.base.events import Event as Event
     from oomph.base.listener import Listener as Listener
+    from oomph.base.options import Amount as Amount
+    from oomph.base.options import Color as Color
+    from oomph.base.options import Fraction as Fraction
+    from oomph.base.options import Length as Length
+    from oomph.base.options import Seconds as Seconds
     from oomph.base.params import Params as Params
     from oomph.base.space import Space as Space
     from oomph.feel import Feel as Feel
     from oomph.player.comfort import Comfort as Comfort
     from oomph.player.settings import Settings as Settings
+    from oomph.responses.channels import Channels as Channels
     from oomph.responses.choreography import Choreography as Choreography
     from oomph.responses.choreography import Role as Role
     from oomph.responses.context import Context as Context
@@ -100,21 +112,35 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.responses.events import ImpulseRequest as ImpulseRequest
     from oomph.responses.events import Reloaded as Reloaded
     from oomph.responses.events import ReloadFailed as ReloadFailed
-    from oomph.responses.events import SessionEnded as SessionEnded
     from oomph.responses.events import Signal as Signal
     from oomph.responses.events import SpawnRequest as SpawnRequest
     from oomph.responses.handler import Handler as Handler
     from oomph.responses.handler import Need as Need
-    from oomph.responses.options import Color as Color
+    from oomph.responses.handler import Playing as Playing
     from oomph.responses.profile import Profile as Profile
     from oomph.responses.response import Response as Response
     from oomph.responses.runtime.explain import Explanation as Explanation
+    from oomph.responses.runtime.explain import FeelSnapshot as FeelSnapshot
+    from oomph.responses.runtime.plan import Factors as Factors
+    from oomph.responses.runtime.plan import Step as Step
     from oomph.responses.runtime.plan import intensity_at as intensity_at
     from oomph.responses.runtime.run import Run as Run
     from oomph.responses.runtime.session import Session as Session
+    from oomph.responses.runtime.session import SessionEnded as SessionEnded
+    from oomph.responses.runtime.world import FeelStats as FeelStats
+    from oomph.stage.camera import Camera as Camera
+    from oomph.stage.frame import Curtain as Curtain
     from oomph.stage.frame import Frame as Frame
+    from oomph.stage.frame import Label as Label
+    from oomph.stage.frame import Ring as Ring
+    from oomph.stage.frame import Strip as Strip
+    from oomph.stage.graphics import Graphics as Graphics
+    from oomph.stage.look import Ghost as Ghost
     from oomph.stage.look import Look as Look
+    from oomph.stage.particles.pool import Particles as Particles
+    from oomph.stage.particles.style import ParticleStyle as ParticleStyle
     from oomph.stage.spring import spring_step as spring_step
+    from oomph.stage.viewpoint import Viewpoint as Viewpoint
 else:
     __all__ = sorted([*_MODULE_OF, "handlers"])
 

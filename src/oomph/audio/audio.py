@@ -36,6 +36,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
 
     `Audio()` opens an output: the default one, or the `device` named. With none, it warns once
     and keeps time in silence. `max_voices` comes from the device bench unless it is given.
+    `latency` is the seconds of sound that the device is asked to buffer, from 0.005 to 0.2.
     """
 
     _ADVICE: ClassVar[Mapping[str, str]] = {
@@ -56,13 +57,14 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         buses: Iterable[str] = DEFAULT_BUSES,
         space: Space = Space.Y_UP,
         seed: int | None = None,
+        latency: float = 0.02,
     ) -> None:
         from oomph.audio.device.output import Output
 
         if max_voices is None:
             max_voices = voice_budget(device_quality())
         parts = AudioParts(sample_rate, max_voices, buses, space, seed, offline=False)
-        parts.output = Output(parts.connection.mixer, parts.connection.sample_rate, device)
+        parts.output = Output(parts.connection.mixer, device=device, latency=latency)
         self._parts, self._events = parts, parts.events
 
     @classmethod
@@ -242,7 +244,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
     @property
     def params(self) -> Params:
         """The parameters of the whole game, which a `By` follows. A `Feel` shares them."""
-        return Params(self._parts.params.game)
+        return self._parts.game_params
 
     @property
     def occlusion(self) -> Occluder | None:

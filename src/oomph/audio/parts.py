@@ -19,7 +19,7 @@ from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
 from oomph.base.events import Events
 from oomph.base.listener import Listener
-from oomph.base.params import ParamStore
+from oomph.base.params import Params, ParamStore
 from oomph.base.space import Space
 from oomph.player.bindings import Bindings
 
@@ -50,6 +50,7 @@ class AudioParts:
         self.elapsed = 0.0
         self.events, self.bindings = Events(), Bindings()
         self.params = ParamStore()
+        self.game_params = Params(self.params.game)
         self.connection = Connection(rate, len(names), offline=offline)
         self.buses = Buses(self.connection, names)
         self.bank = Bank(self.buses, space.unit, rate)

@@ -14,6 +14,7 @@ from oomph.handlers.screen import (
     Vignette,
 )
 from oomph.handlers.sound import Duck, Muffle, Rumble, Sound
+from oomph.handlers.strips import Beam, Ribbon
 from oomph.handlers.target import (
     Afterimage,
     Blink,
@@ -25,10 +26,12 @@ from oomph.handlers.target import (
     Squash,
 )
 from oomph.handlers.time import HitStop, SlowMotion
+from oomph.handlers.vanish import Vanish
 
 __all__ = [
     "Afterimage",
     "Attract",
+    "Beam",
     "Blink",
     "Bloom",
     "Blur",
@@ -52,6 +55,7 @@ __all__ = [
     "Outline",
     "Particles",
     "Recoil",
+    "Ribbon",
     "Rumble",
     "ScalePunch",
     "ScreenFade",
@@ -63,6 +67,7 @@ __all__ = [
     "Spawn",
     "Spin",
     "Squash",
+    "Vanish",
     "Vignette",
     "Zoom",
 ]

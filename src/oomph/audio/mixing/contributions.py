@@ -25,7 +25,7 @@ def owner_id(owner: object) -> int:
     """The mixer's name for an owner of ducks, in 32 bits. 0 is nobody."""
     if owner is None:
         return 0
-    key = owner_key(owner)
+    key = owner_key(getattr(owner, "same_owner_as", owner))  # a session stands for its response
     return (key >> 3 if isinstance(key, int) else hash(key)) % (2**32 - 1) + 1
 
 
