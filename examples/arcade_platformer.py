@@ -2,6 +2,7 @@
 
 import arcade
 
+from oomph import handlers
 from oomph.engines.arcade import attach
 
 IMAGES = ":resources:images"
@@ -28,6 +29,7 @@ class Game(arcade.Window):
         self.points = 0
         self.score = arcade.Text("0", 40, 490, font_size=28, bold=True, anchor_x="center")
         self.feel = attach(self)
+        self.follow = self.feel.follow(self.hero, look_ahead=0.3, bounds=((0, 0), (2560, 540)))
 
     def on_key_press(self, key, modifiers):
         if key == arcade.key.SPACE and self.physics.can_jump():
@@ -53,11 +55,14 @@ class Game(arcade.Window):
                 self.hero.change_y = 13
                 self.points += 100
                 self.score.text = str(self.points)
+                self.feel.play(handlers.ScalePunch(), target=self.score)
 
     def on_draw(self):
         self.clear(arcade.color.CORNFLOWER_BLUE)
+        self.camera.position, self.camera.zoom = self.follow.position, self.follow.zoom
         with self.feel.drawing(self.camera):
             self.ground.draw()
+            self.feel.draw_behind()
             self.slimes.draw()
             self.heroes.draw()
         self.score.draw()

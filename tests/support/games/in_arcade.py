@@ -61,6 +61,12 @@ class Game(WindowGame):
     def move_camera(self, x, y):
         self.camera.position += (x, y)
 
+    def zoom_camera(self, zoom):
+        self.camera.zoom = zoom
+
+    def draw_hero(self):
+        self.scene["heroes"].draw()
+
     def state(self):
         hero, camera = self.hero, self.camera
         own = (hero.position, hero.angle, hero.size, hero.color, hero.visible, hero.left, hero.top)

@@ -89,6 +89,13 @@ class Game(WindowGame):
     def move_camera(self, x, y):
         self.view @= Mat4.from_translation(Vec3(-x, -y, 0))
 
+    def zoom_camera(self, zoom):
+        middle = Vec3(*self.point(0, 0), 0)
+        self.view = Mat4.from_translation(middle * (1 - zoom)).scale(Vec3(zoom, zoom, 1))
+
+    def draw_hero(self):
+        self.hero.draw()
+
     def state(self):
         hero, window = self.hero, self.window
         own = (hero.position, hero.rotation, hero.scale_x, hero.scale_y, hero.color, hero.visible)

@@ -11,6 +11,7 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.engines.arcade.looks import SpriteDresser
 from oomph.engines.arcade.objects import ArcadeObjects
+from oomph.engines.arcade.pictures import read_image
 from oomph.engines.arcade.widgets import TextDresser, WidgetDresser
 from oomph.engines.common import AttachOptions
 from oomph.engines.pyglet.window_feel import WindowFeel
@@ -21,11 +22,13 @@ def attach(
     window: arcade.Window | None = None,
     *,
     font: str | None = None,
+    pixel_art: bool = False,
     **options: Unpack[AttachOptions],
 ) -> "ArcadeFeel":
     """Makes a `Feel` for a window: the current one, by default.
 
-    `font` is a family for floating text. For the rest, see `AttachOptions`.
+    `font` is a family for floating text. With `pixel_art`, particles have hard edges and lie on
+    whole units of the world. For the rest, see `AttachOptions`.
     """
     check_version("arcade")
     check_version("pyglet")
@@ -33,7 +36,7 @@ def attach(
         window = arcade.get_window() if window is None else window
     except RuntimeError:
         raise OomphError("attach needs a window; make an arcade.Window first") from None
-    return ArcadeFeel(checks.instance("window", window, arcade.Window), font, options)
+    return ArcadeFeel(checks.instance("window", window, arcade.Window), font, pixel_art, options)
 
 
 class ArcadeFeel(WindowFeel):
@@ -42,8 +45,11 @@ class ArcadeFeel(WindowFeel):
     Sprites, text and GUI widgets serve as targets and as positions, and so do pyglet's objects.
     """
 
-    def __init__(self, window: arcade.Window, font: str | None, options: AttachOptions) -> None:
-        super().__init__("arcade", window, font, options, ArcadeObjects)
+    def __init__(
+        self, window: arcade.Window, font: str | None, pixel_art: bool, options: AttachOptions
+    ) -> None:
+        super().__init__("arcade", window, font, pixel_art, options, ArcadeObjects)
+        self.graphics.read_image = read_image
         self._sprites = SpriteDresser(self._paint)
         text = TextDresser(window, self._paint, self._layers)
         self._wardrobe.dressers[:0] = self._sprites, text, WidgetDresser(self._paint)

@@ -8,6 +8,7 @@ painter draws it at the front of its list.
 
 import cmath
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ import arcade
 
 from oomph.engines.arcade.rims import Rims
 from oomph.engines.pyglet.hooks import after_draw
-from oomph.engines.pyglet.painter import QUAD, Figure, Paint, StandIn, figure, needs_painter
+from oomph.engines.pyglet.painter import QUAD, Figure, Paint, StandIn, figure_of_rows, needs_painter
 from oomph.engines.pyglet.pose import Box, is_posed
 from oomph.stage.look import Look
 
@@ -39,7 +40,7 @@ class _Fields(NamedTuple):
 
     @classmethod
     def of(cls, sprite: arcade.BasicSprite) -> "_Fields":
-        return cls._make([getattr(sprite, f"_{name}", 0.0) for name in cls._fields])
+        return cls._make(_read(sprite))
 
     @property
     def box(self) -> Box:
@@ -66,12 +67,16 @@ class _Fields(NamedTuple):
         coordinates = atlas.add(self.texture)[1].texture_coordinates
         turn, centre = cmath.rect(1, -math.radians(self.angle)), complex(*self.position)
         corners = [centre + complex(x * self.width, y * self.height) * turn for x, y in _CORNERS]
-        return figure(
-            atlas.texture.glo.value,
-            [(corners[i].real, corners[i].imag, self.depth) for i in QUAD],
-            [coordinates[_TEXELS[i] : _TEXELS[i] + 2] for i in QUAD],
-            [own * shared for own, shared in zip(self.color.normalized, tint, strict=True)],
-        )
+        paint = [own * shared / 255 for own, shared in zip(self.color, tint, strict=True)]
+        rows = [
+            (at.real, at.imag, self.depth, *coordinates[texel : texel + 2], *paint)
+            for at, texel in zip(corners, _TEXELS, strict=True)
+        ]
+        return figure_of_rows(atlas.texture.glo.value, [rows[i] for i in QUAD])
+
+
+_NAMES = [f"_{name}" for name in _Fields._fields]
+_read = operator.attrgetter(*_NAMES)
 
 
 class _Portrait(NamedTuple):
@@ -166,8 +171,8 @@ class SpriteDresser:
 
 
 def _assign(sprite: arcade.BasicSprite, fields: _Fields) -> None:
-    for name, value in zip(_Fields._fields, fields, strict=True):
-        setattr(sprite, f"_{name}", value)
+    for name, value in zip(_NAMES, fields, strict=True):
+        setattr(sprite, name, value)
     for sprites in sprite.sprite_lists:
         sprites._update_all(sprite)  # noqa: SLF001 (what arcade's own setters call)
 

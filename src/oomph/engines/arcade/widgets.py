@@ -90,7 +90,7 @@ class WidgetDresser:
         box = self.box(widget)
         padded = _CORNERS * (box.width + 2, box.height + 2) + box[:2]  # room for a soft edge
         points = np.clip(padded, 0, surface.size)
-        posed = np.column_stack([box.posed(points, look), np.zeros(len(points))])
+        posed = np.column_stack([box.pose(look).carry(points), np.zeros(len(points))])
         texels, color = points / surface.size, (1.0, 1.0, 1.0, look.opacity)
         body = figure(spare.texture.glo.value, posed, texels, color, Sampling.PREMULTIPLIED)
         self._paint([(body, look)])

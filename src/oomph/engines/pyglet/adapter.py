@@ -14,14 +14,19 @@ from oomph.engines.versions import check_version
 
 
 def attach(
-    window: BaseWindow, *, font: str | None = None, **options: Unpack[AttachOptions]
+    window: BaseWindow,
+    *,
+    font: str | None = None,
+    pixel_art: bool = False,
+    **options: Unpack[AttachOptions],
 ) -> "PygletFeel":
-    """Makes a `Feel` for a window. `font` is a family for floating text.
+    """Makes a `Feel` for a window.
 
-    For the rest, see `AttachOptions`.
+    `font` is a family for floating text. With `pixel_art`, particles have hard edges and lie on
+    whole units of the world. For the rest, see `AttachOptions`.
     """
     check_version("pyglet")
-    return PygletFeel("pyglet", window, font, options)
+    return PygletFeel("pyglet", window, font, pixel_art, options)
 
 
 class PygletFeel(WindowFeel):

@@ -7,13 +7,17 @@ Both engines, and games too, rely on state that they set earlier. So all drawing
 import ctypes
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import TypeAlias
 
+import numpy as np
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
 from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size, Uniform
 from oomph.stage.particles import Floats
+
+Bytes: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.uint8]]
 
 _SWITCHES = (
     gl.GL_BLEND,
@@ -122,9 +126,11 @@ class Program:
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         stride, start = 4 * sum(attributes.values()), 0
         for name, floats in attributes.items():
-            location = self._program.attributes[name]["location"]
-            gl.glEnableVertexAttribArray(location)
-            gl.glVertexAttribPointer(location, floats, gl.GL_FLOAT, False, stride, start)
+            if used := self._program.attributes.get(name):
+                gl.glEnableVertexAttribArray(used["location"])
+                gl.glVertexAttribPointer(
+                    used["location"], floats, gl.GL_FLOAT, False, stride, start
+                )
             start += 4 * floats
 
     def draw(
@@ -165,6 +171,22 @@ class Program:
             _SET_VECTOR[len(value)](location, 1, (gl.GLfloat * len(value))(*value))
 
 
+def upload(texture: int, pixels: Bytes, *, smooth: bool) -> None:
+    """Fills a texture with rows of RGBA, and leaves it bound."""
+    height, width, _ = pixels.shape
+    _allocate(texture, (width, height), gl.GL_RGBA8, np.ascontiguousarray(pixels), smooth)
+
+
+def _allocate(texture: int, size: Size, storage: int, rows: Bytes | None, smooth: bool) -> None:
+    kind, data = gl.GL_TEXTURE_2D, None if rows is None else rows.ctypes.data
+    gl.glBindTexture(kind, texture)
+    gl.glTexImage2D(kind, 0, storage, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
+    for scaling in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
+        gl.glTexParameteri(kind, scaling, gl.GL_LINEAR if smooth else gl.GL_NEAREST)
+    for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
+        gl.glTexParameteri(kind, axis, gl.GL_CLAMP_TO_EDGE)
+
+
 class Offscreen:
     """A texture to draw into. Making one leaves it bound, as texture and as framebuffer."""
 
@@ -174,13 +196,8 @@ class Offscreen:
         gl.glGenTextures(1, texture)
         gl.glGenFramebuffers(1, framebuffer)
         self.texture, self.framebuffer = texture.value, framebuffer.value
+        _allocate(self.texture, size, storage, None, smooth=True)
         kind, draw = gl.GL_TEXTURE_2D, gl.GL_DRAW_FRAMEBUFFER
-        gl.glBindTexture(kind, texture)
-        gl.glTexImage2D(kind, 0, storage, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
-        for scaling in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
-            gl.glTexParameteri(kind, scaling, gl.GL_LINEAR)
-        for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
-            gl.glTexParameteri(kind, axis, gl.GL_CLAMP_TO_EDGE)
         gl.glBindFramebuffer(draw, framebuffer)
         gl.glFramebufferTexture2D(draw, gl.GL_COLOR_ATTACHMENT0, kind, texture, 0)
 

@@ -22,11 +22,12 @@ from oomph.engines.pyglet.parts import (
     Drawable,
     Part,
     drawables_of,
+    has_parts,
     is_deleted,
     parts_of,
     shared_batch,
 )
-from oomph.engines.pyglet.pose import Box, is_posed
+from oomph.engines.pyglet.pose import Axes, Box, is_posed
 from oomph.stage.look import Look
 
 
@@ -49,10 +50,11 @@ class _Portrait(NamedTuple):
     def lost(self, target: Any) -> bool:
         drawables = self.dresser.drawables(target)
         unbatched = self.homes and not any(map(shared_batch, drawables))
-        return bool(unbatched) or not any(map(parts_of, drawables))
+        return bool(unbatched) or not any(map(has_parts, drawables))
 
     def stand_ins(self, look: Look) -> Iterator[StandIn]:
-        return (_posed(each.figure, self.box, look) for each in self.pieces if look.visible)
+        pose = self.box.pose(look)
+        return (_posed(each.figure, pose, look) for each in self.pieces if look.visible)
 
     def stand_in_at(self, home: Any, look: Look, undo: ExitStack) -> None:
         for piece, stand_in in zip(self.pieces, self.stand_ins(look), strict=False):
@@ -90,7 +92,9 @@ class PygletDresser:
     def drawers(self, target: Any) -> Sequence[Any]:
         drawables = self.drawables(target)
         batches = {batch: None for batch in map(shared_batch, drawables) if batch}
-        return [*drawables, *batches] if hasattr(target, "draw") else list(batches)
+        if isinstance(target, WidgetBase) or (batches and not isinstance(drawables[0], TextLayout)):
+            return list(batches)
+        return [*drawables, *batches]
 
     def portrait(self, target: Any) -> _Portrait | None:
         parts = self._shown(target)
@@ -104,19 +108,20 @@ class PygletDresser:
     def dress(self, target: Any, look: Look, undo: ExitStack) -> bool:
         if look.at_rest or not (parts := self._shown(target)):
             return True
-        box, covered = _around(parts), needs_painter(look)
+        pose, covered = _around(parts).pose(look), needs_painter(look)
         for part in parts:
             wants_painter = covered or (is_posed(look) and part.poses_badly)
             if painted := look.visible and part.paintable and wants_painter:
-                self._stand_in(part, _posed(part.figure(), box, look), undo)
-            before = part.corners.copy(), part.colors.copy()
-            if painted or not look.visible:
-                part.corners[:] = 0
-            elif part.axes.any(axis=1).all():
-                posed = box.posed(part.points, look) - part.origin
-                part.corners[:] = posed @ np.linalg.inv(part.axes)
-            part.colors[:, 3] = part.colors[:, 3] * look.opacity
-            undo.callback(_restore, part, before, (part.corners.copy(), part.colors.copy()))
+                self._stand_in(part, _posed(part.figure(), pose, look), undo)
+            if isinstance(part.owner, TextLayout):
+                before = part.corners.copy(), part.colors.copy()
+                _change(part, pose, look, hide=painted)
+                undo.callback(
+                    _restore_text, part, before, (part.corners.copy(), part.colors.copy())
+                )
+            else:
+                _change(part, pose, look, hide=painted)
+                undo.callback(_restore, part.owner)
         return not covered or any(part.paintable for part in parts)
 
     def _shown(self, target: Any) -> list[Part]:
@@ -136,24 +141,36 @@ class PygletDresser:
 
 
 def _around(parts: list[Part]) -> Box:
-    return Box.around(np.concatenate([part.points for part in parts]))
+    return Box.around(point for part in parts for point in part.points)
 
 
 def _place(part: Part, batch: Any) -> Place:
     return Place(batch, part.owner.group, int(isinstance(part.owner, TextLayout)))
 
 
-def _posed(body: Figure, box: Box, look: Look) -> StandIn:
-    return body.moved(box.posed(body.points, look), look.opacity), look
+def _posed(body: Figure, pose: Axes, look: Look) -> StandIn:
+    return body.moved(pose.carry(body.points), look.opacity), look
 
 
-def _restore(part: Part, before: tuple[Any, Any], shown: tuple[Any, Any]) -> None:
+def _change(part: Part, pose: Axes, look: Look, *, hide: bool) -> None:
+    if hide or not look.visible:
+        corners = part.vertices.position
+        corners[:] = (0,) * len(corners)
+        return
+    if own := pose.within(part.axes):
+        part.corners[:] = own.carry(np.array(part.points, np.float32))
+    part.colors[:, 3] = part.colors[:, 3] * look.opacity
+
+
+def _restore(drawable: Any) -> None:
+    """Has the vertices rebuilt from the target, which the game may have changed while it drew."""
+    if not is_deleted(drawable):
+        drawable.visible, drawable.opacity = drawable.visible, drawable.opacity
+
+
+def _restore_text(part: Part, before: tuple[Any, Any], shown: tuple[Any, Any]) -> None:
     """Puts the vertices back, and keeps whatever the game changed while it drew."""
-    owner = part.owner
-    if not isinstance(owner, TextLayout):
-        if not is_deleted(owner):
-            owner.visible, owner.opacity = owner.visible, owner.opacity  # which rebuilds them
-    elif any(each.vertices is part.vertices for each in parts_of(owner)):
+    if any(each.vertices is part.vertices for each in parts_of(part.owner)):
         for now, own, dressed in zip((part.corners, part.colors), before, shown, strict=True):
             if np.array_equal(now, dressed):
                 now[:] = own

@@ -6,16 +6,17 @@ from typing import Any
 from oomph.base.space import Position
 from oomph.engines.common import Objects
 from oomph.engines.pyglet.parts import Drawable
+from oomph.engines.pyglet.pose import Box
 
 
 class PygletObjects(Objects):
-    """`place` finds the middle of anything that oomph can dress, and gives None for the rest."""
+    """`box_of` finds the bounds of anything that oomph can dress, and gives None for the rest."""
 
-    def __init__(self, place: Callable[[Any], Position | None]) -> None:
-        self._place = place
+    def __init__(self, box_of: Callable[[Any], Box | None]) -> None:
+        self._box_of = box_of
 
     def locate(self, thing: Any) -> Position | None:
-        return self._place(thing) or super().locate(thing)
+        return box[:2] if (box := self._box_of(thing)) else super().locate(thing)
 
     def switch(self, thing: Any, active: bool) -> bool:
         if switchable := isinstance(thing, Drawable):

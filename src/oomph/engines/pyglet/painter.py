@@ -21,6 +21,8 @@ QUAD = [0, 1, 2, 0, 2, 3]
 _ATTRIBUTES = {"vertex": 3, "texel": 2, "paint": 4, "cover": 4, "nudge": 2}
 _XY, _ALPHA, _COVER, _NUDGE = slice(0, 2), 8, slice(9, 13), slice(13, 15)
 
+_BARE = (0.0,) * 6  # no cover and no nudge
+
 _FIGURES = ShaderSource(
     """
 IN vec3 vertex;
@@ -105,8 +107,9 @@ class Figure(NamedTuple):
         """A copy with other points, whose opacity is multiplied."""
         rows = self.rows.copy()
         rows[:, _XY] = points
-        rows[:, _ALPHA] *= opacity
-        return self._replace(rows=rows)
+        if opacity != 1.0:
+            rows[:, _ALPHA] *= opacity
+        return Figure(self.texture, rows, self.sampling)
 
 
 StandIn: TypeAlias = tuple[Figure, Look]
@@ -129,8 +132,17 @@ def figure(
     return Figure(texture, rows, sampling)
 
 
+def figure_of_rows(texture: int, vertices: Sequence[Sequence[float]]) -> Figure:
+    """Takes x, y, z, u, v, red, green, blue and alpha for each vertex."""
+    return Figure(texture, np.array([(*each, *_BARE) for each in vertices], np.float32))
+
+
 def dressed(body: Figure, look: Look, screen: Size) -> Figure:
     """The afterimages, the outline, and then the body with its flash."""
+    if not (look.outline or look.ghosts):
+        rows = body.rows.copy()
+        rows[:, _COVER] = (*look.flash_color, look.flash)
+        return Figure(body.texture, rows, body.sampling)
     nudges = outline.ring(look.outline, screen) if look.outline else []
     layers = np.repeat(body.rows[None], len(look.ghosts) + len(nudges) + 1, axis=0)
     for layer, ghost in zip(layers, look.ghosts, strict=False):

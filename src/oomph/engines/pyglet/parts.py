@@ -1,7 +1,5 @@
 """Reads the vertices of pyglet's sprites, shapes, text and widgets, which it keeps to itself."""
 
-# ruff: noqa: SLF001 (pyglet has no public way to them)
-
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,13 +11,13 @@ from pyglet.text.layout import ScrollableTextLayout, TextLayout
 from pyglet.text.layout.incremental import IncrementalTextLayout
 
 from oomph.engines.pyglet.canvas import is_smooth
-from oomph.engines.pyglet.painter import QUAD, Figure, Sampling, figure
-from oomph.engines.pyglet.pose import turn
+from oomph.engines.pyglet.painter import QUAD, Figure, Sampling, figure, figure_of_rows
+from oomph.engines.pyglet.pose import Axes
 from oomph.stage.particles import Floats
 
 Drawable: TypeAlias = Sprite | ShapeBase | TextLayout
 _Scrolled: TypeAlias = ScrollableTextLayout | IncrementalTextLayout
-_PLAIN_SPRITE = (SpriteGroup, gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+_OVER = (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
 
 
 class Part(NamedTuple):
@@ -29,9 +27,8 @@ class Part(NamedTuple):
     vertices: Any
     texture: Any
     """None for plain colour."""
-    axes: Floats
-    origin: Floats
-    """Its corners, times `axes`, plus this, are where it is in the world."""
+    axes: Axes
+    """They carry its corners to the world."""
 
     @property
     def corners(self) -> Any:
@@ -43,17 +40,17 @@ class Part(NamedTuple):
         return self._array("colors" if hasattr(self.vertices, "colors") else "color")  # in 2.1.4
 
     @property
-    def points(self) -> Floats:
+    def points(self) -> list[tuple[float, float]]:
         """Where its corners are in the world."""
-        corners = self.corners
-        if isinstance(self.owner, Sprite):  # whose own are zero while it is hidden
-            left, bottom = -self.texture.anchor_x, -self.texture.anchor_y
-            if not self.owner._subpixel:
-                left, bottom = int(left), int(bottom)
-            right, top = left + self.texture.width, bottom + self.texture.height
-            corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
-        points: Floats = corners @ self.axes + self.origin
-        return points
+        if not isinstance(self.owner, Sprite):
+            return list(map(tuple, self.axes.carry(self.corners).tolist()))
+        # A sprite's own corners are zero while it is hidden.
+        left, bottom = -self.texture.anchor_x, -self.texture.anchor_y
+        if not self.owner._subpixel:  # noqa: SLF001
+            left, bottom = int(left), int(bottom)
+        right, top = left + self.texture.width, bottom + self.texture.height
+        landed = map(self.axes.at, (left, right, right, left), (bottom, bottom, top, top))
+        return [(point.real, point.imag) for point in landed]
 
     @property
     def paintable(self) -> bool:
@@ -70,23 +67,26 @@ class Part(NamedTuple):
             return False
         if isinstance(owner, TextLayout):
             return True
-        plain = (type(owner._group), owner._blend_src, owner._blend_dest) == _PLAIN_SPRITE
+        group = owner._group  # noqa: SLF001
+        plain = type(group) is SpriteGroup and (group.blend_src, group.blend_dest) == _OVER
         return plain and owner.program is get_default_shader() and is_smooth(self.texture.id)
 
     def figure(self) -> Figure:
         """The part as it is, for the painter."""
-        drawn, is_sprite = self.vertices, isinstance(self.owner, Sprite)
-        order: Any = QUAD if is_sprite else drawn.indices if drawn.indexed else slice(None)
-        points = np.column_stack([self.points, np.full(drawn.count, self.owner.z)])
-        if isinstance(self.owner, _Scrolled):  # the painter has no scissor, so it drops letters
-            middles = points[:, :2].reshape(-1, 4, 2).mean(axis=1)
-            order = np.reshape(order, (-1, 6))[_within(self.owner, middles)].ravel()
-        points = points[order]
+        drawn, owner, points = self.vertices, self.owner, self.points
+        if isinstance(owner, Sprite):  # the common case, in one call to numpy
+            texels, paint = self.texture.tex_coords, [part / 255 for part in drawn.colors[:4]]
+            rows = [(*points[i], owner.z, *texels[3 * i : 3 * i + 2], *paint) for i in QUAD]
+            return figure_of_rows(self.texture.id, rows)
+        order: Any = drawn.indices if drawn.indexed else slice(None)
+        if isinstance(owner, _Scrolled):  # the painter has no scissor, so it drops letters
+            middles = np.reshape(points, (-1, 4, 2)).mean(axis=1)
+            order = np.reshape(order, (-1, 6))[_within(owner, middles)].ravel()
+        places = np.column_stack([points, np.full(drawn.count, owner.z)])[order]
         if self.texture is None:
-            return figure(0, points, 0.0, self.colors[order] / 255)
+            return figure(0, places, 0.0, self.colors[order] / 255)
         texels = self._array("tex_coords")[order, :2]
-        sampling = Sampling.AS_SET if is_sprite else Sampling.SMOOTH
-        return figure(self.texture.id, points, texels, self.colors[order] / 255, sampling)
+        return figure(self.texture.id, places, texels, self.colors[order] / 255, Sampling.SMOOTH)
 
     def _array(self, name: str) -> Any:
         return np.ctypeslib.as_array(getattr(self.vertices, name)).reshape(self.vertices.count, -1)
@@ -101,18 +101,26 @@ def drawables_of(target: Any) -> list[Any]:
 
 def parts_of(drawable: Any) -> list[Part]:
     """There are none if it has been deleted."""
-    axes, origin = turn(drawable.rotation), np.array([drawable.x, drawable.y])
+    origin, degrees = complex(drawable.x, drawable.y), drawable.rotation
     if isinstance(drawable, TextLayout):
+        axes = Axes.of(origin, degrees)
         return [
-            Part(drawable, drawn, texture, axes, origin + _text_anchor(drawn) @ axes)
+            Part(drawable, drawn, texture, axes._replace(origin=axes.at(*_text_anchor(drawn))))
             for drawn, texture in _text_vertices(drawable)
         ]
-    if drawable._vertex_list is None:
+    if (drawn := drawable._vertex_list) is None:  # noqa: SLF001
         return []
     if isinstance(drawable, Sprite):
-        axes *= np.array([[drawable.scale_x], [drawable.scale_y]]) * drawable.scale
-        return [Part(drawable, drawable._vertex_list, drawable._texture, axes, origin)]
-    return [Part(drawable, drawable._vertex_list, None, axes, origin)]
+        wide, tall = drawable.scale_x * drawable.scale, drawable.scale_y * drawable.scale
+        axes = Axes.of(origin, degrees, wide, tall)
+        return [Part(drawable, drawn, drawable._texture, axes)]  # noqa: SLF001
+    return [Part(drawable, drawn, None, Axes.of(origin, degrees))]
+
+
+def has_parts(drawable: Any) -> bool:
+    """Whether `parts_of` would find any."""
+    is_text = isinstance(drawable, TextLayout)
+    return bool(_text_vertices(drawable)) if is_text else not is_deleted(drawable)
 
 
 def is_deleted(drawable: Any) -> bool:
@@ -128,7 +136,7 @@ def shared_batch(drawable: Any) -> Any:
 def _text_vertices(text: Any) -> list[tuple[Any, Any]]:
     """Each vertex list with its texture. Only the first of a box's holds letters."""
     incremental = isinstance(text, IncrementalTextLayout)
-    boxes = [box for line in text.lines for box in line.boxes] if incremental else text._boxes
+    boxes = [box for line in text.lines for box in line.boxes] if incremental else text._boxes  # noqa: SLF001
     return [
         (drawn, None if place else box.owner)
         for box in boxes
@@ -138,7 +146,7 @@ def _text_vertices(text: Any) -> list[tuple[Any, Any]]:
 
 def _text_anchor(drawn: Any) -> Any:
     scrolled = drawn.view_translation[:2] if hasattr(drawn, "view_translation") else 0.0
-    return np.add(drawn.anchor[:2], scrolled)
+    return np.add(drawn.anchor[:2], scrolled).tolist()
 
 
 def _within(text: Any, points: Floats) -> Any:

@@ -7,10 +7,11 @@ from pyglet import gl
 from pyglet.window import BaseWindow
 
 from oomph.base.listener import Listener
-from oomph.base.space import Point
+from oomph.base.space import Point, Space
 from oomph.engines.glsl.passes import STILL, Size
 from oomph.engines.pyglet.canvas import integers
 from oomph.stage.frame import Frame
+from oomph.stage.viewpoint import Viewpoint
 
 
 class View:
@@ -38,6 +39,19 @@ class View:
     def centre(self) -> tuple[float, float]:
         """The point of the world in the middle of the view."""
         return self.under(0.5, 0.5)
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        """The unshaken camera, as the core wants it for particles and the flash limit."""
+        right, up = (complex(*self._in_world(side)) for side in (1, 1j))
+        return Viewpoint(
+            at=(*self.centre, 0.0),
+            right=(right.real / abs(right), right.imag / abs(right), 0.0),
+            up=(up.real / abs(up), up.imag / abs(up), 0.0),
+            forward=Space.PLANE.forward,
+            height=abs(up) * self.size[1],
+            size=self.size,
+        )
 
     def under(self, across: float, up: float) -> tuple[float, float]:
         """The point of the world that shows at a place on screen, given from 0 to 1."""

@@ -17,6 +17,7 @@ from oomph.engines.pyglet.hooks import wrap
 from oomph.engines.pyglet.painter import Paint, StandIn
 from oomph.engines.pyglet.pose import Box
 from oomph.feel import Feel, director_of
+from oomph.responses.runtime.targets import nothing
 from oomph.stage.look import Look
 
 _Job: TypeAlias = Callable[[ExitStack], None]
@@ -94,6 +95,7 @@ class Wardrobe:
         self._paint, self._notices = paint, notices
         self._hooks, self._dressing = ExitStack(), False
         self._world, self._hud, self._in_this_block = _Seen(), _Seen(), _Seen()
+        self._watched: object = None  # the looks that the hooks were made for
         self.dressers: list[Dresser] = []
         self.in_block = self.watching = False
         self._director.take_remains = self._take_remains
@@ -122,6 +124,7 @@ class Wardrobe:
         """Hooks the drawers of the targets that have looks now, and lets the others go."""
         self._hooks.close()
         self._in_this_block.clear()
+        self._watched = self._director.stage.looks
         jobs: dict[int, tuple[Any, list[_Job]]] = {}
         for drawer, job in self._jobs():
             jobs.setdefault(id(drawer), (drawer, []))[1].append(job)
@@ -132,7 +135,9 @@ class Wardrobe:
     @contextmanager
     def world(self) -> Iterator[None]:
         """Dresses every target for the length of the block, and draws those that were removed."""
-        self.watch()
+        if self._watched is not self._director.stage.looks:
+            self.watch()
+        self._in_this_block.clear()
         with self._changing() as undo:
             self.in_block = True
             undo.callback(setattr, self, "in_block", False)
@@ -161,6 +166,7 @@ class Wardrobe:
         return known.remains if known else None
 
     def _take_remains(self, target: Any) -> Remains | None:
+        self._watched = None
         # In the block it may be dressed already, and then its remains are fresh.
         remains = (self._dressing and self._kept(target)) or self.remains_of(target)
         if remains is None and (dresser := self._dresser_of(target)) and dresser.deleted(target):
@@ -178,10 +184,10 @@ class Wardrobe:
         """Each drawer that shows an effect, with what must be done before it draws."""
         dressed = {id(target): (target, look) for target, look in self._looks()}
         for remains, target, look in self._director.remains():
-            if target is None or remains.portrait.lost(target):
-                for home in remains.portrait.homes:
-                    yield home, partial(remains.portrait.stand_in_at, home, look)
-            elif not remains.portrait.homes:  # watched, to learn whether the game still draws it
+            held = nothing if target is None else weakref.ref(target)
+            for home in remains.portrait.homes:
+                yield home, partial(_stand_in_if_lost, remains.portrait, held, home, look)
+            if target is not None and not remains.portrait.homes:  # to learn if it is still drawn
                 dressed.setdefault(id(target), (target, look))
         for target, look in dressed.values():
             if dresser := self._dresser_of(target):
@@ -249,6 +255,13 @@ class Wardrobe:
             self._notices.cannot_show(
                 effect, "use a sprite, or read feel.look(target) as you draw it"
             )
+
+
+def _stand_in_if_lost(
+    portrait: Portrait, held: Callable[[], Any], home: Any, look: Look, undo: ExitStack
+) -> None:
+    if (target := held()) is None or portrait.lost(target):
+        portrait.stand_in_at(home, look, undo)
 
 
 def _is_the_engines(target: object) -> bool:

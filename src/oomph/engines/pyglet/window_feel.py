@@ -10,21 +10,24 @@ from pyglet.window import BaseWindow
 
 from oomph.base import checks
 from oomph.base.errors import OomphError
-from oomph.base.space import Position, Space
+from oomph.base.space import Point, Space
 from oomph.engines.common import AttachOptions, EngineFeel, notices_of
-from oomph.engines.glsl import capsules
 from oomph.engines.glsl.passes import plan, uncovered
-from oomph.engines.pyglet.canvas import Program, borrowed_state
+from oomph.engines.pyglet import pictures
+from oomph.engines.pyglet.billboards import Billboards
+from oomph.engines.pyglet.canvas import Bytes, borrowed_state
 from oomph.engines.pyglet.layers import Layers
 from oomph.engines.pyglet.looks import PygletDresser
 from oomph.engines.pyglet.objects import PygletObjects
 from oomph.engines.pyglet.painter import Painter, StandIn, dressed
+from oomph.engines.pyglet.pose import Box
 from oomph.engines.pyglet.post import Post
 from oomph.engines.pyglet.rumble import Rumble
 from oomph.engines.pyglet.text import Lettering
 from oomph.engines.pyglet.view import View
-from oomph.engines.pyglet.wardrobe import Wardrobe
+from oomph.engines.pyglet.wardrobe import Remains, Wardrobe
 from oomph.feel import director_of
+from oomph.stage.look import Look
 
 
 class WindowFeel(EngineFeel):
@@ -35,22 +38,29 @@ class WindowFeel(EngineFeel):
         engine: str,
         window: BaseWindow,
         font: str | None,
+        pixel_art: bool,
         options: AttachOptions,
         objects: type[PygletObjects] = PygletObjects,
     ) -> None:
         if not isinstance(window, BaseWindow) or window.context is None:
             raise checks.wrong("window", "an open window", window)
         font = None if font is None else checks.instance("font", font, str)
-        super().__init__(engine, Space.PLANE, objects(self._place), **options)
+        checks.instance("pixel_art", pixel_art, bool)
+        super().__init__(engine, Space.PLANE, objects(self._box), **options)
         notices = notices_of(self)
         self._window, self._shown = window, director_of(self)
         self._lettering, self._rumble = Lettering(font, notices), Rumble(notices)
         self._layers, self._wardrobe = Layers(self._paint), Wardrobe(self, self._paint, notices)
         self._wardrobe.dressers.append(PygletDresser(window, self._paint, self._layers))
+        self._shown.view_size = lambda: window.size
+        graphics = self.graphics
+        graphics.bounds_of, graphics.picture_of = self._bounds_of, self._picture_of
+        graphics.read_image, graphics.pixel_art = pictures.read_image, pixel_art
+        self._behind_waits = False
         window.switch_to()
         with borrowed_state():
             self._post, self._painter = Post(), Painter()
-            self._capsules = Program(capsules.CAPSULES, capsules.ATTRIBUTES)
+            self._billboards = Billboards(graphics)
         self._centred = self.listener.position
         self._view: View | None = None  # the world's, as last drawn
         self._followed: object = None
@@ -72,12 +82,24 @@ class WindowFeel(EngineFeel):
         """Each player's open `Controller`, by the player's number, for rumble."""
         return self._rumble.pads
 
+    def draw_behind(self) -> None:
+        """Draws the particles of the "behind" layer. Call it in the block, after the background.
+
+        In a frame without this call, they are drawn as the block ends, under the other particles.
+        """
+        if not self._wardrobe.in_block:
+            raise OomphError("call feel.draw_behind() inside `with feel.drawing():`")
+        self._behind_waits = False
+        if self.graphics.busy and (view := View(self._window)):
+            self._follow_view()
+            self._billboards.draw("behind", view)
+
     def close(self) -> None:
         """Stops everything, and frees what it holds on the graphics card."""
         if not self._shown.closed and self._window.context is not None:
             self._window.switch_to()
             self._layers.prune(every=True)
-            for held in (self._post, self._painter, self._capsules):
+            for held in (self._post, self._painter, self._billboards):
                 held.delete()
         self._rumble.update({})
         super().close()
@@ -87,6 +109,7 @@ class WindowFeel(EngineFeel):
     def _draw_world(self) -> Iterator[None]:
         if self._wardrobe.in_block:
             raise OomphError("feel.drawing() is already open; put the whole world in one block")
+        self._behind_waits = True
         with self._wardrobe.world():
             yield
         if not self._shown.closed:
@@ -94,31 +117,49 @@ class WindowFeel(EngineFeel):
             if not self.at_rest and (view := View(self._window)):
                 self._draw_effects(view)
 
-    def _place(self, thing: Any) -> Position | None:
-        """The middle of a target. For one on the HUD, the point of the world that it covers."""
-        if (box := self._wardrobe.box(thing)) is None:
+    def _in_world(self, box: Box, on_hud: bool) -> Box:
+        """For a target on the HUD, the part of the world that it covers."""
+        if not (self._view and on_hud):
+            return box
+        width, height = self._window.size
+        scale = self._view.size[1] / height / self._view.pixels_per_unit
+        x, y = self._view.under(box.x / width, box.y / height)
+        return Box(x, y, box.width * scale, box.height * scale)
+
+    def _box(self, target: Any) -> Box | None:
+        box = self._wardrobe.box(target)
+        return box and self._in_world(box, self._wardrobe.on_hud(target))
+
+    def _bounds_of(self, target: Any) -> tuple[Point, Point] | None:
+        box = self._box(target)
+        return box and ((box.x, box.y, 0.0), (box.width, box.height, 0.0))
+
+    def _picture_of(self, target: Any) -> tuple[Bytes, Point, tuple[float, float]] | None:
+        remains = target if isinstance(target, Remains) else self._wardrobe.remains_of(target)
+        if remains is None or not min((box := remains.portrait.box)[2:]) or not self._view:
             return None
-        if self._view and self._wardrobe.on_hud(thing):
-            return self._view.under(box.x / self._window.width, box.y / self._window.height)
-        return box.x, box.y
+        shown = self._in_world(box, remains.on_hud)
+        density = 1.0 if self.graphics.pixel_art else self._view.pixels_per_unit
+        figures = [body for body, _ in remains.portrait.stand_ins(Look(2))]
+        self._window.switch_to()
+        pixels = pictures.picture_of(figures, box, density * shown.width / box.width, self._painter)
+        return pixels, (shown.x, shown.y, 0.0), shown[2:]
 
     def _follow_view(self) -> None:
-        matrices = (self._window.view, self._window.projection)
+        matrices = (self._window.view, self._window.projection, self._window.size)
         if matrices != self._followed and (view := View(self._window)):
             self._followed, self._view = matrices, view
+            self.graphics.viewpoint = view.viewpoint
             view.turn(self.listener)
             if self.listener.position == self._centred:  # else the game has put it elsewhere
                 self.listener.position = self._centred = view.centre
 
     def _draw_effects(self, view: View) -> None:
         frame = self.frame
-        if self.particles.count:
-            screen = (view.size[0] / 2, view.size[1] / 2, view.pixels_per_unit)
-            with borrowed_state(gl.GL_DEPTH_TEST):
-                over = gl.GL_ONE_MINUS_SRC_ALPHA
-                gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, over, gl.GL_ONE, over)
-                uniforms = {"world_to_clip": view.world_to_clip, "screen": screen}
-                self._capsules.draw(capsules.vertices(self.particles), uniforms, {})
+        if self.graphics.busy:
+            if self._behind_waits:
+                self._billboards.draw("behind", view)
+            self._billboards.draw("front", view)
         if passes := plan(frame, view.size, view.project, camera=view.shake(frame)):
             self._post.run(passes, view.viewport)
         if frame.labels:
