@@ -34,7 +34,7 @@ def picture_of(figures: Iterable[Figure], box: Box, density: float, painter: Pai
         gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_FLOAT, rows.ctypes.data)
         canvas.delete()
     rows[..., :3] /= np.maximum(rows[..., 3:], 1e-6)
-    return np.rint(np.minimum(rows[::-1], 1) * 255).astype(np.uint8)
+    return np.array(np.rint(np.minimum(rows[::-1], 1) * 255), np.uint8)
 
 
 def read_image(source: object) -> Bytes | None:
