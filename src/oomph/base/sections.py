@@ -49,6 +49,8 @@ class Section(NamedTuple):
     """The paths that a definition names, as they are written."""
     file_step: int = 300
     """Roughly how many microseconds it takes to prepare each of those."""
+    also: str | None = None
+    """Another kind whose names will do where one of this kind is needed."""
     key: Callable[[str], str] = str
     """The name that an entry is kept under."""
     nested: Callable[[Any], Mapping[str, Callable[[Any, str], Any]]] = lambda _: {}
@@ -168,12 +170,19 @@ class Reading:
 
     def check_need(self, kind: str, name: str) -> None:
         """Raises unless this file or the game has something of that kind and name."""
-        for title, section in self._sections.items():
-            if section.kind == kind and (home := self._homes[title]):
-                own = self._document.get(title, {})
-                if name not in own and name not in home.built_in and not self.find(title, name):
-                    others = (one for one in home.entries if not self._was_ours(title, one))
-                    raise unknown(kind, name, [*own, *others, *home.built_in])
+        kinds = {kind, *(each.also for each in self._sections.values() if each.kind == kind)}
+        homes = {
+            title: home
+            for title, home in self._homes.items()
+            if home and self._sections[title].kind in kinds
+        }
+        for title, home in homes.items():
+            if name in self._document.get(title, ()) or name in home.built_in:
+                return
+            if self.find(title, name) is not None:
+                return
+        if homes:
+            raise unknown(kind, name, (one for title in homes for one in self._names(title)))
 
     @contextlib.contextmanager
     def noted(self) -> Iterator[None]:
@@ -208,6 +217,12 @@ class Reading:
             if not str(error).startswith(f"{self.path}: "):
                 error.args = (f"{self.path}{key}: {error}",)
             raise
+
+    def _names(self, title: str) -> Iterator[str]:
+        yield from self._document.get(title, ())
+        if home := self._homes[title]:
+            yield from (name for name in home.entries if not self._was_ours(title, name))
+            yield from home.built_in
 
     def _was_ours(self, title: str, name: str) -> bool:
         """Whether the last version put it there, and nothing has replaced it since."""

@@ -127,7 +127,7 @@ SECTIONS = {
         ParticleStyle,
         _particles,
         lambda style: [style.image] if style.image else [],
-        file_step=2000,
+        file_step=3000,
     ),
     "profiles": Section("profile", Profile, _profiles, key=profile_key),
     "responses": Section(
