@@ -229,21 +229,24 @@ def test_floating_text_rises_from_where_it_happened(game):
 
 @pytest.mark.parametrize("name", Game(pygame.Surface((9, 9), 0, 32)).feel.names)
 def test_every_preset_shows(game, name):
-    game.feel.play(name, target=game.hero)
+    session = game.feel.play(name, target=game.hero)
     assert (game.after(0.04) != game.still).any(axis=2).sum() > 200
+    session.release()
 
 
 def test_a_camera_and_sprite_end_where_they_would_with_no_effects():
     def play_through(effects):
-        game, chance = Game(), random.Random(1)
+        game, chance, sessions = Game(), random.Random(1), []
         camera, image = pygame.Vector2(), pygame.image.tobytes(game.hero.image, "RGBA")
         for frame in range(25):
             for _ in range(effects // 25):
-                game.feel.play(chance.choice(game.feel.names), target=game.hero)
+                sessions.append(game.feel.play(chance.choice(game.feel.names), target=game.hero))
             game.hero.rect.move_ip(7, frame % 3)
             camera += (4.3, 0.7)
             game.feel.view_origin = camera
             game.after(1 / 60)
+        for session in sessions:
+            session.release()
         for _ in range(5):
             game.feel.update(1)
         assert game.feel.stats.played == effects

@@ -48,6 +48,16 @@ def test_a_zoomed_view_scales_a_kick_and_a_bounce(move_picture):
     assert centre(picture, NOSE) == pytest.approx((228 - 40, 200 + 2 * rise), abs=0.5)
 
 
+def test_a_zoomed_view_scales_particles():
+    plain, zoomed = Game(), Game()
+    zoomed.feel.view = ZOOMED
+    spark(plain, (100, 50))
+    spark(zoomed, (1100, 1050))
+    picture = zoomed.after(0.01)
+    assert centre(picture, PINK) == pytest.approx((200, 100), abs=1)
+    assert extent(picture, PINK)[0] == pytest.approx(2 * extent(plain.after(0.01), PINK)[0], abs=3)
+
+
 def test_the_game_may_go_on_moving_the_rect_that_it_gave():
     game, camera = Game(), pygame.Rect(0, 0, 640, 400)
     game.feel.view = camera
@@ -74,6 +84,17 @@ def test_a_projection_places_sprites_text_and_shockwaves():
     assert centre(game.picture(), NOSE) == (220 + 14, 250)
     game.play(handlers.FloatingText("O", rise=0, color=(1, 0, 1)), at=(100, 200))
     assert centre(game.after(0.3), PINK) == pytest.approx((220, 150), abs=1)
+
+
+def test_under_a_projection_sparks_and_text_rise_straight_up_the_screen():
+    game = Game()
+    game.sprites.empty()
+    game.feel.projection = ray_cast
+    spark(game, (160, 40), direction=(0, -1), speed=100)
+    assert centre(game.after(0.2), PINK) == pytest.approx((400, 100 - 40), abs=1)
+    game.feel.stop_all()
+    game.play(handlers.FloatingText("O", rise=30, color=(1, 0, 1)), at=(320, 0))
+    assert centre(game.after(0.4), PINK)[1] < 80
 
 
 def test_what_a_projection_hides_is_not_drawn():

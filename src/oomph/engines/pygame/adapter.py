@@ -12,11 +12,14 @@ from oomph.base.space import Position, Space, to_point
 from oomph.engines.common import AttachOptions, EngineFeel, notices_of
 from oomph.engines.pygame.labels import Labels
 from oomph.engines.pygame.objects import PygameObjects, image_of, surface_of
+from oomph.engines.pygame.portraits import Portraits
 from oomph.engines.pygame.rumble import Rumble
 from oomph.engines.pygame.screen import Screen, checked_size
 from oomph.engines.pygame.sprites import Sprites
 from oomph.engines.pygame.view import Projection
 from oomph.feel import director_of
+from oomph.stage.graphics import layout_of
+from oomph.stage.viewpoint import Viewpoint
 
 _SUSPECT_FRAMES = 30
 
@@ -55,12 +58,15 @@ class PygameFeel(EngineFeel):
         self._inner = director_of(self)
         self._screen, self._labels, self._rumble = screen, labels, Rumble()
         self._sprites = Sprites(self._inner, screen)
+        Portraits(self._inner, screen, self._sprites)
         screen.unit, labels.notices = self.listener.space.unit, notices_of(self)
         self._inner.view_size = lambda: screen.size
         self._view: Any = None
         self._scrolls_by_origin = False
         self._centred, self._width = self.listener.position, 0.0
-        self._resize(screen.size)
+        self._drew_behind: object = None
+        screen.resize(screen.size)
+        self._view_changed()
         self._whole_steps = 0
 
     def update(self, dt: float) -> float:
@@ -81,8 +87,7 @@ class PygameFeel(EngineFeel):
         """
         screen, director = self._screen, self._inner
         if type(surface) is not pygame.Surface or surface.get_size() != screen.size:
-            surface = surface_of(surface)
-            self._resize(checked_size("surface", surface))
+            surface = self._fit(surface)
         if self._view is not None:
             self._read_view()
         self._sprites.sightings.end_world(director.latest)
@@ -90,12 +95,27 @@ class PygameFeel(EngineFeel):
             return
         if not all(checked_size("surface", surface)):
             return
-        frame, particles = self.frame, self.particles
+        if screen.projection is not None:
+            self._view_changed()
+        frame, graphics = self.frame, self.graphics
+        if graphics.busy and self._drew_behind is not director.latest:
+            screen.draw_layer(surface, graphics, "behind", frame)
         self._sprites.draw_remains(surface)
-        if particles.count:
-            screen.draw_particles(surface, particles, frame)
+        if graphics.busy:
+            screen.draw_layer(surface, graphics, "front", frame)
         screen.apply(surface, frame)
         self._labels.draw(surface, frame, screen)
+
+    def draw_behind(self, surface: pygame.Surface) -> None:
+        """Draws the particles and ribbons whose layer is "behind".
+
+        Call it after the background and before the sprites. Without it, `apply` draws them.
+        """
+        surface, self._drew_behind = self._fit(surface), self._inner.latest
+        if self._view is not None:
+            self._read_view()
+        if self.graphics.busy and all(self._screen.size):
+            self._screen.draw_layer(surface, self.graphics, "behind", self.frame)
 
     def blit(
         self,
@@ -162,7 +182,7 @@ class PygameFeel(EngineFeel):
     def view(self, view: Any) -> None:
         self._screen.show(view)
         self._view, self._scrolls_by_origin = view, False
-        self._move_listener()
+        self._view_changed()
 
     @property
     def view_origin(self) -> tuple[float, float]:
@@ -175,7 +195,7 @@ class PygameFeel(EngineFeel):
     def view_origin(self, origin: Position) -> None:
         self._screen.origin = to_point(origin, "view_origin")[:2]
         self._view, self._scrolls_by_origin = None, True
-        self._move_listener()
+        self._view_changed()
 
     @property
     def projection(self) -> Projection | None:
@@ -191,6 +211,7 @@ class PygameFeel(EngineFeel):
         if function is not None and not callable(function):
             raise checks.wrong("projection", "a function of a position, or None", function)
         self._screen.projection = function
+        self._view_changed()
 
     @property
     def pads(self) -> dict[int, Any]:
@@ -198,21 +219,34 @@ class PygameFeel(EngineFeel):
         return self._rumble.chosen
 
     def close(self) -> None:
-        """Stops everything, rumble too, and closes the `Audio` if `attach` opened it."""
+        """Stops everything, rumble too, and lets go of the `Audio` if `attach` opened it."""
         self._rumble.update({})
         super().close()
 
+    def _fit(self, screen: Any) -> pygame.Surface:
+        surface: pygame.Surface = surface_of(screen)
+        if (size := checked_size("surface", surface)) != self._screen.size:
+            self._screen.resize(size)
+            self._view_changed()
+        return surface
+
     def _read_view(self) -> None:
-        self._screen.show(self._view)
-        self._move_listener()
+        screen = self._screen
+        before = screen.origin, screen.extent
+        screen.show(self._view)
+        if (screen.origin, screen.extent) != before:
+            self._view_changed()
 
-    def _resize(self, size: tuple[int, int]) -> None:
-        self._screen.resize(size)
-        self._move_listener()
-
-    def _move_listener(self) -> None:
-        screen, listener = self._screen, self.listener
+    def _view_changed(self) -> None:
+        """Moves the listener and the graphics' viewpoint along with it."""
+        screen, listener, graphics = self._screen, self.listener, self.graphics
         if (width := (screen.extent or screen.size)[0] or 1) != self._width:
             listener.view_width = self._width = width
         if listener.position == self._centred:  # else the game has put it elsewhere
             listener.position = self._centred = screen.centre
+        # Under a projection there is no centre, and the listener is the best guess at one.
+        x, y = screen.centre if screen.projection is None else listener.position
+        axes, height = listener.space, screen.size[1] / (screen.zoom[1] or 1)
+        view = Viewpoint((x, y, 0.0), axes.right, axes.up, axes.forward, height, screen.size)
+        layout_of(graphics).viewpoint = view if all(screen.size) else None
+        graphics.pixel_art = screen.crisp

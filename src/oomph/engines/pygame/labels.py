@@ -3,6 +3,7 @@
 import functools
 import math
 import os
+from itertools import zip_longest
 
 import pygame
 
@@ -45,13 +46,16 @@ class Labels:
             self._font.cache_clear()
 
     def _draw(self, surface: pygame.Surface, frame: Frame, view: View) -> None:
-        for label in frame.labels:
-            seen = view.project(label.at, frame)
+        clear = 1 - frame.fade
+        if frame.curtain:
+            clear *= 1 - frame.curtain.closed * frame.curtain.opacity
+        for label, anchor in zip_longest(frame.labels, frame.label_anchors[: len(frame.labels)]):
+            seen = view.project(label.at, frame, anchor)
             if seen is None or max(map(abs, seen)) >= 1e6:  # a Rect holds 32 bits
                 continue
             height = min(max(round(label.size * view.scale), _SMALLEST), _LARGEST)
             picture = self._picture(label.text, height, label.color, view.crisp)
-            picture.set_alpha(to_byte(label.opacity * (1 - frame.fade)))
+            picture.set_alpha(to_byte(label.opacity * clear))
             surface.blit(picture, picture.get_rect(center=(round(seen[0]), round(seen[1]))))
 
     def _make_picture(self, text: str, height: int, color: Color, crisp: bool) -> pygame.Surface:

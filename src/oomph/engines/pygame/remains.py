@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 import pygame
 
+from oomph.base.space import Point
 from oomph.engines.pygame.objects import SwitchedOff
 from oomph.responses.runtime.targets import hold
 
@@ -28,6 +29,8 @@ class Remains(msgspec.Struct):
     pieces: list[Piece]
     groups: set[int]
     """The ids of the groups that a sprite was in."""
+    at: Point | None
+    """Its position, under a projection, where that cannot be worked out from the pieces."""
 
 
 _Seen: TypeAlias = dict[int, tuple[Callable[[], Any], list[Any]]]

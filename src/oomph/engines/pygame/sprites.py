@@ -102,14 +102,14 @@ class Sprites:
             if target is not None and (
                 self.sightings.has(target) or is_still_there(target, remains)
             ):
-                remains.pieces = self.pieces_of(target)
+                remains.pieces = self._pieces_of(target)
                 continue
             for image, (x, y), origin, flags in remains.pieces:
                 if view.projection is None:
                     x, y = x + (origin[0] - left) * across, y + (origin[1] - top) * down
                 self._draw_look(surface, image, (round(x), round(y)), look, flags)
 
-    def pieces_of(self, target: Any) -> list[Piece]:
+    def _pieces_of(self, target: Any) -> list[Piece]:
         """How a target was last drawn or, if it is a sprite, how it would be now."""
         origin, pieces = self._view.drawing_origin(self._stage.frame), []
         for image, corner, then, flags in self.sightings.of(target):
@@ -127,12 +127,17 @@ class Sprites:
         shown = getattr(target, "visible", True)
         return [Piece(*self._placed(image, rect.topleft), origin, flags)] if shown else []
 
+    def record(self, target: Any) -> Remains | None:
+        """What there would be to draw of a target in the world, if it were removed now."""
+        if self.sightings.is_hud(target) or not (pieces := self._pieces_of(target)):
+            return None
+        at = position_of(target, self._director.listener) if self._view.projection else None
+        return Remains(pieces, groups_of(target), at)
+
     def _take_remains(self, target: Any) -> Remains | None:
         # A sprite that is in no group was killed just now, unless the game always draws it itself.
-        homes, sightings = groups_of(target), self.sightings
-        known = homes or self._draws_sprites or sightings.of(target)
-        pieces = self.pieces_of(target) if known and not sightings.is_hud(target) else []
-        return Remains(pieces, homes) if pieces else None
+        known = self._draws_sprites or self.sightings.of(target) or groups_of(target)
+        return self.record(target) if known else None
 
     def _look_of(self, target: Any) -> Look | None:
         looks = self._stage.looks
