@@ -171,6 +171,7 @@ class Game:
         session = self.feel.play(name, target=target, at=self._enemy(), normal=(0, -1))
         if self._chance.random() < 0.2:
             session.stop()
+        session.release()  # some presets are held
 
     def _shoot(self) -> None:
         self.online.shoot(self._enemy())

@@ -23,6 +23,7 @@ from oomph import (
 )
 
 ARGUMENTS = {"Sound": ["blip"], "Spawn": ["x"], "Emit": ["x"], "Chain": ["hit"]}
+ARGUMENTS |= {"Music": ["song"], "Speak": ["blip"], "Reverb": ["cave"]}
 BUILT_IN = [getattr(handlers, name)(*ARGUMENTS.get(name, ())) for name in handlers.__all__]
 FILES = [
     '[responses.loaded]\nchannels = "a"\n'
@@ -51,6 +52,7 @@ options = st.fixed_dictionaries(
         "clock": st.just("game"),
         "curve": st.sampled_from(["bell", "decay"]),
         "jitter": st.just(2),
+        "every": st.sampled_from([0.2, "beat"]),
         "quantize": st.just("1/8"),
     },
 )
@@ -129,6 +131,8 @@ def test_after_anything_everything_returns_exactly_to_rest(tmp_path_factory, act
 
     sessions, targets = act(feel, actions, path, references)
     feel.paused = False
+    for session in sessions:
+        session.release()
     last = run(feel, 30, 1).samples[-1].tolist()
 
     assert errors <= {RuntimeError}

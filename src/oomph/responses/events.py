@@ -105,11 +105,3 @@ class FeelEvents(Events):
                 for callback in callbacks:
                     self._audio.off(event_type, callback)
             self._audio = None
-
-
-def __getattr__(name: str) -> Any:
-    if name != "SessionEnded":
-        raise AttributeError(name)
-    import importlib
-
-    return importlib.import_module("oomph.responses.runtime.session").SessionEnded

@@ -112,6 +112,8 @@ class Handler(Live, **_META, frozen=True, kw_only=True):
         fade, farthest = self.fade_distance, self.max_distance
         if fade is not None and (farthest is None or fade > farthest):
             raise OomphError(f"fade_distance of {fade:g} needs a max_distance of that or more")
+        if self.times is None and self.when == "start":
+            return
         every, times = common(self, "every"), common(self, "times")
         if times is not None and every is None:
             raise OomphError("times needs every, the time from one to the next")
@@ -168,6 +170,8 @@ def is_endless(handler: Handler) -> bool:
 
 def is_held(handler: Handler) -> bool:
     """Whether its options give a release something to do."""
+    if handler.every is None and handler.when == "start":
+        return has_no_duration(handler)
     waits = common(handler, "when") == "release"
     return waits or bool(common(handler, "every")) or has_no_duration(handler)
 

@@ -28,6 +28,7 @@ from oomph.stage.look import Look
 
 _REFUSALS_KEPT = 16
 _RATES_KEPT = 64
+_ALONE = contextlib.nullcontext()
 
 
 class Director(World):
@@ -154,7 +155,7 @@ class Director(World):
         self.paused = bool(self.pause.owners)
 
     def together(self) -> contextlib.AbstractContextManager[object]:
-        return contextlib.nullcontext() if self.audio is None else self.audio.together()
+        return _ALONE if self.audio is None else self.audio.together()
 
     # Frames
 
@@ -174,24 +175,28 @@ class Director(World):
                 stage.new_frame()
             return game_dt
         scheduler, self.chained = self.scheduler, 0
-        self._end_tasks_of_gone_targets()
+        if self.targets.gone:
+            self._end_tasks_of_gone_targets()
         drawing, scheduler.drawing = scheduler.drawing, []
         real.advance(real_dt)
         self.menu.now = self.elapsed - dt
         self.menu.advance(dt)
         stage.begin(real_dt, dt)
         with self.together():
-            self._follow_params()
+            if self.params.stale or self.params.polled:
+                self._follow_params()
             # First, so that a hit stop whose delay ended within this frame counts from then.
             scheduler.wake(real)
             game_dt = real_dt * stage.time_scale(real.before, real.now) * self.time_scale
             game_dt *= self.engine_time_scale
             self.counted, self.latest = real.now, (dt, game_dt)
             self.game.advance(game_dt)
-            scheduler.wake(self.game)
+            if self.game.sleepers:
+                scheduler.wake(self.game)
             if self.paused:
                 drawing = self._draw_paused(drawing)
-            scheduler.wake(self.menu)
+            if self.menu.sleepers:
+                scheduler.wake(self.menu)
             scheduler.step(drawing)
         stage.finish(self.elapsed, real_dt, game_dt, dt, post=self.quality >= self.post_quality)
         self._tidy()
@@ -273,8 +278,9 @@ class Director(World):
         play.begin(context, target, group)
         play.session, self.sessions[session] = session, play
         play.recount()
-        for name, value in (request.params or {}).items():
-            play.scope.put(name, value, glide=False)
+        if request.params:
+            for name, value in request.params.items():
+                play.scope.put(name, value, glide=False)
         if plan.script.params:
             held.take_intensity(play)
 

@@ -175,13 +175,13 @@ def _refusal(world: World, request: Request, plan: Plan) -> str | None:
     response, profile = plan.response, world.profile
     if world.closed:
         return "closed"
-    if covered(response.channels, world.channels.muted):
-        return "muted"
-    if covered(response.channels, profile.muted_channels):
-        return "muted"
-    kinds = (handler.kind for handler in response.handlers)
-    if response.handlers and all(suppresses(profile, kind, world.quality) for kind in kinds):
-        return "suppressed"
+    for muted in world.channels.muted, profile.muted_channels:
+        if muted and covered(response.channels, muted):
+            return "muted"
+    if (profile.suppress or profile.min_quality) and response.handlers:
+        kinds = (handler.kind for handler in response.handlers)
+        if all(suppresses(profile, kind, world.quality) for kind in kinds):
+            return "suppressed"
     if response.cooldown and not request.ignore_cooldown and world.cooling(request):
         return "cooldown"
     if request.all_or_nothing and request.context.intensity * plan.falloff <= FAINTEST + 1e-12:
@@ -226,11 +226,12 @@ def _why_not(world: World, context: Context, plan: Plan, handler: Handler) -> st
     kind = handler.kind
     if not handler.enabled:
         return "not enabled"
-    if suppresses(world.profile, kind, world.quality):
+    profile = world.profile
+    if (profile.suppress or profile.min_quality) and suppresses(profile, kind, world.quality):
         return "suppressed by the profile"
     if world.quality < handler.min_quality:
         return "the quality is below its min_quality"
-    if world.audio is None and (kind == "audio" or _on_the_beat(handler)):
+    if world.audio is None and (kind == "audio" or (plan.script.held and _on_the_beat(handler))):
         return "this Feel has no audio"
     if kind == "time" and not plan.leads:
         return "only the primary may stop time"
@@ -245,7 +246,7 @@ def _why_not(world: World, context: Context, plan: Plan, handler: Handler) -> st
 
 
 def _on_the_beat(handler: Handler) -> bool:
-    return type(handler.every) is str and common(handler, "every") is not None
+    return isinstance(common(handler, "every"), str)
 
 
 def _has_tags(world: World, thing: Any, wanted: Collection[str]) -> bool:

@@ -36,7 +36,7 @@ class Scheduler:
         """A task for one of a play's steps. It waits until it is started."""
         step = play.plan.steps[index]
         handler = step.handler
-        if followed(handler):
+        if play.plan.script.params:
             handler = read_once(handler, play.scope)
         play.turns += again
         task = Task(play, index, step, handler, play.turns if again else 0)
@@ -48,8 +48,8 @@ class Scheduler:
         for task in tasks:
             if task.steps is ENDED:
                 continue
-            if task.play.plan.script.held:
-                handler = task.handler
+            script, handler = task.play.plan.script, task.handler
+            if script.held:
                 if common(handler, "when") == "release" and not task.play.released:
                     task.endless = True
                     continue
@@ -58,6 +58,9 @@ class Scheduler:
                     task.left = None if times is None else times - 1
                     task.beat = -math.inf if isinstance(every, str) else None
                 task.endless = bool(every) and task.left is None
+            elif not (late or script.params or task.turn or handler.delay or handler.quantize):
+                self._begin(task)  # as most do: at once, and just as it was planned
+                continue
             self._schedule(task, late)
 
     def wake(self, clock: Clock) -> None:
@@ -104,12 +107,13 @@ class Scheduler:
         """Drops stopped sleepers once they may be half of all, so that they cannot pile up."""
         if not self._stopped:
             return
-        clocks = self._world.real, self._world.game, self._world.menu
-        if self._stopped * 2 > sum(len(clock.sleepers) for clock in clocks):
+        world = self._world
+        real, game, menu = world.real.sleepers, world.game.sleepers, world.menu.sleepers
+        if self._stopped * 2 > len(real) + len(game) + len(menu):
             self._stopped = 0
-            for clock in clocks:
-                clock.sleepers[:] = [one for one in clock.sleepers if one[2].steps is not ENDED]
-                heapq.heapify(clock.sleepers)
+            for sleepers in filter(None, (real, game, menu)):
+                sleepers[:] = [one for one in sleepers if one[2].steps is not ENDED]
+                heapq.heapify(sleepers)
 
     def _schedule(self, task: Task, late: float) -> None:
         handler, clock, play, audio = task.handler, task.clock, task.play, self._world.audio

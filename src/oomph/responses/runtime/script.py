@@ -15,12 +15,15 @@ class Script:
     def __init__(self, response: Response, name: str | None) -> None:
         self.response = response
         self.needs = needs_of(response)
-        parts = (response, *response.handlers)
-        self.params = {by.param for part in parts if followed(part) for by in bys_in(part)}
-        self.held = any(handler.enabled and is_held(handler) for handler in response.handlers)
+        self.params = {by.param for by in bys_in(response)} if followed(response) else set()
+        self.held = False
         """Whether it says that it lasts until it is released. A looping sound does not say so."""
-        sounds = (str(need.name) for need in self.needs if need.kind == "sound")
-        self.duck_owner = f"response {name or ' '.join(sounds)}"
+        for handler in response.handlers:
+            if followed(handler):
+                self.params.update(by.param for by in bys_in(handler))
+            self.held = self.held or bool(handler.enabled and is_held(handler))
+        sounds = name or " ".join([str(need.name) for need in self.needs if need.kind == "sound"])
+        self.duck_owner = f"response {sounds}"
         """Shared by all of its plays, so that they do not turn each other down."""
 
 

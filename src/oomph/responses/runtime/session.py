@@ -70,7 +70,8 @@ class Play:
 
     def let_go(self) -> None:
         """Drops all that could keep one of the game's objects alive."""
-        self.follow(None)
+        if self.followed is not None:
+            self.follow(None)
         self.session = self.target = self.group = None
         self._source = self._instigator = nothing
         if self._scope is not None:
@@ -137,6 +138,8 @@ class Session:
         """Its place in its response's choreography."""
         self.seed: int = plan.seed
         """Passing this to `Feel.play` repeats its kicks, shakes, chances and particles."""
+        self.same_owner_as: object = plan.script.duck_owner
+        """As the `owner` of a duck or the `exempt` of a sound, it stands for its whole response."""
         self.timeline: tuple[Step, ...] = plan.steps
         """When each handler starts, for how long and how strongly, or why it is skipped."""
 

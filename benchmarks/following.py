@@ -1,0 +1,86 @@
+"""What parameters cost the game's thread: when nothing follows one, at rest, and on the move."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from benchmarks.measure import Row, compare, costs, require, scales
+from oomph import Audio, By, Feel, Response, handlers
+
+FRAME = 1 / 60
+
+
+def game(voices: int) -> Feel:
+    feel = Feel(audio=Audio.offline(max_voices=voices), seed=1)
+    feel.audio.register("engine", np.full(4800, 0.001), loop=True)
+    return feel
+
+
+def engines(count: int, *, follow: bool, moving: bool = False) -> Any:
+    """A frame of a game with so many held sessions, each a loop with a volume and a speed."""
+    feel, frames = game(count), iter(range(10**9))
+    volume, speed = By("rpm", [(0, 0.2), (1, 1)]), By("rpm", [(0, 0.8), (1, 1.6)])
+    options = {"volume": volume, "speed": speed} if follow else {}
+    feel.register("engine", Response([handlers.Sound("engine", **options)]))
+    for car in range(count):
+        feel.hold("engine", target=car)
+
+    def frame() -> None:
+        if moving:
+            feel.params["rpm"] = 0.5 + 0.4 * math.sin(next(frames) / 10)
+        feel.update(FRAME)
+        feel.audio.render(0)  # the mixer takes its commands
+
+    def level_at(rpm: float) -> float:
+        feel.params["rpm"] = rpm
+        feel.update(FRAME)
+        return float(feel.audio.render(4800)[-1, 0])
+
+    def check() -> None:
+        require(feel.audio.active_count == count, "a voice has ended")
+        require(not follow or level_at(1) > 4.5 * level_at(0) > 0, "the voices do not follow")
+
+    frame.check = check
+    return frame
+
+
+def hits(*, beside_parameters: bool) -> Callable[[], None]:
+    """Plays a response with no `By`, and runs it to its end."""
+    feel = game(8)
+    effects = [handlers.Kick(), handlers.HitStop(), handlers.Flash(), handlers.Squash()]
+    feel.register("plain", Response(effects))
+    for index in range(100 * beside_parameters):
+        feel.params.declare(f"p{index}", range=(0, 1))
+        feel.params[f"p{index}"] = 0.5
+
+    def hit() -> None:
+        session = feel.play("plain", target=1)
+        for _ in range(6):
+            feel.update(0.1)
+        require(session and session.done, "the response did not play to its end")
+
+    return hit
+
+
+def rows() -> Iterator[Row]:
+    beside, alone = compare(hits(beside_parameters=True), hits(beside_parameters=False), calls=50)
+    work = "A response with no `By`, played to its end in a game with 100 parameters"
+    yield costs(work, beside, "a game with none", alone, 1.1)
+
+    games = engines(100, follow=True), engines(100, follow=False)
+    still, plain = compare(*games, calls=60)
+    work = "`update` with 100 voices that follow a parameter that has not changed"
+    yield costs(work, still, "100 that follow nothing", plain, 1.1)
+
+    moved = engines(100, follow=True, moving=True), engines(1000, follow=True, moving=True)
+    small, large = compare(*moved, calls=5)
+    for each in (*games, *moved):
+        each.check()
+    share = small.median / FRAME
+    work = "`update` with 100 voices whose volume and speed follow a moving parameter"
+    yield Row(
+        work, small, "a 60 fps frame", "16.7 ms", f"{share:.1%} of it", "under 10%", share < 0.1
+    )
+    yield scales("The same with 1,000 voices", large, "100", small)
