@@ -1,7 +1,7 @@
 """`oomph demo`: a small arena that shows what oomph does, and how a pygame game uses it.
 
 Start with `effects`, which holds every response and all the audio. `game` has the rules, `view`
-draws them, and `app` has the loop. The demo uses only oomph's public names.
+and `hud` draw them, and `app` has the loop. The demo uses only oomph's public names.
 """
 
 import math

@@ -8,12 +8,13 @@ import numpy as np
 import pygame
 
 import oomph
-from oomph.engines.pygame import Overlay
+from oomph.engines.pygame import Overlay, PygameFeel
 from oomph.tools import film
 from oomph.tools.demo import script
 from oomph.tools.demo.effects import Effects
 from oomph.tools.demo.gallery import Gallery
 from oomph.tools.demo.game import Controls, Game
+from oomph.tools.demo.hud import Hud
 from oomph.tools.demo.options import Options
 from oomph.tools.demo.view import View
 
@@ -27,8 +28,9 @@ class Demo:
         self.screen, self.audio, self.effects = screen, audio, effects
         self.game = Game(effects, waves=not scripted)
         self.gallery = Gallery(screen, audio)
-        self.in_gallery = self.in_options = False
-        self._view = View(self.game, screen.get_size())
+        self.in_gallery = False
+        self._view = View(self.game)
+        self._hud = Hud(self.game)
         self._controls = script.scene(self.game) if scripted else _player(self.game)
         self._overlay, self._overlay_shown = Overlay(), False
 
@@ -41,6 +43,7 @@ class Demo:
             dt = self.effects.update(real_dt)
             self.game.update(dt, next(self._controls))
             self._view.draw(self.screen)
+            self._hud.draw(self.screen)
         if self._overlay_shown:
             self._overlay.draw(self.screen, self._feel.snapshot())
 
@@ -53,28 +56,28 @@ class Demo:
         """Runs in the window until it is closed, or for so many seconds."""
         for feel in (self.effects.feel, self.gallery.feel):
             feel.bind_settings(settings)
-        options, clock = Options(settings), pygame.time.Clock()
+        options: Options | None = None
+        clock = pygame.time.Clock()
         while seconds > 0:
             for event in pygame.event.get():
                 key = event.key if event.type == pygame.KEYDOWN else None
-                if self.in_options and key in (pygame.K_o, pygame.K_ESCAPE):
-                    self.in_options = False
-                    settings.save()
+                if options and options.open and event.type != pygame.QUIT:
+                    _steer(options, event)
                 elif event.type == pygame.QUIT or key == pygame.K_ESCAPE:
                     seconds = 0
+                elif key == pygame.K_o:
+                    options = Options(settings, self._feel)
                 elif key:
-                    options.press(key) if self.in_options else self._press(key)
-            self._feel.paused = self.in_options
+                    options = None if key == pygame.K_g else options  # its clock is about to stop
+                    self._press(key)
             real_dt = clock.tick(60) / 1000
             seconds -= real_dt
             self.step(min(real_dt, _LONGEST_STEP))
-            if self.in_options:
-                if pygame.mouse.get_pressed()[0]:
-                    options.drag(pygame.mouse.get_pos())
+            if options and not options.gone:
                 options.draw(self.screen)
             pygame.display.flip()
-        if self.in_options:
-            settings.save()
+        if options and options.open:
+            options.close()
 
     def record(self, seconds: float, animation: Path, sound: Path) -> None:
         """Runs with an offline `Audio`, which mixes only when it is asked to."""
@@ -88,13 +91,11 @@ class Demo:
         film.save_sound(sound, np.concatenate(blocks), self.audio.sample_rate)
 
     @property
-    def _feel(self) -> oomph.Feel:
+    def _feel(self) -> PygameFeel:
         return self.gallery.feel if self.in_gallery else self.effects.feel
 
     def _press(self, key: int) -> None:
-        if key == pygame.K_o:
-            self.in_options = True
-        elif key == pygame.K_g:
+        if key == pygame.K_g:
             self.show_gallery(not self.in_gallery)
         elif key == pygame.K_F3:
             self._overlay_shown = not self._overlay_shown
@@ -102,6 +103,13 @@ class Demo:
             self.gallery.press(key)
         elif key == pygame.K_TAB:
             self.effects.switch(not self.effects.on)
+
+
+def _steer(options: Options, event: pygame.event.Event) -> None:
+    if event.type == pygame.KEYDOWN:
+        options.close() if event.key in (pygame.K_o, pygame.K_ESCAPE) else options.press(event.key)
+    elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        options.point(event.pos, pressed=pygame.mouse.get_pressed()[0])
 
 
 def _player(game: Game) -> Iterator[Controls]:
@@ -112,8 +120,10 @@ def _player(game: Game) -> Iterator[Controls]:
             (keys[pygame.K_d] or keys[pygame.K_RIGHT]) - (keys[pygame.K_a] or keys[pygame.K_LEFT]),
             (keys[pygame.K_s] or keys[pygame.K_DOWN]) - (keys[pygame.K_w] or keys[pygame.K_UP]),
         )
-        aim = pygame.Vector2(pygame.mouse.get_pos()) if pygame.mouse.get_focused() else None
+        pointer = pygame.Vector2(pygame.mouse.get_pos()) + game.effects.feel.view_origin
+        aim = pointer if pygame.mouse.get_focused() else None
         if keys[pygame.K_SPACE] and game.enemies:
             aim = min((foe.position for foe in game.enemies), key=game.hero.position.distance_to)
         dash = right or keys[pygame.K_LSHIFT] or keys[pygame.K_RSHIFT]
-        yield Controls(move, aim, shoot=left or keys[pygame.K_SPACE], dash=dash)
+        shoot = left or keys[pygame.K_SPACE]
+        yield Controls(move, aim, shoot=shoot, dash=dash, focus=keys[pygame.K_q])

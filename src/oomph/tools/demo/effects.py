@@ -17,6 +17,7 @@ from oomph.tools.demo import arena, sounds
 _FIRE = [(1.0, 0.8, 0.3), (1.0, 0.6, 0.2), (1.0, 0.4, 0.2)]
 _SMOKE = [(0.3, 0.27, 0.42), (0.38, 0.34, 0.5)]
 _GOLD, _PINK, _VIOLET = (1.0, 0.82, 0.33), (1.0, 0.38, 0.59), (0.63, 0.44, 1.0)
+_CAMERA = {"dead_zone": (120, 80), "look_ahead": 0.25, "smoothing": 0.25}
 _LINES = ("Here they come. Shoot the red barrels!", "Try the cave. It has a fine echo.")
 
 
@@ -71,6 +72,8 @@ class Effects:
         self.feel = attach(screen, audio=audio, quality=1.0, seed=1)
         self.feel.profile = oomph.Profile(drama_capacity=10)  # a hit's magnitude is its damage
         self.on = True
+        self.recoil = self.feel.spring(0.0, frequency=6, damping=0.5, clock="game")
+        """How many pixels the gun is from its place in the hero's hand."""
         self.subtitle = ""
         self._audio, self._hero = audio, None
         for name, response in responses(self.feel).items():
@@ -101,11 +104,15 @@ class Effects:
 
     def start(self, hero: Any) -> None:
         self._hero = hero
-        self.feel.stop_all()
+        self.switch(self.on)
 
     def switch(self, on: bool) -> None:
         self.on = on
         self.feel.stop_all()
+        manner: dict[str, Any] = _CAMERA if on else {"smoothing": 0}
+        self.feel.view = self.feel.follow(
+            self._hero, bounds=arena.BOUNDS, whole_pixels=True, **manner
+        )
 
     def update(self, real_dt: float) -> float:
         """Returns game time, which is what the rules run on."""
@@ -117,6 +124,18 @@ class Effects:
 
     def play(self, name: str, **context: Any) -> None:
         self.feel.play(name if self.on else self._plain(name), **context)
+
+    def shoot(self, **context: Any) -> None:
+        self.play("shoot", **context)
+        if self.on:
+            self.recoil.kick(-9)
+
+    def follow_hero(self, *, health: float, submerged: bool, focused: bool) -> None:
+        """What lasts is held, which is safe to do in every frame. `health` is from 0 to 1."""
+        self.feel.params["health"] = health
+        self.feel.hold("low_health", self.on and 0 < health < 0.4)
+        self.feel.hold("underwater", self.on and submerged)
+        self.feel.hold("bullet_time", self.on and focused)
 
     def play_on_crowd(self, name: str, victims: list[oomph.Context]) -> None:
         self.feel.play_many(name if self.on else self._plain(name), victims)

@@ -54,6 +54,7 @@ class Controls:
     aim: Vector2 | None = None
     shoot: bool = False
     dash: bool = False
+    focus: bool = False
 
 
 class Game:
@@ -97,6 +98,11 @@ class Game:
             self._collect(gem, dt)
         self._move(dt)
         self.effects.set_danger(min(len(self.enemies) / 8, 1.0))
+        self.effects.follow_hero(
+            health=self.hero.health / HEALTH["hero"],
+            submerged=arena.is_water(*self.hero.position),
+            focused=controls.focus,
+        )
         for body in self.bodies.copy():
             if body.gone_at is not None and body.age >= body.gone_at:
                 self._remove(body)
@@ -118,7 +124,7 @@ class Game:
             self._shoot_at = hero.age + _RELOAD
             bullet = self.spawn("bullet", hero.position + self.facing * 30)
             bullet.velocity = self.facing * SPEED["bullet"]
-            self.effects.play("shoot", target=hero, at=bullet, direction=self.facing)
+            self.effects.shoot(target=hero, at=bullet, direction=self.facing)
 
     def _chase(self, enemy: Body, dt: float) -> None:
         hero = self.hero
