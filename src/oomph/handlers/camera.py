@@ -79,14 +79,20 @@ class Shake(Handler, frozen=True, kw_only=True):
     """In 3D, the most degrees that it pitches and yaws, at a trauma of 1."""
 
     def play(self, run: Run) -> Playing:
-        usual = 1.6 if run.space.dimensions == 2 else 0.5
+        usual = run.length(None, 1.6 if run.space.dimensions == 2 else 0.5)
         shake, seed = run.camera.shake, run.seed
         cycles = before = 0.0
         for t in run.over(self.duration):
-            trauma = min(self.trauma * run.intensity, 1.0) * (1.0 - t)
-            cycles, before = cycles + (run.age - before) * self.frequency, run.age
+            full, distance, age = self.trauma * run.intensity, self.distance, run.age
+            trauma = (full if full < 1.0 else 1.0) * (1.0 - t)
+            cycles, before = cycles + (age - before) * self.frequency, age
             shake(
-                trauma, run.length(self.distance, usual), self.roll, cycles, seed, angle=self.angle
+                trauma,
+                usual if distance is None else distance,
+                self.roll,
+                cycles,
+                seed,
+                angle=self.angle,
             )
             yield None
 

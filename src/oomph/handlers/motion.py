@@ -33,13 +33,13 @@ class Bounce(OnTarget, frozen=True, kw_only=True):
     """Seconds for all of them. None repeats them every 0.7 until the session is released."""
 
     def play(self, run: Run) -> Playing:
-        usual = 2.0 if run.space.dimensions == 2 else 1.0
+        usual = run.length(None, 2.0 if run.space.dimensions == 2 else 1.0)
         # Under gravity, the time in the air goes as the root of the height.
         flights = [self.decay ** (bounce / 2) for bounce in range(self.count)]
         total, up = sum(flights), run.space.up
         for t in run.over(self.duration):
             progress = run.age / _ROUND_OF_BOUNCES % 1.0 if self.duration is None else t
-            left, height = progress * total, run.length(self.height, usual)
+            left, height = progress * total, usual if self.height is None else self.height
             for flight in flights:
                 if left < flight:
                     run.look.add_offset(up, 4 * height * run.intensity * left * (flight - left))
@@ -64,12 +64,14 @@ class Oscillate(OnTarget, frozen=True, kw_only=True):
     """Seconds. None keeps it up until the session is stopped."""
 
     def play(self, run: Run) -> Playing:
-        usual, phase, before = 0.6 if run.space.dimensions == 2 else 0.3, 0.0, 0.0
+        usual = run.length(None, 0.6 if run.space.dimensions == 2 else 0.3)
+        phase = before = 0.0
         direction = (self.direction and normalised(self.direction)) or run.space.up
         for t in run.over(self.duration):
             phase, before = phase + math.tau * self.frequency * (run.age - before), run.age
             sway = math.sin(phase) * plateau(t, 0, 0.7, 0.3)
-            run.look.add_offset(direction, run.length(self.distance, usual) * run.intensity * sway)
+            distance = usual if self.distance is None else self.distance
+            run.look.add_offset(direction, distance * run.intensity * sway)
             yield None
 
 
@@ -89,11 +91,12 @@ class Recoil(OnTarget, frozen=True, kw_only=True):
 
     def play(self, run: Run) -> Playing:
         space = run.space
+        usual = run.length(None, 0.6 if space.dimensions == 2 else 0.3)
         facing = run.context.direction or space.right
         clockwise = 1.0 if dot(facing, space.right) < 0 else -1.0
         for t in run.over(self.duration, first=0.2, held=PUNCH_PEAK):
             strength = run.intensity * punch(t, PUNCH_PEAK)
-            back = run.length(self.distance, 0.6 if space.dimensions == 2 else 0.3) * strength
+            back = (usual if self.distance is None else self.distance) * strength
             if space.dimensions == 3:
                 run.look.add_recoil(back, self.angle * strength)
             else:

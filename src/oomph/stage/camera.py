@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TypeAlias
 
 from oomph.base import checks
 from oomph.base.space import ORIGIN, Point, Position, Space, to_point
@@ -16,6 +16,9 @@ KICK_LENGTH = 0.5
 _FASTEST_PILE_UP = 4 * 14.4  # units a second: the kicks of four default pulses
 _REST = 1e-4  # units
 _DEGREES_PER_UNIT = 2.0  # so that turns pile up to a little over 4°
+_Shake: TypeAlias = tuple[float, float, float, float, float, int]
+"""Its reach, trauma, size, roll, cycles and seed."""
+_NO_SHAKE: _Shake = (0.0, 0.0, 0.0, 0.0, 0.0, 0)
 
 
 class Camera:
@@ -57,26 +60,12 @@ class Camera:
         noise is read at `cycles`. The others only add trauma, up to 1. In the same way, the one
         that turns the most gives the `angle` of pitch and yaw.
         """
-        self._mount.shake(_Shake(trauma, distance, roll, angle, cycles, seed))
-
-
-class _Shake(NamedTuple):
-    trauma: float
-    distance: float
-    roll: float
-    angle: float
-    cycles: float
-    seed: int
-
-    def sway(self, trauma: float, size: float) -> Point:
-        """Across, upward and round, when all the shakes together have this trauma."""
-        power = max(min(trauma, 1.0), self.trauma) ** 2
-        # Rates that share no beat, or the camera would move along one diagonal.
-        return (
-            noise(self.seed, self.cycles) * size * power,
-            noise(self.seed + 1, self.cycles * 0.77) * size * power,
-            noise(self.seed + 2, self.cycles * 0.59) * self.roll * power,
-        )
+        mount, power = self._mount, trauma * trauma
+        mount.trauma += trauma
+        if (reach := power * (distance or 1e-9)) > mount.widest[0]:
+            mount.widest = reach, trauma, distance, roll, cycles, seed
+        if angle and (reach := power * angle) > mount.sharpest[0]:
+            mount.sharpest = reach, trauma, angle, 0.0, cycles, seed
 
 
 class Mount:
@@ -87,7 +76,9 @@ class Mount:
         self._space = space
         self._travel, self._turn = _Spring(space.unit), _Spring(_DEGREES_PER_UNIT)
         self._kicks = 0
-        self._shakes: list[_Shake] = []
+        self.trauma = 0.0
+        self.widest = self.sharpest = _NO_SHAKE
+        """The shakes that lead its travel and its turn."""
 
     @property
     def ringing(self) -> bool:
@@ -108,12 +99,9 @@ class Mount:
         finally:
             self._kicks -= 1
 
-    def shake(self, shake: _Shake) -> None:
-        self._shakes.append(shake)
-
     def step(self, dt: float) -> None:
         """Begins a frame, `dt` seconds after the last."""
-        self._shakes.clear()
+        self.trauma, self.widest, self.sharpest = 0.0, _NO_SHAKE, _NO_SHAKE
         if self._travel.ringing:
             self._travel.step(dt)
         if self._turn.ringing:
@@ -124,21 +112,28 @@ class Mount:
             frame.add_offset(self._travel.read())
         if self._turn.ringing:
             frame.add_turn(*self._turn.read()[:2])
-        if self._shakes and (trauma := sum(shake.trauma for shake in self._shakes)):
-            space = self._space
-            widest = max(self._shakes, key=lambda shake: shake.trauma**2 * (shake.distance or 1e-9))
-            across, upward, roll = widest.sway(trauma, widest.distance)
-            frame.add_offset(_blend(across, space.right, upward, space.up))
+        if self.widest[0]:
+            across, upward, roll = self._sway(self.widest)
+            frame.add_offset(_blend(across, self._space.right, upward, self._space.up))
             frame.add_roll(roll)
-            if space.dimensions == 3:
-                widest = max(self._shakes, key=lambda shake: shake.trauma**2 * shake.angle)
-                if widest.angle:
-                    yaw, pitch, _ = widest.sway(trauma, widest.angle)
-                    frame.add_turn(pitch, yaw)
+        if self.sharpest[0] and self._space.dimensions == 3:
+            yaw, pitch, _ = self._sway(self.sharpest)
+            frame.add_turn(pitch, yaw)
 
     def rest(self) -> None:
         self._travel.rest()
         self._turn.rest()
+
+    def _sway(self, leader: _Shake) -> Point:
+        """Across, upward and round."""
+        _, own, size, roll, cycles, seed = leader
+        power = max(min(self.trauma, 1.0), own) ** 2
+        # Rates that share no beat, or the camera would move along one diagonal.
+        return (
+            noise(seed, cycles) * size * power,
+            noise(seed + 1, cycles * 0.77) * size * power,
+            noise(seed + 2, cycles * 0.59) * roll * power,
+        )
 
 
 def mount_of(camera: Camera) -> Mount:

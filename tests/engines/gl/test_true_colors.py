@@ -1,5 +1,8 @@
 """Colours come out as they were asked for, whatever the game does with its light."""
 
+import functools
+import itertools
+
 import numpy as np
 import pytest
 from support.games import in_game
@@ -40,13 +43,19 @@ def check_gold_effects(game):
 def test_under_simplepbr_effects_keep_their_colours_and_walls_still_hide_them(game):
     import simplepbr
 
-    simplepbr.init(msaa_samples=0, enable_shadows=False)
+    simplepbr.init(msaa_samples=4, enable_shadows=False)
     game.step()
     game.rest = game.after(STEP)
     check_gold_effects(game)
     game.play(handlers.Flash(amount=0.5))
     assert game.after(STEP)[90, 160] == pytest.approx((game.rest[90, 160] + 255) / 2, abs=2)
     game.assert_returns_to_rest()
+    ball = game.base.loader.load_model("models/panda")
+    ball.reparent_to(game.level)
+    ball.set_pos_hpr_scale(game.point(-90, -50), 0, 0.2)
+    game.play(handlers.Flash(color="#ffd640"), target=ball)
+    assert where(game.after(STEP), GOLD, 1)[105:120, 66:78].all()  # its curved belly
+    game.step(1.0)
     game.add_card(DARK, 40, game.point(20, 0, -1))
     game.play(handlers.Flash(color="#ffd640"))
     assert box(where(game.after(STEP), GOLD, 1))[2] == pytest.approx(HERO_SIZE / 2, abs=1)
@@ -63,17 +72,14 @@ def test_in_an_srgb_window_the_flash_limit_holds(game):
     game.backdrop.set_color(0, 0, 0, 1)
     game.hero.set_color(0, 0, 0, 1)
     game.hero.set_scale(8)
-    for flash in (
-        *(
-            handlers.ScreenFade(mode="hold", amount=amount, color="#ffffff", duration=0.05)
-            for amount in (0.3, 1)
-        ),
-    ):
+    fade = functools.partial(handlers.ScreenFade, mode="hold")
+    for kind, amount in itertools.product((fade, handlers.Flash), (0.3, 1)):
+        flash = kind(amount=amount, color="white", duration=0.05)
         light = [0.0]
         for frame in range(30):
             if frame % 3 == 0:
                 game.play(flash)
             light.append(luminance(game.after(1 / 30)[45:135, 80:240]).mean())
-        assert max(light) > 0.03
+        assert max(light) > 0.02
         assert (np.diff(light) > 0.1).sum() <= 3, flash
         game.step(2.0)

@@ -50,10 +50,9 @@ class PandaFeel(SceneFeel):
         self, axes: Space, base: Any, camera: Any, font: Any, options: AttachOptions
     ) -> None:
         nodes = Nodes(SceneCamera(checked_camera(base, camera), base.render, base.camera))
-        super().__init__("Panda3D", axes, loop := Loop(base), nodes, font, options)
-        self._animations = Animations()
-        loop.every_frame(self._place_intervals, UPDATE + 1)
-        loop.every_frame(self._slow_actors, BEFORE_RENDER)
+        self._tasks, self._animations = Loop(base), Animations()
+        super().__init__("Panda3D", axes, self._tasks, nodes, font, options)
+        self._animating = False
 
     def on_game_time(self, animation: _T) -> _T:
         """Makes an interval or an `Actor` obey hit stops, slow motion and pauses, and returns it.
@@ -61,6 +60,10 @@ class PandaFeel(SceneFeel):
         Its own play rate stays the game's, and multiplies with them.
         """
         self._animations.add(animation)
+        if not self._animating and self._tasks.running:
+            self._animating = True
+            self._tasks.every_frame(self._place_intervals, UPDATE + 1)
+            self._tasks.every_frame(self._slow_actors, BEFORE_RENDER)
         return animation
 
     def close(self) -> None:

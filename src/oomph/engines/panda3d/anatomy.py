@@ -2,32 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import Any, NamedTuple
 
 from panda3d import core
 
+from oomph.engines.panda3d.boxes import POINT, Box, box_round, corners
 from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.physics import is_body
 
 LEFT_OUT = "oomph_left_out"
 """The tag of a node that takes no part in its ancestors' looks."""
-
-
-class Box(NamedTuple):
-    """A box along the axes of some node."""
-
-    centre: Any
-    size: Any
-
-    def moved(self, matrix: Any) -> "Box":
-        """The box round this one, along other axes."""
-        edges = [matrix.get_row3(axis) * length for axis, length in enumerate(self.size)]
-        size = (abs(x) + abs(y) + abs(z) for x, y, z in zip(*edges, strict=True))
-        return Box(matrix.xform_point(self.centre), core.LVector3(*size))
-
-
-POINT = Box(core.LPoint3(0), core.LVector3(0))
 
 
 class Anatomy:
@@ -69,11 +53,9 @@ class Anatomy:
         if target in (self._camera.rig, self._camera.world):
             return POINT
         with ExitStack() as undo:
-            corners = [at for part in self.parts(target, undo) for at in _corners(part, target)]
-        if not corners:
-            return POINT
-        low, high = (core.LPoint3(*map(end, *corners)) for end in (min, max))
-        return Box(low + (high - low) / 2, high - low)
+            return box_round(
+                [at for part in self.parts(target, undo) for at in corners(part, target)]
+            )
 
 
 def alone(parts: list[NodePath], undo: ExitStack) -> NodePath:
@@ -103,14 +85,3 @@ def _around(path: NodePath, spared: list[NodePath], undo: ExitStack) -> Iterator
         undo.callback(path.attach_new_node(skin, -1).detach_node)
     for child in path.get_children():
         yield from _around(child, spared, undo)
-
-
-def _corners(part: NodePath, space: NodePath) -> tuple[Any, ...]:
-    if part.get_transform().is_singular():
-        return ()
-    corners: tuple[Any, ...] = part.get_tight_bounds(space) or ()
-    if isinstance(node := part.node(), core.PGItem) and node.has_frame():  # it holds no vertices
-        left, right, bottom, top = node.get_frame()
-        ends = core.LPoint3.rfu(left, 0, bottom), core.LPoint3.rfu(right, 0, top)
-        corners += tuple(space.get_relative_point(part, end) for end in ends)
-    return corners

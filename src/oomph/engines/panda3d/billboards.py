@@ -3,11 +3,10 @@
 from contextlib import ExitStack
 from typing import Any
 
-import numpy as np
 from panda3d import core
 
 from oomph.engines.glsl.dialect import ShaderSource
-from oomph.engines.panda3d.anatomy import Box
+from oomph.engines.panda3d.boxes import Box, box_of_rows
 from oomph.engines.panda3d.buffers import BEFORE_THE_WINDOW, Buffers
 from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.meshes import FORCED, PREMULTIPLIED, Mesh, NodePath, Shaders
@@ -96,10 +95,8 @@ class Billboards:
                 mesh.path.set_shader(self._shaders[BILLBOARDS], FORCED)
                 mesh.path.reparent_to(scene, _ORDER[layer])
                 undo.callback(mesh.path.detach_node)
-                # By columns, which numpy does many times faster than along an axis.
-                low, high = np.array([(each.min(), each.max()) for each in rows.T[:3]]).T
-                radius = float(rows[:, -1].max())
-                boxes.append(Box((low + high) / 2, high - low + 2 * radius))
+                (centre, size), radius = box_of_rows(rows), float(rows[:, -1].max())
+                boxes.append(Box(centre, size + core.LVector3(2 * radius)))
                 deepest = max(deepest, radius)
         self._upload(graphics)
         inputs = {"atlas": self._atlas, "depth": self._atlas, "depth_area": (0, 0, 0, 0)}

@@ -8,7 +8,8 @@ from oomph.base.errors import OomphError
 from oomph.base.space import Position
 from oomph.engines.common import Objects
 from oomph.engines.panda3d import physics
-from oomph.engines.panda3d.anatomy import POINT, Anatomy, Box
+from oomph.engines.panda3d.anatomy import Anatomy
+from oomph.engines.panda3d.boxes import POINT, Box
 from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.hud import hud_of
 from oomph.engines.panda3d.meshes import NodePath

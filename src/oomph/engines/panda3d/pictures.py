@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from panda3d import core
 
-from oomph.engines.panda3d.anatomy import Box
+from oomph.engines.panda3d.boxes import Box
 from oomph.engines.panda3d.buffers import Buffers
 from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.glaze import tone_mapped

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from panda3d import core
 
-from oomph.engines.panda3d.anatomy import Box
+from oomph.engines.panda3d.boxes import Box
 from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.meshes import FORCED, NodePath
 from oomph.stage.look import Look

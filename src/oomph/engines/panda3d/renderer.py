@@ -8,8 +8,9 @@ from panda3d import core
 from oomph.engines.common import Notices
 from oomph.engines.glsl import post
 from oomph.engines.glsl.passes import Size, plan
-from oomph.engines.panda3d.anatomy import Box, alone
+from oomph.engines.panda3d.anatomy import alone
 from oomph.engines.panda3d.billboards import BILLBOARDS, Billboards
+from oomph.engines.panda3d.boxes import Box
 from oomph.engines.panda3d.buffers import Buffers, NoBufferError
 from oomph.engines.panda3d.glaze import GLAZE, Glaze, tone_mapped
 from oomph.engines.panda3d.hud import hud_of

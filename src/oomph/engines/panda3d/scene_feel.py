@@ -14,7 +14,8 @@ from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.space import Space
 from oomph.engines.common import AttachOptions, EngineFeel, notices_of
-from oomph.engines.panda3d.anatomy import LEFT_OUT, Box
+from oomph.engines.panda3d.anatomy import LEFT_OUT
+from oomph.engines.panda3d.boxes import Box
 from oomph.engines.panda3d.loop import AFTER_RENDER, BEFORE_RENDER, UPDATE, Loop
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.nodes import Nodes

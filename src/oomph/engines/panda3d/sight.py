@@ -7,7 +7,7 @@ from typing import Any
 
 from panda3d import core
 
-from oomph.engines.panda3d.anatomy import Box
+from oomph.engines.panda3d.boxes import Box
 from oomph.engines.panda3d.camera import SceneCamera
 from oomph.engines.panda3d.meshes import FORCED, NodePath
 
@@ -16,13 +16,10 @@ def lens_round(camera: SceneCamera, boxes: Iterable[Box]) -> Any:
     """The camera's lens, cropped to some boxes in the world. None if they are out of its view."""
     lens, to_camera = camera.lens, camera.world.get_mat(camera.path)
     corners = [
-        core.LPoint3(
-            *(at + side * length for at, side, length in zip(centre, sides, size, strict=True))
-        )
-        for centre, size in boxes
-        for sides in product((-0.5, 0.5), repeat=3)
+        to_camera.xform_point(corner)
+        for box in boxes
+        for corner in product(*zip(*box.ends, strict=True))
     ]
-    corners = [to_camera.xform_point(corner) for corner in corners]
     depths = [core.LVector3.forward().dot(corner) for corner in corners]
     low, high = core.LVector2(-1), core.LVector2(1)
     if not depths or max(depths) <= lens.get_near():

@@ -12,7 +12,8 @@ from panda3d import core
 from oomph.engines.glsl import outline
 from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size
-from oomph.engines.panda3d.anatomy import Box, alone
+from oomph.engines.panda3d.anatomy import alone
+from oomph.engines.panda3d.boxes import Box
 from oomph.engines.panda3d.meshes import FORCED, NodePath
 from oomph.engines.panda3d.pose import Figure
 
@@ -86,6 +87,11 @@ def dress(figure: Figure, scene: NodePath, shader: Any, screen: Size, undo: Exit
         copy.set_transparency(core.TransparencyAttrib.M_alpha, FORCED)
         return copy
 
+    def skin(paint: tuple[float, ...]) -> NodePath:
+        copy = layer(paint, 1.0, (0.0, 0.0, -_ROUNDING))
+        copy.set_depth_offset(1, FORCED)  # with multisampling, they may differ by a pixel's slope
+        return copy
+
     for ghost in look.ghosts:
         behind = core.LVector3(*ghost.offset) - look.offset
         layer((*ghost.color, ghost.opacity), outline.GHOST_TINT).set_pos(behind)
@@ -95,9 +101,9 @@ def dress(figure: Figure, scene: NodePath, shader: Any, screen: Size, undo: Exit
     if (look.ghosts or look.outline) and scene == top:
         body.instance_to(layers)
     elif look.ghosts or look.outline:
-        layer((0.0, 0.0, 0.0, 1.0), 1.0, (0.0, 0.0, -_ROUNDING)).set_attrib(_ERASE, FORCED + 1)
+        skin((0.0, 0.0, 0.0, 1.0)).set_attrib(_ERASE, FORCED + 1)
     if look.flash:
-        layer((*look.flash_color, look.flash), 1.0, (0.0, 0.0, -_ROUNDING))
+        skin((*look.flash_color, look.flash))
 
 
 def reach(figure: Figure) -> Box:
