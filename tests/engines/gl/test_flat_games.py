@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import subprocess
 import sys
 from unittest.mock import MagicMock, Mock, patch
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 from support.games import FLAT, in_game
 from support.games.base import DARK, HERO, HERO_SIZE, STEP, box, where
+from support.needs import ROOT
 
 from oomph import OomphError, OomphWarning, Response, handlers
 
@@ -336,3 +338,30 @@ def test_text_that_cannot_be_shown_properly_warns_once_with_the_remedy(game):
     with pytest.warns(OomphWarning, match='text_shaping = "harfbuzz"'):
         text_picture(game, "किताब")
     text_picture(game, "किताब \N{EGYPTIAN HIEROGLYPH A002}")
+
+
+PLATFORMER = """
+import runpy, sys, arcade
+game = runpy.run_path(sys.argv[1])["Game"]()
+while not game.points:
+    game.on_update(1 / 60)
+landed = game.hero.position
+game.on_update(1 / 60)
+game.on_draw()
+assert game.hero.position == landed, "the stop holds the physics"
+x, y = game.camera.project((500, 80))
+assert min(arcade.get_pixel(int(x), int(y))) > 220, "the slime that was killed flashes"
+game.on_key_press(arcade.key.RIGHT, 0)
+for _ in range(120):
+    game.on_update(1 / 60)
+game.on_draw()
+assert abs(game.camera.position.x - game.hero.center_x) < 150 < game.hero.center_x - 800
+"""
+
+
+def test_the_platformer_example_stops_flashes_a_kill_and_follows_its_hero(display):
+    example = ROOT / "examples" / "arcade_platformer.py"
+    command = [sys.executable, "-c", PLATFORMER, example]
+    subprocess.run(
+        command, env=os.environ | display | {"OOMPH_QUALITY": "2"}, check=True, timeout=60
+    )

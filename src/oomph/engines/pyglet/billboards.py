@@ -1,14 +1,23 @@
 """Draws particles, ribbons, beams and vanishing targets: one call for each layer."""
 
+import math
+
+import numpy as np
 from pyglet import gl
+from pyglet.math import Mat4
 
 from oomph.engines.glsl.dialect import ShaderSource
-from oomph.engines.pyglet.canvas import Program, borrowed_state, upload
+from oomph.engines.pyglet.canvas import Offscreen, Program, borrowed_state, upload
+from oomph.engines.pyglet.painter import QUAD
+from oomph.engines.pyglet.pose import Box
 from oomph.engines.pyglet.view import View
 from oomph.stage.graphics import Graphics
+from oomph.stage.particles import Floats
 from oomph.stage.particles.style import Layer
 
 _ATTRIBUTES = {"vertex": 3, "texel": 2, "paint": 4, "depth": 1}
+_CORNERS = [(0, 0), (1, 0), (1, 1), (0, 1)]
+_SIZE_STEP = 64  # pixels, so that a camera that zooms does not need a new canvas in every frame
 
 _BILLBOARDS = ShaderSource(
     """
@@ -16,45 +25,36 @@ IN vec3 vertex;
 IN vec2 texel;
 IN vec4 paint;
 uniform mat4 world_to_clip;
-OUT vec2 world;
 OUT vec2 uv;
 OUT vec4 color;
 
 void main() {
-    world = vertex.xy;
     uv = texel;
     color = paint;
     gl_Position = world_to_clip * vec4(vertex, 1.0);
 }
 """,
     """
-IN vec2 world;
 IN vec2 uv;
 IN vec4 color;
-uniform sampler2D atlas;
-uniform float pixel_art;
+uniform sampler2D image;
 
 void main() {
-    vec2 at = uv;
-    if (pixel_art > 0.0) {
-        // However far the camera is zoomed in, each pixel of the world has one colour.
-        vec2 to_middle = inverse(mat2(dFdx(world), dFdy(world))) * (floor(world) + 0.5 - world);
-        at += mat2(dFdx(uv), dFdy(uv)) * to_middle;
-    }
-    result = texture(atlas, at) * color;
+    result = texture(image, uv) * color;
 }
 """,
 )
 
 
 class Billboards:
-    """Owns their program, and the graphics card's copy of the atlas."""
+    """Owns their program, the graphics card's copy of the atlas, and a canvas for pixel art."""
 
     def __init__(self, graphics: Graphics) -> None:
         self._graphics = graphics
         self._program, self._atlas = Program(_BILLBOARDS, _ATTRIBUTES), gl.GLuint()
         gl.glGenTextures(1, self._atlas)
         self._uploaded: object = None
+        self._canvas: Offscreen | None = None
 
     def draw(self, layer: Layer, view: View) -> None:
         """Both kinds of blending share the call: an additive colour just has no opacity."""
@@ -62,12 +62,33 @@ class Billboards:
         if not len(rows := graphics.triangles(layer)):
             return
         with borrowed_state(gl.GL_DEPTH_TEST):
+            texture = self._atlas.value
             if self._uploaded != (wanted := (graphics.atlas_version, graphics.pixel_art)):
                 self._uploaded = wanted
-                upload(self._atlas.value, graphics.atlas, smooth=not graphics.pixel_art)
-            uniforms = {"world_to_clip": view.world_to_clip, "pixel_art": (graphics.pixel_art,)}
-            self._program.draw(rows, uniforms, {"atlas": self._atlas.value})
+                upload(texture, graphics.atlas, smooth=not graphics.pixel_art)
+            if graphics.pixel_art and view.pixels_per_unit > 1.01:
+                rows, texture = self._on_whole_units(rows, view)
+            self._program.draw(rows, {"world_to_clip": view.world_to_clip}, {"image": texture})
 
     def delete(self) -> None:
         self._program.delete()
         gl.glDeleteTextures(1, self._atlas)
+        if self._canvas:
+            self._canvas.delete()
+
+    def _on_whole_units(self, rows: Floats, view: View) -> tuple[Floats, int]:
+        """Draws at one pixel to a unit of the world, and returns the quad that enlarges that."""
+        seen = Box.around(view.under(*corner) for corner in _CORNERS)
+        left, bottom = math.floor(seen.x - seen.width / 2), math.floor(seen.y - seen.height / 2)
+        width, height = (math.ceil((side + 1) / _SIZE_STEP) * _SIZE_STEP for side in seen[2:])
+        if self._canvas is None or self._canvas.size != (width, height):
+            if self._canvas:
+                self._canvas.delete()
+            self._canvas = Offscreen((width, height), smooth=False)
+        camera = Mat4.orthogonal_projection(left, left + width, bottom, bottom + height, -1, 1)
+        with self._canvas.afresh():
+            self._program.draw(rows, {"world_to_clip": tuple(camera)}, {"image": self._atlas.value})
+        quad = [
+            (left + u * width, bottom + v * height, 0, u, v, 1, 1, 1, 1, 0) for u, v in _CORNERS
+        ]
+        return np.array(quad, np.float32)[QUAD], self._canvas.texture

@@ -188,18 +188,28 @@ def _allocate(texture: int, size: Size, storage: int, rows: Bytes | None, smooth
 
 
 class Offscreen:
-    """A texture to draw into. Making one leaves it bound, as texture and as framebuffer."""
+    """A texture to draw into. Making one leaves that texture bound."""
 
-    def __init__(self, size: Size, storage: int = gl.GL_RGBA8) -> None:
+    def __init__(self, size: Size, storage: int = gl.GL_RGBA8, *, smooth: bool = True) -> None:
         self.size = size
         texture, framebuffer = gl.GLuint(), gl.GLuint()
         gl.glGenTextures(1, texture)
         gl.glGenFramebuffers(1, framebuffer)
         self.texture, self.framebuffer = texture.value, framebuffer.value
-        _allocate(self.texture, size, storage, None, smooth=True)
+        _allocate(self.texture, size, storage, None, smooth)
         kind, draw = gl.GL_TEXTURE_2D, gl.GL_DRAW_FRAMEBUFFER
-        gl.glBindFramebuffer(draw, framebuffer)
-        gl.glFramebufferTexture2D(draw, gl.GL_COLOR_ATTACHMENT0, kind, texture, 0)
+        with borrowed_target():
+            gl.glBindFramebuffer(draw, framebuffer)
+            gl.glFramebufferTexture2D(draw, gl.GL_COLOR_ATTACHMENT0, kind, texture, 0)
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """Clears it, and makes it what is drawn to and read from."""
+        with borrowed_target(), borrowed_state(gl.GL_DEPTH_TEST, gl.GL_SCISSOR_TEST):
+            gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.framebuffer)
+            gl.glViewport(0, 0, *self.size)
+            gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)())
+            yield
 
     def delete(self) -> None:
         gl.glDeleteFramebuffers(1, gl.GLuint(self.framebuffer))

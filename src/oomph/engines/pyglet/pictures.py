@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyglet.image
 from pyglet import gl
+from pyglet.extlibs import png
+from pyglet.image import AbstractImage
 from pyglet.math import Mat4
 
-from oomph.engines.pyglet.canvas import Bytes, Offscreen, borrowed_state, borrowed_target
+from oomph.engines.pyglet.canvas import Bytes, Offscreen, borrowed_state
 from oomph.engines.pyglet.painter import Figure, Painter
 from oomph.engines.pyglet.pose import Box
 
@@ -25,13 +28,11 @@ def picture_of(figures: Iterable[Figure], box: Box, density: float, painter: Pai
         left, left + box.width, bottom, bottom + box.height, -1e9, 1e9
     )
     rows = np.empty((height, width, 4), np.float32)
-    with borrowed_target(), borrowed_state(gl.GL_DEPTH_TEST, gl.GL_SCISSOR_TEST):
+    with borrowed_state():
         canvas = Offscreen((width, height))
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, canvas.framebuffer)
-        gl.glViewport(0, 0, width, height)
-        gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)())
-        painter.draw(figures, camera)
-        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_FLOAT, rows.ctypes.data)
+        with canvas.afresh():
+            painter.draw(figures, camera)
+            gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_FLOAT, rows.ctypes.data)
         canvas.delete()
     rows[..., :3] /= np.maximum(rows[..., 3:], 1e-6)
     return np.array(np.rint(np.minimum(rows[::-1], 1) * 255), np.uint8)
@@ -39,10 +40,11 @@ def picture_of(figures: Iterable[Figure], box: Box, density: float, painter: Pai
 
 def read_image(source: object) -> Bytes | None:
     """The pixels of one of pyglet's images or textures, or of a file. None for anything else."""
-    image = pyglet.image.load(str(source)) if isinstance(source, Path) else source
-    if not isinstance(image, pyglet.image.AbstractImage):
+    if isinstance(source, Path) and find_spec("PIL") is None:  # the core has Pillow do it faster
+        return _read_png(source)
+    if not isinstance(source, AbstractImage):
         return None
-    data = image.get_image_data()
+    data = source.get_image_data()
     # Asked for RGBA, pyglet fills a channel that the image lacks with red.
     own = data.format.replace("L", "R")
     flat = np.frombuffer(data.get_bytes(data.format, -len(own) * data.width), np.uint8)
@@ -51,3 +53,11 @@ def read_image(source: object) -> Bytes | None:
     if "A" not in own:
         rgba[..., 3] = 255
     return rgba
+
+
+def _read_png(path: Path) -> Bytes:
+    """`pyglet.image.load` misreads depths other than 8 bits, or takes half a file for whole."""
+    reader: Any = png.Reader
+    width, height, rows, facts = reader(bytes=path.read_bytes()).asRGBA()
+    levels = np.array(list(rows), np.float32).reshape(height, width, 4)
+    return np.array(np.rint(levels * 255 / (2 ** facts["bitdepth"] - 1)), np.uint8)
