@@ -34,3 +34,16 @@ def tracker_module():
     order = struct.pack("BB128x4s", 1, 127, b"M.K.")
     pattern = struct.pack(">HBB1020x", 428, 0x10, 0)
     return b"One note".ljust(20, b"\0") + instruments + order + pattern + wave
+
+
+def heard(audio, sound):
+    """The level of a steady sound, played directly. It is the same when registered."""
+    levels = []
+    audio.register("registered", sound)
+    for each in sound, "registered":
+        audio.play(each)
+        levels.append(round(float(run(audio, 0.06)[-1, 0]), 3))
+        audio.stop_all()
+        run(audio, 0.02)
+    assert levels[0] == levels[1]
+    return levels[0]

@@ -42,7 +42,7 @@ class Sound:
         if kind not in ("file", "buffer", "array"):
             raise TypeError(f"Unrecognized keyword argument {kind!r}")
         if isinstance(source, Sound):
-            self._held = source._samples.copy()
+            self._held = _samples_of(source).copy()
             self._held.volume = 1.0
             return
         if isinstance(source, REAL_MIXER.Sound):
@@ -68,7 +68,7 @@ class Sound:
         """Plays on an idle channel, or returns None. `speed` changes its pitch; `bus` is "sfx"."""
         deck = state.deck()
         with parts_of(deck.audio).connection.lock:
-            track = self._track(deck, loops, maxtime, fade_ms, bus)
+            track = _track_of(self, deck, loops, maxtime, fade_ms, bus)
             index = deck.idle_channel(deck.reserved)
             if index is None or track is None:
                 return None
@@ -154,17 +154,6 @@ class Sound:
         players = state.deck().channels
         return [each for each in players if (track := each.playing()) and track.source is self]
 
-    def _track(
-        self, deck: Deck, loops: int = 0, maxtime: int = 0, fade_ms: int = 0, bus: str | None = None
-    ) -> Track | None:
-        repeats = operator.index(loops)
-        if self._samples.empty:
-            return None
-        if bus is not None:
-            parts_of(deck.audio).buses.get(bus)
-        limit, fade_in = seconds_of("maxtime", maxtime), seconds_of("fade_ms", fade_ms)
-        return Track(self._samples, self, repeats, limit, fade_in, bus=bus)
-
 
 class Channel:
     """One of the mixer's channels, by number. It plays one sound at a time."""
@@ -191,7 +180,7 @@ class Channel:
     ) -> None:
         """Replaces what is playing or queued. `speed` changes its pitch; `bus` is "sfx"."""
         deck = state.deck()
-        track = _own(Sound)._track(deck, loops, maxtime, fade_ms, bus)
+        track = _track_of(_own(Sound), deck, loops, maxtime, fade_ms, bus)
         if track and self._id < len(deck.channels):
             _play(deck, self._player, track, speed)
 
@@ -200,7 +189,7 @@ class Channel:
         deck, player = state.deck(), self._player
         with parts_of(deck.audio).connection.lock:
             if current := player.playing():
-                player.queue(_own(sound)._track(deck, bus=current.bus))
+                player.queue(_track_of(_own(sound), deck, bus=current.bus))
             else:
                 self.play(sound)
 
@@ -283,6 +272,27 @@ class Channel:
         # A channel that `set_num_channels` has removed is idle for good.
         exists = self._id < len(deck.channels)
         return deck.channels[self._id] if exists else Player(host, deck.audio)
+
+
+def _samples_of(sound: Sound) -> Samples:
+    return sound._samples
+
+
+def _track_of(
+    sound: Sound,
+    deck: Deck,
+    loops: int = 0,
+    maxtime: int = 0,
+    fade_ms: int = 0,
+    bus: str | None = None,
+) -> Track | None:
+    repeats, samples = operator.index(loops), _samples_of(sound)
+    if samples.empty:
+        return None
+    if bus is not None:
+        parts_of(deck.audio).buses.get(bus)
+    limit, fade_in = seconds_of("maxtime", maxtime), seconds_of("fade_ms", fade_ms)
+    return Track(samples, sound, repeats, limit, fade_in, bus=bus)
 
 
 def _play(deck: Deck, player: Player, track: Track, speed: float) -> bool:
