@@ -10,6 +10,7 @@ from oomph.base import checks
 from oomph.base.errors import OomphError, warn
 from oomph.base.space import Position, Space, to_point
 from oomph.engines.common import AttachOptions, EngineFeel, notices_of
+from oomph.engines.pygame.camera import Camera
 from oomph.engines.pygame.labels import Labels
 from oomph.engines.pygame.objects import PygameObjects, image_of, surface_of
 from oomph.engines.pygame.portraits import Portraits
@@ -18,8 +19,7 @@ from oomph.engines.pygame.screen import Screen, checked_size
 from oomph.engines.pygame.sprites import Sprites
 from oomph.engines.pygame.view import Projection
 from oomph.feel import director_of
-from oomph.stage.graphics import layout_of
-from oomph.stage.viewpoint import Viewpoint
+from oomph.stage.particles import pool_of
 
 _SUSPECT_FRAMES = 30
 
@@ -56,27 +56,25 @@ class PygameFeel(EngineFeel):
     def __init__(self, screen: Screen, labels: Labels, options: AttachOptions) -> None:
         super().__init__("pygame", Space.SCREEN, PygameObjects(), **options)
         self._inner = director_of(self)
+        self._shown, self._pool = self._inner.stage, pool_of(self.particles)
         self._screen, self._labels, self._rumble = screen, labels, Rumble()
         self._sprites = Sprites(self._inner, screen)
         Portraits(self._inner, screen, self._sprites)
         screen.unit, labels.notices = self.listener.space.unit, notices_of(self)
         self._inner.view_size = lambda: screen.size
-        self._view: Any = None
-        self._scrolls_by_origin = False
-        self._centred, self._width = self.listener.position, 0.0
+        self._camera = Camera(screen, self.listener, self.graphics)
         self._drew_behind: object = None
-        screen.resize(screen.size)
-        self._view_changed()
         self._whole_steps = 0
 
     def update(self, dt: float) -> float:
         """Moves on by `dt` real seconds, and returns the game's own: 0 during a hit stop."""
         game_dt = EngineFeel.update(self, dt)
         # `Clock.tick` gives whole milliseconds. Taken as seconds, they end every effect unseen.
-        self._whole_steps = self._whole_steps + 1 if type(dt) is int and dt else 0
-        if self._whole_steps == _SUSPECT_FRAMES:
-            warn("feel.update takes seconds, but is getting milliseconds: divide them by 1000")
-        if self._inner.stage.frame.rumble or self._rumble.running:
+        if type(dt) is int or self._whole_steps:
+            self._whole_steps = self._whole_steps + 1 if type(dt) is int and dt else 0
+            if self._whole_steps == _SUSPECT_FRAMES:
+                warn("feel.update takes seconds, but is getting milliseconds: divide them by 1000")
+        if self._shown.frame.rumble or self._rumble.running:
             self._rumble.update(self.frame.rumble)
         return game_dt
 
@@ -85,18 +83,21 @@ class PygameFeel(EngineFeel):
 
         Call it after the world is drawn, and before the HUD. At rest it touches no pixel.
         """
-        screen, director = self._screen, self._inner
+        screen, director, camera = self._screen, self._inner, self._camera
         if type(surface) is not pygame.Surface or surface.get_size() != screen.size:
             surface = self._fit(surface)
-        if self._view is not None:
-            self._read_view()
-        self._sprites.sightings.end_world(director.latest)
-        if director.idle and not director.stage.particles.count:
+        if camera.source is not None:
+            camera.read()
+        sightings = self._sprites.sightings
+        sightings.applied = director.latest
+        if sightings.any:
+            sightings.forget_the_rest()
+        if director.idle and not self._pool.count:
             return
         if not all(checked_size("surface", surface)):
             return
         if screen.projection is not None:
-            self._view_changed()
+            self._camera.moved()
         frame, graphics = self.frame, self.graphics
         if graphics.busy and self._drew_behind is not director.latest:
             screen.draw_layer(surface, graphics, "behind", frame)
@@ -112,8 +113,7 @@ class PygameFeel(EngineFeel):
         Call it after the background and before the sprites. Without it, `apply` draws them.
         """
         surface, self._drew_behind = self._fit(surface), self._inner.latest
-        if self._view is not None:
-            self._read_view()
+        self._camera.read()
         if self.graphics.busy and all(self._screen.size):
             self._screen.draw_layer(surface, self.graphics, "behind", self.frame)
 
@@ -152,10 +152,9 @@ class PygameFeel(EngineFeel):
         one = not isinstance(sprites, Iterable) or isinstance(image_of(sprites), pygame.Surface)
         if one and not isinstance(sprites, pygame.sprite.AbstractGroup):
             raise checks.wrong("sprites", "a group or a list, such as [sprite]", sprites)
-        if self._view is not None:
-            self._read_view()
+        self._camera.read()
         options = (bgd, special_flags) if special_flags is not None else (bgd,) if bgd else ()
-        return self._sprites.draw(sprites, surface, options, own=not self._scrolls_by_origin)
+        return self._sprites.draw(sprites, surface, options, own=not self._camera.by_origin)
 
     def styled(
         self, image: pygame.Surface, target: Any, *, special_flags: int = 0
@@ -176,26 +175,21 @@ class PygameFeel(EngineFeel):
         None, the default, shows the world pixel for pixel. The listener stays at the centre of the
         view, until the game moves it somewhere else.
         """
-        return self._view
+        return self._camera.source
 
     @view.setter
     def view(self, view: Any) -> None:
-        self._screen.show(view)
-        self._view, self._scrolls_by_origin = view, False
-        self._view_changed()
+        self._camera.watch(view)
 
     @property
     def view_origin(self) -> tuple[float, float]:
         """The point of the world at the top left of the surface. Setting it keeps the zoom."""
-        if self._view is not None:
-            self._read_view()
+        self._camera.read()
         return self._screen.origin
 
     @view_origin.setter
     def view_origin(self, origin: Position) -> None:
-        self._screen.origin = to_point(origin, "view_origin")[:2]
-        self._view, self._scrolls_by_origin = None, True
-        self._view_changed()
+        self._camera.scroll_to(to_point(origin, "view_origin")[:2])
 
     @property
     def projection(self) -> Projection | None:
@@ -211,7 +205,7 @@ class PygameFeel(EngineFeel):
         if function is not None and not callable(function):
             raise checks.wrong("projection", "a function of a position, or None", function)
         self._screen.projection = function
-        self._view_changed()
+        self._camera.moved()
 
     @property
     def pads(self) -> dict[int, Any]:
@@ -226,27 +220,5 @@ class PygameFeel(EngineFeel):
     def _fit(self, screen: Any) -> pygame.Surface:
         surface: pygame.Surface = surface_of(screen)
         if (size := checked_size("surface", surface)) != self._screen.size:
-            self._screen.resize(size)
-            self._view_changed()
+            self._camera.resize(size)
         return surface
-
-    def _read_view(self) -> None:
-        screen = self._screen
-        before = screen.origin, screen.extent
-        screen.show(self._view)
-        if (screen.origin, screen.extent) != before:
-            self._view_changed()
-
-    def _view_changed(self) -> None:
-        """Moves the listener and the graphics' viewpoint along with it."""
-        screen, listener, graphics = self._screen, self.listener, self.graphics
-        if (width := (screen.extent or screen.size)[0] or 1) != self._width:
-            listener.view_width = self._width = width
-        if listener.position == self._centred:  # else the game has put it elsewhere
-            listener.position = self._centred = screen.centre
-        # Under a projection there is no centre, and the listener is the best guess at one.
-        x, y = screen.centre if screen.projection is None else listener.position
-        axes, height = listener.space, screen.size[1] / (screen.zoom[1] or 1)
-        view = Viewpoint((x, y, 0.0), axes.right, axes.up, axes.forward, height, screen.size)
-        layout_of(graphics).viewpoint = view if all(screen.size) else None
-        graphics.pixel_art = screen.crisp

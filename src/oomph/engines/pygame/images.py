@@ -3,11 +3,13 @@
 Looks are worked out on plain alpha, where a flash has a shape to fill and clear means no change.
 """
 
+import functools
 import math
 from typing import Any
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 NOTHING = pygame.Surface((0, 0))
 _LONGEST_STRETCH = 8192
@@ -82,8 +84,19 @@ def from_plain(image: pygame.Surface, flags: int) -> pygame.Surface:
 def unmultiply(image: pygame.Surface) -> pygame.Surface:
     """Undoes `premul_alpha`, in place, on a whole surface of 32 bits with alpha in the top byte."""
     if all(image.get_size()):
-        pixels = np.asarray(image.get_view("0")).view(np.uint8).reshape(-1, 4)
-        partial = np.flatnonzero(pixels[:, 3] - np.uint8(1) < 254)
-        some = pixels[partial]
-        pixels[partial, :3] = np.minimum(some[:, :3] * (np.float32(255) / some[:, 3:]) + 0.5, 255)
+        pixels = np.frombuffer(image.get_buffer(), np.uint32)  # type: ignore[call-overload]
+        # Only edges need it. Smoothing rounds a solid alpha down as far as 253.
+        edges = np.flatnonzero(pixels - np.uint32(1 << 24) < np.uint32(252 << 24))
+        some = pixels[edges]
+        alphas = some >> 24
+        colors = _quotients().take(np.repeat(alphas << 8, 4) | some.view(np.uint8))
+        pixels[edges] = colors.view(np.uint32) & 0xFFFFFF | alphas << 24
     return image
+
+
+@functools.cache
+def _quotients() -> NDArray[np.uint8]:
+    """Each level of a colour divided by each alpha, at alpha × 256 + level."""
+    levels = np.arange(256)
+    exact = np.outer(255 / np.maximum(levels, 1), levels).ravel()
+    return np.array(np.minimum(exact + 0.5, 255), np.uint8)

@@ -63,7 +63,7 @@ def rect_of(thing: Any) -> Any:
 def image_of(thing: Any) -> Any:
     """The surface that a sprite or an actor is drawn with. An actor's `image` is only a name."""
     image = getattr(thing, "image", None)
-    return thing._surf if type(image) is str and _is_actor(thing) else image
+    return thing._surf if type(image) is str and _is_actor(thing) else image  # noqa: SLF001
 
 
 def _is_actor(thing: Any) -> bool:
@@ -77,6 +77,8 @@ def surface_of(screen: Any) -> Any:
 
 def corner_of(dest: Any) -> tuple[int, int]:
     """The pixel at which `Surface.blit` would put an image. It also takes anything with x and y."""
+    if type(dest) is pygame.Rect:
+        return dest.topleft
     if type(dest) is not tuple or len(dest) != 2:
         try:
             return pygame.Rect(dest).topleft

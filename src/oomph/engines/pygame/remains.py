@@ -46,6 +46,8 @@ class Sightings:
     def __init__(self) -> None:
         self.applied: object = None
         """The last frame that was applied."""
+        self.any = False
+        """Whether it holds a note."""
         self._frame: object = None
         self._latest: _Seen = {}
         self._before: _Seen = {}
@@ -53,7 +55,7 @@ class Sightings:
 
     def note(self, target: Any, frame: object, sighting: Any = None) -> None:
         """The target is drawn in that frame. A `sighting` says how."""
-        key = _key(target)
+        key, self.any = _key(target), True
         if frame is self.applied:
             self._hud.add(key)
             return
@@ -65,13 +67,12 @@ class Sightings:
         if sighting is not None and len(seen[1]) < _MOST_PIECES:
             seen[1].append(sighting)
 
-    def end_world(self, frame: object) -> None:
-        """Forgets what was not drawn in that frame."""
-        self.applied = frame
-        if self._latest or self._hud:
-            self._before, self._hud = {}, set()
-            if frame is not self._frame:
-                self._latest = {}
+    def forget_the_rest(self) -> None:
+        """Keeps only what was drawn in the frame that is being applied."""
+        self._before, self._hud = {}, set()
+        if self._frame is not self.applied:
+            self._latest = {}
+        self.any = bool(self._latest)
 
     def is_hud(self, target: Any) -> bool:
         """Whether it was last drawn after `apply` alone."""

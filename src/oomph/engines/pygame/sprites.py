@@ -43,7 +43,7 @@ class Sprites:
         if surface.get_size() == view.size:  # else there is no telling where it ends up
             piece = part, place, view.drawing_origin(self._stage.frame), flags
             self.sightings.note(target, self._director.latest, piece)
-        if (look := self._look_of(target)) is None:
+        if not self._stage.looks or (look := self._look_of(target)) is None:
             return surface.blit(image, corner, area, flags)
         if self.sightings.applied is self._director.latest:  # the world's zoom is not the HUD's
             return draw_look(
