@@ -173,3 +173,33 @@ def test_a_minimap_shows_the_world_without_looks(game):
     assert where(game.after(STEP), PURE_YELLOW).any()
     game.scene.draw()
     assert not where(game.picture(), PURE_YELLOW).any()
+
+
+@in_game("arcade")
+def test_a_scaled_widget_has_no_dark_rim(game):
+    from arcade import gui
+
+    manager = gui.UIManager()
+    panel = manager.add(gui.UISpace(x=100, y=60, width=101, height=41, color=(255, 255, 255)))
+    game.play(handlers.ScalePunch(amount=0.13), target=panel)
+    game.feel.update(0.02)
+    game.window.clear((255, 255, 255))
+    manager.draw()
+    assert game.picture().min() >= 250
+
+
+@in_game("arcade")
+def test_a_buttons_preset_plays_while_the_game_is_paused(game):
+    from arcade import gui
+
+    manager = gui.UIManager()
+    button = manager.add(gui.UISpace(x=100, y=60, width=100, height=40, color=RED))
+    game.feel.paused = True
+    game.feel.play("ui_press", target=button)
+    widths = []
+    for seconds in (0.03, 1.0):
+        game.feel.update(seconds)
+        game.window.clear((0, 0, 0))
+        manager.draw()
+        widths.append(box(game.picture().any(axis=2))[2])
+    assert widths[0] < widths[1] == 100

@@ -20,7 +20,7 @@ from oomph.engines.pyglet.painter import QUAD, Paint, Sampling, figure
 from oomph.engines.pyglet.pose import Box
 from oomph.stage.look import Look
 
-_CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])[QUAD]
+_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])[QUAD]
 
 
 class TextDresser(PygletDresser):
@@ -88,8 +88,11 @@ class WidgetDresser:
             render(spare, True)
         surface.limit(arcade.LBWH(0, 0, *surface.size))
         box = self.box(widget)
-        padded = _CORNERS * (box.width + 2, box.height + 2) + box[:2]  # room for a soft edge
-        points = np.clip(padded, 0, surface.size)
+        # arcade blends a surface's opacity in twice, which would turn a soft edge into a dark rim.
+        # So the edge is hard, and runs through the middles of the outermost pixels.
+        left, bottom, width, height = np.round(np.multiply(widget.rect.lbwh, surface.pixel_ratio))
+        pixels = _CORNERS * (width - 0.98, height - 0.98) + (left + 0.49, bottom + 0.49)
+        points = np.clip(pixels / surface.pixel_ratio, 0, surface.size)
         posed = np.column_stack([box.pose(look).carry(points), np.zeros(len(points))])
         texels, color = points / surface.size, (1.0, 1.0, 1.0, look.opacity)
         body = figure(spare.texture.glo.value, posed, texels, color, Sampling.PREMULTIPLIED)
