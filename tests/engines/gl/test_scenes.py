@@ -345,3 +345,14 @@ def test_ursinas_pause_and_the_games_own_each_hold_until_they_let_go(game):
     assert game.feel.paused
     game.feel.paused = False
     assert not game.feel.paused
+
+
+@in_game(*DEEP)
+def test_a_following_camera_comes_to_rest_on_a_hero_that_is_being_hit(game):
+    follow = game.feel.follow(game.hero, offset=game.point(0, 0, -DISTANCE))
+    game.move_hero(90, 40)
+    game.feel.play("heavy_hit", target=game.hero)
+    for _ in range(12):
+        game.step(0.25)
+        game.camera.set_pos(*follow.position)
+    assert box(where(game.after(STEP), HERO)) == (0, 0, HERO_SIZE, HERO_SIZE)

@@ -81,7 +81,10 @@ def _render(eye: NodePath, buffers: Buffers, undo: ExitStack) -> Pixels:
         undo.callback(clock.set_mode, clock.mode)
         clock.mode = clock.M_slave
     buffer.draw([eye], 0, undo)
-    engine.render_frame()
+    # With threads, a frame takes a turn in each stage before it is drawn.
+    for _ in range(1 + engine.threading_model.get_draw_stage()):
+        engine.render_frame()
+    engine.sync_frame()
     engine.extract_texture_data(buffer.color, buffers.window.get_gsg())
     return _pixels(buffer.color)
 
