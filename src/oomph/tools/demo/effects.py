@@ -14,8 +14,6 @@ from oomph import handlers as fx
 from oomph.engines.pygame import attach
 from oomph.tools.demo import arena, sounds
 
-_FIRE = [(1.0, 0.8, 0.3), (1.0, 0.6, 0.2), (1.0, 0.4, 0.2)]
-_SMOKE = [(0.3, 0.27, 0.42), (0.38, 0.34, 0.5)]
 _GOLD, _PINK, _VIOLET = (1.0, 0.82, 0.33), (1.0, 0.38, 0.59), (0.63, 0.44, 1.0)
 _CAMERA = {"dead_zone": (120, 80), "look_ahead": 0.25, "smoothing": 0.25}
 _LINES = ("Here they come. Shoot the red barrels!", "Try the cave. It has a fine echo.")
@@ -28,11 +26,11 @@ def responses(feel: oomph.Feel) -> dict[str, Response]:
         preset = feel.response(name)
         return preset.replace(handlers=[*preset.handlers, *more])
 
-    def pop(color: tuple[float, float, float], count: int) -> Response:
+    def pop(style: Any, color: tuple[float, float, float], count: int) -> Response:
         goo = fx.Particles(style="dot", count=count, colors=[color], size=(6, 14), speed=(80, 380))
-        return Response([goo])
+        return Response([fx.Vanish(style=style, color=color), goo])
 
-    ball = fx.Particles(style="dot", size=(40, 76), spread=360, drag=7, gravity=-160)
+    fire = [each for each in feel.response("explosion").handlers if isinstance(each, fx.Particles)]
     blast = [
         fx.Sound("oomph:explosion"),
         fx.Duck(bus="music", scale=0.1, duration=0.9, attack=0.02, release=0.6),
@@ -43,10 +41,7 @@ def responses(feel: oomph.Feel) -> dict[str, Response]:
         fx.Blur(amount=12, duration=0.08, release=0.2),
         fx.Shockwave(strength=0.045, duration=0.6),
         fx.ScreenFade(color=(1.0, 0.9, 0.7), amount=0.3, duration=0.12),
-        ball.replace(count=16, speed=(250, 620), lifetime=(0.8, 1.3), colors=_SMOKE),
-        ball.replace(count=30, speed=(300, 850), lifetime=(0.45, 0.85), colors=_FIRE),
-        ball.replace(count=12, speed=(60, 380), lifetime=(0.35, 0.6), colors=[(1.0, 0.97, 0.8)]),
-        fx.Particles(style="spark", count=50, size=(3, 6), speed=(600, 1700), spread=360),
+        *fire,
         fx.Rumble(low=1.0, duration=0.4),
     ]
     blown_away = [fx.Flash(duration=0.5), fx.ScalePunch(amount=0.5), fx.FloatingText(size=40)]
@@ -59,8 +54,8 @@ def responses(feel: oomph.Feel) -> dict[str, Response]:
         # In a crowd, one victim takes the lead and the rest play smaller, so that it stays legible.
         "blown_away": Response(blown_away, choreography=Choreography("crowd", tertiary_scale=0.5)),
         "ricochet": Response(ricochet),
-        "slime_pop": pop(_PINK, 14),
-        "brute_pop": pop(_VIOLET, 30),
+        "slime_pop": pop("pop", _PINK, 14),
+        "brute_pop": pop("shatter", _VIOLET, 30),
     }
 
 

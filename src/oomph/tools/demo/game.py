@@ -28,7 +28,7 @@ class Body:
     velocity: Vector2 = field(default_factory=Vector2)
     age: float = 0.0
     gone_at: float | None = None
-    """The age at which it leaves. The dead stay for a moment, so that their flash is seen."""
+    """The age at which it leaves. The dead stay for a moment, so that they are seen to fly."""
 
     @property
     def x(self) -> float:
@@ -208,7 +208,7 @@ class Game:
             self._explode(body)
         elif body.kind != "hero":
             self.score += HEALTH[body.kind]
-            self.effects.play(f"{body.kind}_pop", at=body)
+            self.effects.play(f"{body.kind}_pop", target=body)
             if self._random.random() < 0.3:
                 self.spawn("gem", body.position)
 
