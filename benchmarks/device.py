@@ -33,7 +33,8 @@ def delay(play: Callable[[], object], hush: Callable[[], object] = lambda: None)
     with subprocess.Popen(command, stdout=subprocess.PIPE, bufsize=0) as recorder:
 
         def hears() -> bool:
-            return any(recorder.stdout.read(4096))
+            # Not just any sample but 0, as Opus does not decode silence to that.
+            return np.abs(np.frombuffer(recorder.stdout.read(4096), np.float32)).max() > 1e-4
 
         for _ in range(42):
             quiet_until = time.perf_counter() + chance.uniform(0.15, 0.2)

@@ -5,6 +5,7 @@ import io
 import os
 import struct
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -223,7 +224,8 @@ UNPLAYABLE = {
 
 
 @pytest.mark.parametrize("cause", UNPLAYABLE)
-def test_what_cannot_play_is_refused_by_name(tmp_path, cause):
+def test_what_cannot_play_is_refused_by_name(tmp_path, cause, monkeypatch):
+    monkeypatch.delitem(sys.modules, "pygame.mixer", raising=False)  # or it would decode some
     path = tmp_path / "boom.ogg"
     path.write_bytes(UNPLAYABLE[cause])
     with Audio.offline() as audio:

@@ -41,9 +41,7 @@ def device_names() -> list[str]:
 class Output:
     """Owns the watcher, and is the game's side of it."""
 
-    def __init__(
-        self, mixer: Playable, _: int = 0, device: str | None = None, latency: float = 0.02
-    ) -> None:
+    def __init__(self, mixer: Playable, *, device: str | None, latency: float) -> None:
         self._latency = checks.number("latency", latency, *_LATENCIES)
         self._watcher = watcher = _Watcher(mixer, self._latency, _listed(device))
         self._outages_reported = 0

@@ -45,6 +45,10 @@ _MP3_SYNC = rb"\xff(?=[\xe2-\xe5\xf2-\xf5\xfa-\xfd][\x00-\xef])"
 _MP3_RUN = 5 * 1152  # frames: other data does not hold this much of one MP3 frame after another
 
 
+class OtherFormatError(OomphError):
+    """The file is not damaged, as far as oomph can tell, so another decoder might play it."""
+
+
 @contextmanager
 def opened(source: PathOrBytes, label: str) -> Iterator[BinaryIO]:
     """The source as a file. Trouble with reading it becomes an `OomphError`."""
@@ -80,11 +84,11 @@ def identify(file: BinaryIO, label: str) -> Format:
             return found
     for signature, what in _UNPLAYABLE.items():
         if re.match(signature, head, re.DOTALL):
-            raise OomphError(f"{label} is {what}; {_CONVERT}")
+            raise OtherFormatError(f"{label} is {what}; {_CONVERT}")
     file.seek(0)
     if tagged or re.match(rb"\x00*" + _MP3_SYNC, head) or first_mp3_frame(file) is not None:
         return "MP3"
-    raise OomphError(f"{label} is not in a known sound format; {_CONVERT}")
+    raise OtherFormatError(f"{label} is not in a known sound format; {_CONVERT}")
 
 
 def skip_id3(file: BinaryIO) -> int:
@@ -113,4 +117,4 @@ def _check_flac_depth(head: bytes, label: str) -> None:
         return  # the decoder reports it as damaged
     bits = (int.from_bytes(head[20:22]) >> 4 & 0x1F) + 1
     if bits not in _FLAC_DEPTHS:
-        raise OomphError(f"{label} is a {bits}-bit FLAC file; save it with 16 or 24 bits")
+        raise OtherFormatError(f"{label} is a {bits}-bit FLAC file; save it with 16 or 24 bits")
