@@ -356,3 +356,34 @@ def test_a_following_camera_comes_to_rest_on_a_hero_that_is_being_hit(game):
         game.step(0.25)
         game.camera.set_pos(*follow.position)
     assert box(where(game.after(STEP), HERO)) == (0, 0, HERO_SIZE, HERO_SIZE)
+
+
+@in_game(*DEEP)
+def test_any_node_can_take_every_look_and_be_removed_in_a_pause(game):
+    from panda3d import core
+
+    flat, mirrored, shrunk = (game.add_card(RED, 20, game.point(60, 0)) for _ in range(3))
+    core.NodePath(flat).set_scale(0)
+    mirrored.set_sx(-1)
+    holder = game.group()
+    shrunk.reparent_to(holder)
+    core.NodePath(holder).set_scale(0)
+    lamp = game.group().attach_new_node(core.PointLight("lamp"))
+    odd = [flat, mirrored, shrunk, holder, lamp, core.NodePath("loose")]
+    effects = [FLASH, handlers.Outline(), handlers.Recoil(), handlers.Squash(planted=True)]
+    effects += [handlers.LookAt(), handlers.Afterimage(), handlers.Jiggle(), handlers.Ribbon()]
+    for target in (*odd, game.camera, game.base.cam, game.base.render, game.hud.get_top()):
+        game.play(*effects, target=target, source=(1, 2, 3))
+        game.step()
+        game.play(handlers.Vanish(), target=target)
+        game.step()
+        game.feel.stop_all()
+    game.step(2.0)
+    game.play(FLASH)
+    game.step()
+    game.feel.paused = True
+    for node in (*odd, game.hero):
+        node.detach_node()
+    assert box(where(game.after(5.0), YELLOW)) == (0, 0, HERO_SIZE, HERO_SIZE)
+    game.feel.paused = False
+    assert not where(game.after(0.2), YELLOW).any()

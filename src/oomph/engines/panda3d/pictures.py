@@ -17,6 +17,7 @@ from oomph.stage.particles.images import Pixels
 
 Portrait: TypeAlias = tuple[Pixels, tuple[float, ...], tuple[float, float]]
 """A picture, its middle in the world, and its width and height there."""
+CLEAR: Portrait = np.zeros((1, 1, 4), np.uint8), (0.0, 0.0, 0.0), (0.0, 0.0)
 _PORTRAIT = (256, 256)
 
 

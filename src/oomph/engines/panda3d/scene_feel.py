@@ -19,7 +19,7 @@ from oomph.engines.panda3d.boxes import Box
 from oomph.engines.panda3d.loop import AFTER_RENDER, BEFORE_RENDER, UPDATE, Loop
 from oomph.engines.panda3d.meshes import NodePath
 from oomph.engines.panda3d.nodes import Nodes
-from oomph.engines.panda3d.pictures import Portrait
+from oomph.engines.panda3d.pictures import CLEAR, Portrait
 from oomph.engines.panda3d.remains import Remains, remains_of
 from oomph.engines.panda3d.renderer import Renderer
 from oomph.engines.panda3d.rumble import Rumble
@@ -142,7 +142,11 @@ class SceneFeel(EngineFeel):
             remains = next(kept, None) or remains_of(self._nodes.seat_of(target))
         with ExitStack() as undo:
             path = remains and remains.to_draw(undo)
-            return self._renderer.photograph(path) if path else None
+            portrait = self._renderer.photograph(path) if path else None
+        # A node that is out of sight is no mistake, and its picture is simply clear.
+        return portrait or (
+            CLEAR if remains or self._nodes.path_of(target) or is_removed(target) else None
+        )
 
     def _follow_camera(self) -> None:
         camera = self._nodes.camera
