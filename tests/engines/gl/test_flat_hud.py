@@ -1,5 +1,7 @@
 """Labels, widgets and sprites that a pyglet or arcade game draws after the world's block."""
 
+import random
+
 import numpy as np
 import pytest
 from support.games import FLAT, in_game
@@ -203,3 +205,33 @@ def test_a_buttons_preset_plays_while_the_game_is_paused(game):
         manager.draw()
         widths.append(box(game.picture().any(axis=2))[2])
     assert widths[0] < widths[1] == 100
+
+
+@in_game(*FLAT)
+def test_any_mix_of_plays_kills_and_pauses_leaves_no_trace(game):
+    chance, label, feel = random.Random(1), label_of(game), game.feel
+    effects = [*feel.names, "afterimage", "blink", "outline", "ribbon", "spin", "vanish"]
+    crowd = [game.add_sprite(np.full((9, 9, 4), 200, np.uint8), angle=9 * n) for n in range(8)]
+
+    def frame(seconds):
+        game.step(seconds)
+        label.draw()
+        return game.picture()
+
+    label.draw()
+    rest, sessions = game.picture(), []
+    while crowd:
+        for _ in range(4):
+            target = chance.choice([game.hero, label, *crowd])
+            sessions.append(feel.play(chance.choice(effects), target=target))
+            feel.paused = chance.random() < 0.2
+            frame(chance.choice([0.0, STEP, 0.1]))
+        sessions.append(feel.play(chance.choice(effects), target=(victim := crowd.pop())))
+        (getattr(victim, "kill", None) or victim.delete)()
+    feel.paused = False
+    for session in sessions:
+        session.release()
+    frame(3.0), frame(3.0)
+    assert np.array_equal(frame(STEP), rest)
+    drawers = [label, *([game.batch] if hasattr(game, "batch") else game.hero.sprite_lists)]
+    assert not any("draw" in vars(each) for each in drawers)

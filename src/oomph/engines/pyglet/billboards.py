@@ -7,9 +7,10 @@ from pyglet import gl
 from pyglet.math import Mat4
 
 from oomph.engines.glsl.dialect import ShaderSource
-from oomph.engines.pyglet.canvas import Offscreen, Program, borrowed_state, upload
+from oomph.engines.pyglet.canvas import Offscreen, Program, upload
 from oomph.engines.pyglet.painter import QUAD
 from oomph.engines.pyglet.pose import Box
+from oomph.engines.pyglet.state import borrowed_state
 from oomph.engines.pyglet.view import View
 from oomph.stage.graphics import Graphics
 from oomph.stage.particles import Floats

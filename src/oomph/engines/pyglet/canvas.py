@@ -1,8 +1,4 @@
-"""The few OpenGL calls that oomph makes in a pyglet or arcade window.
-
-Both engines, and games too, rely on state that they set earlier. So all drawing happens inside
-`borrowed_state`, which puts back whatever it found.
-"""
+"""What oomph keeps on the graphics card: programs and textures. Use them in `borrowed_state`."""
 
 import ctypes
 from collections.abc import Iterator, Mapping
@@ -15,99 +11,12 @@ from pyglet.graphics.shader import Shader, ShaderProgram
 
 from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size, Uniform
+from oomph.engines.pyglet.state import borrowed_state, borrowed_target
 from oomph.stage.particles import Floats
 
 Bytes: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.uint8]]
 
-_SWITCHES = (
-    gl.GL_BLEND,
-    gl.GL_CULL_FACE,
-    gl.GL_DEPTH_TEST,
-    gl.GL_FRAMEBUFFER_SRGB,
-    gl.GL_SCISSOR_TEST,
-)
-_BLENDING = (gl.GL_BLEND_SRC_RGB, gl.GL_BLEND_DST_RGB, gl.GL_BLEND_SRC_ALPHA, gl.GL_BLEND_DST_ALPHA)
 _SET_VECTOR = {1: gl.glUniform1fv, 2: gl.glUniform2fv, 3: gl.glUniform3fv, 4: gl.glUniform4fv}
-
-
-def integers(name: int, count: int = 1) -> list[int]:
-    """A piece of OpenGL's state."""
-    values = (gl.GLint * count)()
-    gl.glGetIntegerv(name, values)
-    return list(values)
-
-
-def attachment(name: int) -> int:
-    """A fact about the picture that is being drawn into."""
-    [where], found = integers(gl.GL_DRAW_BUFFER0), gl.GLint()
-    where = {gl.GL_BACK: gl.GL_BACK_LEFT, gl.GL_FRONT: gl.GL_FRONT_LEFT}.get(where, where)
-    gl.glGetFramebufferAttachmentParameteriv(gl.GL_DRAW_FRAMEBUFFER, where, name, found)
-    return found.value
-
-
-def draws_linear_light() -> bool:
-    """Whether what the game's shaders write is encoded to sRGB on its way to the picture."""
-    encoding = gl.GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING
-    return bool(gl.glIsEnabled(gl.GL_FRAMEBUFFER_SRGB)) and attachment(encoding) == gl.GL_SRGB
-
-
-def is_smooth(texture: int) -> bool:
-    """Whether a texture is magnified by blending its pixels. Games set that behind its back."""
-    [bound], scaling = integers(gl.GL_TEXTURE_BINDING_2D), gl.GLint()
-    gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
-    gl.glGetTexParameteriv(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, scaling)
-    gl.glBindTexture(gl.GL_TEXTURE_2D, bound)
-    return scaling.value == gl.GL_LINEAR
-
-
-@contextmanager
-def borrowed_target() -> Iterator[None]:
-    """Lends out the framebuffers that are drawn to and read from, and the viewport."""
-    [drawn] = integers(gl.GL_DRAW_FRAMEBUFFER_BINDING)
-    [read] = integers(gl.GL_READ_FRAMEBUFFER_BINDING)
-    viewport = integers(gl.GL_VIEWPORT, 4)
-    try:
-        yield
-    finally:
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, drawn)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, read)
-        gl.glViewport(*viewport)
-
-
-@contextmanager
-def borrowed_state(*off: int, textures: int = 1) -> Iterator[None]:
-    """Lends out blending, the program, the vertex array and the first few texture units.
-
-    Inside, colours are premultiplied and written as displayed, and the switches in `off` are off.
-    """
-    switches = [gl.glIsEnabled(switch) for switch in _SWITCHES]
-    blending = [integers(factor)[0] for factor in _BLENDING]
-    [program] = integers(gl.GL_CURRENT_PROGRAM)
-    [array] = integers(gl.GL_VERTEX_ARRAY_BINDING)
-    [buffer] = integers(gl.GL_ARRAY_BUFFER_BINDING)
-    [active] = integers(gl.GL_ACTIVE_TEXTURE)
-    bound = {}
-    for unit in reversed(range(gl.GL_TEXTURE0, gl.GL_TEXTURE0 + textures)):
-        gl.glActiveTexture(unit)
-        [bound[unit]] = integers(gl.GL_TEXTURE_BINDING_2D)
-    gl.glEnable(gl.GL_BLEND)
-    gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-    for switch in (gl.GL_CULL_FACE, gl.GL_FRAMEBUFFER_SRGB, *off):
-        gl.glDisable(switch)
-    try:
-        yield
-    finally:
-        # What was bound may have been the game's garbage, and collected meanwhile.
-        for unit, texture in bound.items():
-            gl.glActiveTexture(unit)
-            gl.glBindTexture(gl.GL_TEXTURE_2D, gl.glIsTexture(texture) and texture)
-        gl.glActiveTexture(active)
-        gl.glBindVertexArray(gl.glIsVertexArray(array) and array)
-        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, gl.glIsBuffer(buffer) and buffer)
-        gl.glUseProgram(gl.glIsProgram(program) and program)
-        gl.glBlendFuncSeparate(*blending)
-        for switch, on in zip(_SWITCHES, switches, strict=True):
-            (gl.glEnable if on else gl.glDisable)(switch)
 
 
 class Program:

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from oomph.engines.glsl import outline
 from oomph.engines.glsl.dialect import ShaderSource
 from oomph.engines.glsl.passes import Size
-from oomph.engines.pyglet.canvas import Program, borrowed_state, draws_linear_light, is_smooth
+from oomph.engines.pyglet.canvas import Program
+from oomph.engines.pyglet.state import borrowed_state, draws_linear_light, is_smooth
 from oomph.stage.look import Look
 from oomph.stage.particles import Floats
 

@@ -10,9 +10,9 @@ from pyglet.sprite import Sprite, SpriteGroup, get_default_shader
 from pyglet.text.layout import ScrollableTextLayout, TextLayout
 from pyglet.text.layout.incremental import IncrementalTextLayout
 
-from oomph.engines.pyglet.canvas import is_smooth
 from oomph.engines.pyglet.painter import QUAD, Figure, Sampling, figure, figure_of_rows
 from oomph.engines.pyglet.pose import Axes
+from oomph.engines.pyglet.state import is_smooth
 from oomph.stage.particles import Floats
 
 Drawable: TypeAlias = Sprite | ShapeBase | TextLayout

@@ -12,9 +12,10 @@ from pyglet.extlibs import png
 from pyglet.image import AbstractImage
 from pyglet.math import Mat4
 
-from oomph.engines.pyglet.canvas import Bytes, Offscreen, borrowed_state
+from oomph.engines.pyglet.canvas import Bytes, Offscreen
 from oomph.engines.pyglet.painter import Figure, Painter
 from oomph.engines.pyglet.pose import Box
+from oomph.engines.pyglet.state import borrowed_state
 
 _LARGEST = 512  # pixels along a side
 

@@ -9,14 +9,8 @@ from pyglet import gl
 
 from oomph.engines.glsl import post
 from oomph.engines.glsl.passes import SCENE, Pass, Size
-from oomph.engines.pyglet.canvas import (
-    Offscreen,
-    Program,
-    attachment,
-    borrowed_state,
-    borrowed_target,
-    integers,
-)
+from oomph.engines.pyglet.canvas import Offscreen, Program
+from oomph.engines.pyglet.state import attachment, borrowed_state, borrowed_target, integers
 
 _COVER = np.array([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], np.float32)
 _MOST_SAMPLERS = 4

@@ -15,7 +15,7 @@ from oomph.engines.common import AttachOptions, EngineFeel, notices_of
 from oomph.engines.glsl.passes import plan, uncovered
 from oomph.engines.pyglet import pictures
 from oomph.engines.pyglet.billboards import Billboards
-from oomph.engines.pyglet.canvas import Bytes, borrowed_state
+from oomph.engines.pyglet.canvas import Bytes
 from oomph.engines.pyglet.layers import Layers
 from oomph.engines.pyglet.looks import PygletDresser
 from oomph.engines.pyglet.objects import PygletObjects
@@ -23,6 +23,7 @@ from oomph.engines.pyglet.painter import Painter, StandIn, dressed
 from oomph.engines.pyglet.pose import Box
 from oomph.engines.pyglet.post import Post
 from oomph.engines.pyglet.rumble import Rumble
+from oomph.engines.pyglet.state import borrowed_state
 from oomph.engines.pyglet.text import Lettering
 from oomph.engines.pyglet.view import View
 from oomph.engines.pyglet.wardrobe import Remains, Wardrobe
