@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support.needs import ROOT, program
+from support.needs import ARM_COMPILER, ROOT, arm_emulator, program
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's tools")
 
@@ -33,7 +33,7 @@ def built(tmp_path_factory):
 
     def compiler(kind):
         if kind == "arm":
-            return [sys.executable, "-m", "ziglang", "cc", "-O3", "-target", "aarch64-linux-musl"]
+            return ARM_COMPILER
         return [program("gcc"), "-O1", "-g", "-Wall", "-Wextra", "-Werror", *SANITIZERS[kind]]
 
     @functools.cache
@@ -47,7 +47,7 @@ def built(tmp_path_factory):
         path = objects(kind)[0].with_name(name)
         inputs = [NATIVE / "tests" / f"{name}.c", *objects(kind), *TRAP * (name == "chaos")]
         subprocess.run([*compiler(kind), *OPTIONS, *inputs, "-lm", "-o", path], check=True)
-        return [program("qemu-aarch64"), path] if kind == "arm" else [*fixed_layout(), path]
+        return [*arm_emulator(), path] if kind == "arm" else [*fixed_layout(), path]
 
     return command
 

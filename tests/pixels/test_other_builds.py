@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.needs import ROOT, program
+from support.needs import ARM_COMPILER, ROOT, arm_emulator, program
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's tools")
 
@@ -26,5 +26,4 @@ def test_no_effect_reads_or_writes_outside_its_memory(tmp_path):
 
 
 def test_neon_matches_the_scalar_twin(tmp_path):
-    zig = [sys.executable, "-m", "ziglang", "cc", "-O3", "-target", "aarch64-linux-musl"]
-    assert "neon 1500" in output_of(zig, [program("qemu-aarch64")], tmp_path)
+    assert "neon 1500" in output_of(ARM_COMPILER, arm_emulator(), tmp_path)
