@@ -25,7 +25,7 @@ def flip():
         place = game.aliens[1].center
         pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=place, button=1))
         assert game.feel.listener.locate(game.aliens[1])[:2] == place
-    white = pygame.mask.from_threshold(window, "white", (12, 12, 12)).count()
+    white = pygame.mask.from_threshold(window, (255, 255, 255), (12, 12, 12)).count()
     frames.append([len(game.aliens), game.aliens[0].x, white, game.feel.listener.position])
     if len(frames) == 40:
         print(json.dumps(frames))

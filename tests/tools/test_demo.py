@@ -125,6 +125,7 @@ def test_the_music_builds_with_the_fight():
     assert level(listen(demo, 4)[2 * RATE :]) > calm + 3
 
 
+@pytest.mark.filterwarnings("ignore:vanish has no picture")  # nothing is drawn here
 def test_a_bot_clears_waves_and_a_player_who_stands_still_starts_again():
     demo = offline_demo(scripted=False)
     game, subtitles = demo.game, []
@@ -146,7 +147,7 @@ def test_the_gallery_shows_every_preset_and_handler():
     gallery = offline_demo(scripted=True).gallery
     played = []
     gallery.feel.on(oomph.SessionEnded, lambda event: played.append(event.session.timeline))
-    for _ in range(12 + len(oomph.handlers.__all__) + 1):
+    for _ in range(len(gallery.feel.names) + len(oomph.handlers.__all__) + 1):
         gallery.press(pygame.K_RIGHT)
         gallery.update(0.02)
     alone = [steps[0] for steps in played if len(steps) == 1]
