@@ -88,9 +88,9 @@ def test_editing_the_samples_changes_what_is_heard(mixer, source, size):
     mixer.init(22_050, size, 2, audio=audio)
     loud, quiet = (np.array(mixer.Sound(steady(level, 1))) for level in (0.5, -0.25))
     sound = mixer.Sound(steady(0.5, 1)) if source == "file" else mixer.Sound(array=loud)
+    sound.play(-1)
     twin, samples = sound.copy(), pygame.sndarray.samples(sound)
     samples[:, 1] = quiet[:, 1]
-    sound.play(-1)
     assert settled(audio) == pytest.approx((0.5, -0.25), abs=0.01)
     samples[:, 0] = quiet[:, 0]  # as it plays, and round its loop
     assert run(audio, 1.2)[RATE // 20 :, 0].max() < 0
@@ -112,6 +112,12 @@ def test_a_tracker_module_plays_through_the_mix(mixer, audio, kind):
         if kind == "queued":
             mixer.music.queue(module)
     assert pitch_of(left_of(audio, 0.5)) == pytest.approx(260, abs=4)
+
+
+def test_a_module_cannot_be_told_to_stream(audio, tmp_path):
+    (tmp_path / "song.mod").write_bytes(tracker_module())
+    with pytest.raises(OomphError, match=r"song\.mod' cannot stream"):
+        audio.register("song", tmp_path / "song.mod", stream=True)
 
 
 def test_music_that_pygame_decodes_starts_by_itself_when_it_is_ready(mixer):
@@ -142,6 +148,10 @@ def test_empty_and_damaged_files_load_as_they_do_in_pygame(mixer, audio):
     assert (empty.get_length(), empty.get_raw(), empty.play()) == (0, b"", None)
     mixer.Sound(io.BytesIO(cut_flac())).play()
     assert pitch_of(left_of(audio, 0.5)) == pytest.approx(440, abs=3)
+    mixer.stop()
+    mixer.music.load(io.BytesIO(cut_flac()))
+    mixer.music.play()
+    assert np.flatnonzero(left_of(audio, 1.2))[-1] > 0.85 * RATE, "all that there is of it"
     assert mixer.Sound(EXAMPLES / "house_lo.wv").get_length() == pytest.approx(7.1, abs=0.01)
     with pytest.raises(pygame.error, match=r"Git LFS pointer.*pygame cannot open it either"):
         mixer.Sound(io.BytesIO(b"version https://git-lfs.github.com/spec/v1"))

@@ -116,6 +116,9 @@ class Bank:
 
     def sound(self, name: str, clips: list[Clip], options: SoundOptions) -> Sound:
         """One that is not registered."""
+        for clip in clips if options.stream else ():
+            if clip.path and not clip.file:
+                raise OomphError(f"{clip.label} cannot stream, as only pygame can decode it")
         return Sound(name, clips, options, self._buses, self._unit)
 
     def _unregistered(self, name: str | os.PathLike[str]) -> Clip:

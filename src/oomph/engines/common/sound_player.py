@@ -59,10 +59,12 @@ class Player:
         voice, track = self._voice, self.track
         if not (voice and track):
             return False
-        changes = track.playable.editable or voice.variation.clip is SILENCE
+        changes = track.playable.editable or voice.variation.clip is not track.playable.clip
         return bool(changes or self.on_end or self.queued or self._cut_short)
 
     def seconds_played(self) -> float:
+        if self._voice and self._voice.variation.clip is SILENCE:
+            return 0.0
         now = self._connection.mixer.clock() if self._paused_at is None else self._paused_at
         return max(now - self._started_at, 0) / self._connection.sample_rate
 
@@ -202,9 +204,9 @@ class Player:
             if not ((voice := self._voice) and (track := self.track)):
                 return
             playable = track.playable
-            if voice.variation.clip is SILENCE and playable.clip not in (None, SILENCE):
+            if playable.clip not in (None, voice.variation.clip):
                 if voice.is_steerable():
-                    self._restart(track, track.fade_in)
+                    self._restart(*self._rest_of(track, voice))
             elif playable.editable:
                 self._voices.cues.catch_up(voice)
                 playable.refresh(int(voice.travel), _LOOKAHEAD * self.speed)
@@ -217,8 +219,7 @@ class Player:
             track, voice, played = self.playing(), self._voice, self.seconds_played()
             self._drop_next()
             if track and voice:
-                goes_on = voice.is_steerable()
-                self._voices.cues.catch_up(voice)
+                rest = self._rest_of(track, voice) if voice.is_steerable() else None
                 self._voices.stop(voice, self._connection.declick)
             self._leaving = None
         self._bind(audio)
@@ -226,13 +227,11 @@ class Player:
             return
         with self._connection.together():
             self._voice, self._started_at = None, self._connection.mixer.clock()
-            if not goes_on:
-                self._move_on(voice)
-                return
-            if (clip := voice.variation.clip) is not SILENCE:
-                track = track._replace(offset=voice.travel / clip.sample_rate)
             self._started_at -= round(played * self._connection.sample_rate)
-            self._restart(track, _SPLICE)
+            if rest:
+                self._restart(*rest)
+            else:
+                self._move_on(voice)
 
     def _bind(self, audio: Audio) -> None:
         self._audio, self._parts = audio, parts_of(audio)
@@ -242,16 +241,23 @@ class Player:
         self.tend()
         self._host.wake()
 
+    def _rest_of(self, track: Track, voice: Voice) -> tuple[Track, float]:
+        """What is left to play, and the seconds that it should fade in over."""
+        if (clip := voice.variation.clip) is SILENCE:
+            return track, track.fade_in
+        self._voices.cues.catch_up(voice)
+        return track._replace(offset=voice.travel / clip.sample_rate), _SPLICE
+
     def _restart(self, track: Track, fade_in: float) -> None:
         """Gives the same play a new voice."""
-        former, paused, started_at = self._voice, self.paused, self._started_at
+        former, paused, played = self._voice, self.paused, self.seconds_played()
         with self._connection.together():
             self._drop_next()
             voice = self._start(track._replace(fade_in=fade_in), self._earliest())
             if former:
                 self._voices.stop(former, self._connection.declick)
             self._become(voice, track)
-            self._started_at = started_at
+            self._started_at -= round(played * self._connection.sample_rate)
             self.set_paused(paused)
 
     def _move_on(self, ended: Voice) -> None:

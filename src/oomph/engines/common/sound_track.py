@@ -22,7 +22,8 @@ class Playable:
         """With `tagged_loop`, an endless play keeps to the loop points in the file."""
         self.name, self.volume = name, 1.0
         self.clip = clip
-        """None while it is being decoded. A play waits for it, in silence."""
+        """None while it is being decoded, and a play waits in silence. If it is replaced, a play
+        goes on from the same place in the new one."""
         self._stream, self._tagged_loop = stream, tagged_loop
         self._made: tuple[object, Sound] | None = None
 

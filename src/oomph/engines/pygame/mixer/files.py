@@ -3,7 +3,7 @@
 import io
 import os
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,12 @@ import pygame
 from oomph.audio.audio import parts_of
 from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.decode import open_reader
+from oomph.audio.sounds.decode.formats import identify, opened
 from oomph.audio.sounds.engine_sounds import File, contents_of, decoded_by_pygame
 from oomph.base.datafile import find_file
 from oomph.base.errors import OomphError, warn
 from oomph.engines.common.sound_track import SILENCE, Playable
-from oomph.engines.pygame.mixer.deck import Deck, as_pygame_error
+from oomph.engines.pygame.mixer.deck import Deck, as_pygame_error, host
 
 _FIRST_BLOCK = 4_096  # frames: good headers do not mean that the samples can be read
 
@@ -45,10 +46,14 @@ class Song(Playable):
         return _for_pygame(self.file)
 
     def prepare(self, deck: Deck) -> None:
-        """A long module takes a second to decode, so that is done on a thread."""
-        if self.clip or self._begun:
+        """A long module takes a second to decode, so that is done on a thread.
+
+        So is a read through a FLAC file, whose decoder alone gives up at damage.
+        """
+        if self._begun or (self.clip and not self._is_flac()):
             return
         self._begun = True
+        deck.real_mixer()
         if parts_of(deck.audio).connection.offline:
             self._decode()
         else:
@@ -56,9 +61,17 @@ class Song(Playable):
             deck.decoders = [*filter(threading.Thread.is_alive, deck.decoders), thread]
             thread.start()
 
+    def _is_flac(self) -> bool:
+        with as_pygame_error(), opened(self.file, self.label) as file:
+            return identify(file, self.label) == "FLAC"
+
     def _decode(self) -> None:
-        clip = decoded_by_pygame(self.file)
+        with suppress(OomphError):
+            if self.clip and self.clip.duration(exact=True):
+                return
+        clip = decoded_by_pygame(self.file) or self.clip
         self.clip = clip or Clip.of_array(SILENCE.load().T, SILENCE.sample_rate, self.label)
+        host.wake()
         if clip is None:
             warn(f"{self.label} was skipped: it has no samples, or too many to hold in memory")
 
