@@ -91,7 +91,7 @@ def test_editing_the_samples_changes_what_is_heard(mixer, source, size):
     sound.play(-1)
     twin, samples = sound.copy(), pygame.sndarray.samples(sound)
     samples[:, 1] = quiet[:, 1]
-    assert settled(audio) == pytest.approx((0.5, -0.25), abs=0.01)
+    assert run(audio, 0.1)[-1] == pytest.approx((0.5, -0.25), abs=0.01)
     samples[:, 0] = quiet[:, 0]  # as it plays, and round its loop
     assert run(audio, 1.2)[RATE // 20 :, 0].max() < 0
     assert sound.get_raw() == quiet.tobytes()

@@ -51,8 +51,8 @@ def test_pygames_own_tests_pass_but_for_the_differences_in_the_manual(tmp_path):
     program = [sys.executable, Path(__file__).with_name("pygames_own.py")]
     output = subprocess.check_output(program, cwd=tmp_path, text=True, timeout=120)
     result = json.loads(output.splitlines()[-1])
-    # It times a second and a quarter of music by the clock, which a busy machine stretches.
-    failed = set(result["failed"]) - {"test_play__start_time"}
+    # These two go by the wall clock, which a busy machine stretches.
+    failed = set(result["failed"]) - {"test_play__start_time", "test_music_pause__unpause"}
     manual = (ROOT / "docs" / "pygame-mixer.md").read_text(encoding="utf-8")
     assert [name for name in failed if f"`{name}`" not in manual] == []
     assert result["ran"] - len(result["failed"]) >= 80

@@ -12,6 +12,7 @@ import numpy as np
 from oomph.audio.mixing.buses import Buses
 from oomph.audio.sounds import engine_sounds
 from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode.formats import OtherFormatError
 from oomph.audio.sounds.engine_sounds import EngineSound, File, is_engine_sound
 from oomph.audio.sounds.sound import Sound, SoundEntry, SoundOptions
 from oomph.base import checks
@@ -187,7 +188,7 @@ def _find(folder: Path, written: str) -> File:
 def _decodable(file: File, label: str) -> Clip:
     try:
         return Clip.of_file(file, label)
-    except OomphError:
+    except OtherFormatError:
         if (clip := engine_sounds.decoded_by_pygame(file)) is None:
             raise
     clip.label, clip.path = label, file if isinstance(file, Path) else None

@@ -16,10 +16,10 @@ from oomph.audio.sounds.decode.formats import identify, opened
 from oomph.audio.sounds.engine_sounds import File, contents_of, decoded_by_pygame
 from oomph.base.datafile import find_file
 from oomph.base.errors import OomphError, warn
-from oomph.engines.common.sound_track import SILENCE, Playable
+from oomph.engines.common.sound_track import Playable
 from oomph.engines.pygame.mixer.deck import Deck, as_pygame_error, host
 
-_FIRST_BLOCK = 4_096  # frames: good headers do not mean that the samples can be read
+_BLOCK = 4_096  # frames
 
 
 class Song(Playable):
@@ -32,7 +32,7 @@ class Song(Playable):
         self._begun = False
         try:
             with closing(open_reader(self.file, self.label)) as reader:
-                reader.read(_FIRST_BLOCK)
+                reader.read(_BLOCK)  # good headers do not mean that the samples can be read
             self.clip = Clip.of_file(self.file, self.label)
         except OomphError as trouble:
             music = deck.real_mixer().music
@@ -41,6 +41,7 @@ class Song(Playable):
             except pygame.error as error:
                 raise _refusal(trouble, error) from trouble
             music.unload()
+            self.clip = _nothing(self.label) if _is_empty(trouble) else None
 
     def for_pygame(self) -> Path | io.BytesIO:
         return _for_pygame(self.file)
@@ -50,7 +51,7 @@ class Song(Playable):
 
         So is a read through a FLAC file, whose decoder alone gives up at damage.
         """
-        if self._begun or (self.clip and not self._is_flac()):
+        if self._begun or (self.clip and not (self.clip.file and self._is_flac())):
             return
         self._begun = True
         deck.real_mixer()
@@ -66,11 +67,13 @@ class Song(Playable):
             return identify(file, self.label) == "FLAC"
 
     def _decode(self) -> None:
-        with suppress(OomphError):
-            if self.clip and self.clip.duration(exact=True):
+        if self.clip:
+            with suppress(OomphError), closing(open_reader(self.file, self.label)) as reader:
+                while len(reader.read(_BLOCK)):
+                    pass
                 return
         clip = decoded_by_pygame(self.file) or self.clip
-        self.clip = clip or Clip.of_array(SILENCE.load().T, SILENCE.sample_rate, self.label)
+        self.clip = clip or _nothing(self.label)
         host.wake()
         if clip is None:
             warn(f"{self.label} was skipped: it has no samples, or too many to hold in memory")
@@ -83,6 +86,8 @@ def load_clip(deck: Deck, given: Any) -> Clip | None:
         clip = Clip.of_file(file, label)
         clip.load()
     except OomphError as trouble:
+        if _is_empty(trouble):
+            return None
         try:
             sound = deck.real_mixer().Sound(file=_for_pygame(file))
         except pygame.error as error:
@@ -111,6 +116,15 @@ def _read(given: Any) -> tuple[File, str]:
 
 def _for_pygame(file: File) -> Path | io.BytesIO:
     return file if isinstance(file, Path) else io.BytesIO(file)
+
+
+def _is_empty(trouble: OomphError) -> bool:
+    """Such a file is kept from pygame's Sound: SDL_mixer 2.8.0 to 2.8.2 free its samples twice."""
+    return str(trouble).endswith("has no samples")
+
+
+def _nothing(label: str) -> Clip:
+    return Clip.of_array([0.0], 48_000, label)
 
 
 def _refusal(ours: OomphError, theirs: pygame.error) -> pygame.error:
