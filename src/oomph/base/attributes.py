@@ -16,7 +16,7 @@ class WarnsOfSlips:
 
     def __setattr__(self, name: str, value: Any) -> None:
         kind = type(self)
-        is_new = name[0] != "_" and not hasattr(kind, name) and name not in vars(self)
+        is_new = name[0] != "_" and not hasattr(kind, name) and not hasattr(self, name)
         if is_new and (meant := self._ADVICE.get(name) or _control_like(name, kind)):
             warn(f"setting {name!r} has no effect on oomph; did you mean {meant}?")
         object.__setattr__(self, name, value)

@@ -4,6 +4,7 @@ import bisect
 import dataclasses
 import itertools
 import math
+import operator
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -23,6 +24,7 @@ else:
     _AnyOption = object
 
 _CURVES = ("linear", "equal_power")
+_PLACE = operator.itemgetter(0)
 _KEYS = ("by", "map", "curve", "default")
 
 
@@ -100,19 +102,19 @@ def value_at(by: By, value: Value | None) -> Any:
         return next(iter(points.values())) if by.default is None else by.default
     if value is None or isinstance(value, str):
         return value_at(by, 0.0) if by.default is None else by.default
-    after = bisect.bisect_right(points, value, key=_place)
+    after = bisect.bisect_right(points, value, key=_PLACE)
     if after == 0 or after == len(points):
         return points[-1 if after else 0][1]
     (start, low), (end, high) = points[after - 1], points[after]
     share = (value - start) / (end - start)
-    if by.curve == "equal_power":
-        share = math.sin(share * math.pi / 2) ** 2
-    return _blend(low, high, share, by.curve == "equal_power")
+    if by.curve == "linear":
+        return _blend(low, high, share, False)
+    return _blend(low, high, math.sin(share * math.pi / 2) ** 2, True)
 
 
 def covers(by: By, value: Value) -> bool:
     """Whether its author gave a `By` an answer for this value."""
-    if isinstance(by.map, Mapping):
+    if type(by.map) is dict:
         return by.default is not None or word_for(value) in by.map
     return not isinstance(value, str)
 
@@ -165,10 +167,6 @@ def _points(given: Sequence[Any]) -> tuple[tuple[float, Any], ...]:
     return tuple(points)
 
 
-def _place(point: tuple[float, Any]) -> float:
-    return point[0]
-
-
 def _is_gain(value: Any) -> bool:
     return all(map(_is_gain, value)) if type(value) is tuple else _is_number(value) and value >= 0
 
@@ -179,16 +177,17 @@ def _is_number(value: Any) -> bool:
 
 def _blend(low: Any, high: Any, share: float, by_power: bool) -> Any:
     """Numbers blend, and so do ranges and colours, part by part. Anything else holds."""
-    if _is_number(low) and _is_number(high):
+    if type(low) is float and type(high) is float:
         if by_power:
-            value = math.sqrt(low * low + (high * high - low * low) * share)
-        else:
-            value = low + (high - low) * share
+            return math.sqrt(low * low + (high * high - low * low) * share)
+        return low + (high - low) * share
+    if type(low) is tuple and type(high) is tuple and len(low) == len(high):
+        return tuple([_blend(part, high[at], share, by_power) for at, part in enumerate(low)])
+    if _is_number(low) and _is_number(high):
+        value = _blend(float(low), float(high), share, by_power)
         return round(value) if type(low) is int and type(high) is int else value
     if _is_number(low) and type(high) is tuple:
-        low = (low,) * len(high)
-    elif _is_number(high) and type(low) is tuple:
-        high = (high,) * len(low)
-    if type(low) is tuple and type(high) is tuple and len(low) == len(high):
-        return tuple([_blend(a, b, share, by_power) for a, b in zip(low, high, strict=True)])
+        return _blend((low,) * len(high), high, share, by_power)
+    if _is_number(high) and type(low) is tuple:
+        return _blend(low, (high,) * len(low), share, by_power)
     return low

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec.structs import force_setattr
 
-from oomph.base.by import By, Value, covers, inputs_of
+from oomph.base.by import By, Value, covers, inputs_of, value_at
 from oomph.base.definition import Live, bys_in, copy_of, followed, resolved
 from oomph.base.errors import hint, warn
 from oomph.base.params import BUILT_IN, Scope
@@ -21,7 +21,17 @@ class Follower(Generic[_T]):
     and then calls `on_change`. The scope holds its followers until they are closed.
     """
 
-    __slots__ = ("_bys", "_inputs", "_on_change", "_scope", "_source", "now")
+    __slots__ = (
+        "_bys",
+        "_chooses",
+        "_following",
+        "_inputs",
+        "_is_definition",
+        "_on_change",
+        "_scope",
+        "_source",
+        "now",
+    )
 
     def __init__(
         self, source: _T, scope: Scope, on_change: Callable[[], object] | None = None
@@ -36,15 +46,22 @@ class Follower(Generic[_T]):
         """Takes every option of a new version of the definition, which is of the same class."""
         self.close()
         self._open(source)
-        self._take(getattr(source, "__struct_fields__", ()))
+        names = source.__struct_fields__ if isinstance(source, Live) else ()
+        plain = [name for name in names if name not in self._following]
+        changes = [self._set(name, getattr(source, name)) for name in plain]
+        self._take(any(changes))
 
     def refresh(self) -> None:
-        get = self._scope.get
-        inputs = {name: get(name) for name in self._inputs}
-        if inputs != self._inputs:
-            self._inputs, source = inputs, self._source
-            self._take(followed(source) if isinstance(source, Live) else ())
-            _warn_of_gaps(self._bys, inputs, self._scope)
+        """Reads its parameters again. The store calls this when one of them may have changed."""
+        inputs, get, moved, odd = self._inputs, self._scope.get, False, self._chooses
+        for name, before in inputs.items():
+            if (value := get(name)) != before:
+                inputs[name], moved = value, True
+                odd = odd or type(value) is str
+        if moved:
+            self._take()
+            if odd:
+                _warn_of_gaps(self._bys, inputs, self._scope)
 
     def close(self) -> None:
         """Stops following. `now` keeps its last values."""
@@ -59,28 +76,32 @@ class Follower(Generic[_T]):
         store = self._scope.store
         self._source, self._bys = source, bys_in(source)
         self._inputs = _inputs_for(self._bys, self._scope)
+        self._chooses = any(type(by.map) is dict for by in self._bys)
+        self._is_definition = isinstance(source, Live)
+        names = followed(source) if isinstance(source, Live) else ()
+        self._following = {name: getattr(source, name) for name in names}
         if not BUILT_IN.isdisjoint(self._inputs):
             store.polled[self] = None
         for scope in self._scope.outward():
             for name in self._inputs:
                 scope.dependants.setdefault(name, {})[self] = None
 
-    def _take(self, options: tuple[str, ...]) -> None:
-        source: Any = self._source
-        now: Any = self.now
-        changed, value_of = False, self._inputs.get
-        if isinstance(source, Live):
-            for name in options:
-                value = getattr(source, name)
-                value = resolved(value, value_of) if name in followed(source) else value
-                if value != getattr(now, name):
-                    force_setattr(now, name, value)
-                    changed = True
-        else:
-            self.now = resolved(source, value_of)
+    def _take(self, changed: bool = False) -> None:
+        inputs, now = self._inputs, self.now
+        for name, by in self._following.items():
+            value = value_at(by, inputs[by.param]) if type(by) is By else resolved(by, inputs.get)
+            changed |= self._set(name, value)
+        if not self._is_definition:
+            self.now = resolved(self._source, inputs.get)
             changed = self.now != now
         if changed and self._on_change:
             self._on_change()
+
+    def _set(self, option: str, value: Any) -> bool:
+        if value == getattr(self.now, option):
+            return False
+        force_setattr(self.now, option, value)  # type: ignore[arg-type]
+        return True
 
 
 def read_once(source: _T, scope: Scope) -> _T:
