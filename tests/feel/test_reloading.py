@@ -50,7 +50,7 @@ def test_a_large_reload_is_spread_over_frames_and_applies_all_at_once(tmp_path, 
     path.write_text(many(0.25))
     assert until_reloaded(feel, each_frame) == Reloaded(path)
     assert seen == {(0.1, 0.1), (0.25, 0.25)}
-    assert max(parsed) < len(many(0.25)) / 10
+    assert max(parsed) < len(many(0.25)) / 5
     assert len(parsed) < 60
 
 

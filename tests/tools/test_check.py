@@ -118,6 +118,15 @@ def test_parameters_and_held_responses_are_checked(folder):
     ]
 
 
+def test_a_tracker_module_is_checked_with_pygames_decoder(folder):
+    sample = bytes(22) + b"\0\x10\0\x40\0\0\0\x10" + (bytes(29) + b"\1") * 30
+    song = b"\1\x7f" + bytes(128) + b"M.K." + b"\x01\xac\x10".ljust(1024, b"\0")
+    (folder / "good.mod").write_bytes(bytes(20) + sample + song + b"\x64" * 16 + b"\x9c" * 16)
+    (folder / "bad.mod").write_text("not music")
+    result = check(folder, "--json", bank='[sounds]\ngood.file = "good.mod"\nbad.file = "bad.mod"')
+    assert [problem["key"] for problem in json.loads(result.stdout)["problems"]] == ["sounds.bad"]
+
+
 def test_warnings_fail_only_when_strict_and_stems_can_be_named(folder):
     bank = '[sounds]\ncalm.file = "sfx/whole.wav"\ncombat.file = "sfx/odd.wav"'
     result = check(folder, "--stems", "calm,combat", bank=bank)

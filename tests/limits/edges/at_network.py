@@ -29,7 +29,7 @@ def message_size(most):
 @edge("Messages a second")
 def message_rate(most):
     server, sent, audio, client = pair()
-    server.stop("level")
+    server.broadcast("level", loop=False)
     for _ in range(2):
         assert [client.receive(sent[0]) for _ in range(most + 1)] == [True] * most + [False]
         audio.update(1)

@@ -55,7 +55,7 @@ def command(
     buses = dict.fromkeys(name.casefold() for name in (*DEFAULT_BUSES, *_split(bus)))
     with Audio.offline(buses=buses) as audio:
         groups = [_split([group]) for group in stems or ()]
-        sounds = Sounds(report, parts_of(audio).buses, {name for group in groups for name in group})
+        sounds = Sounds(report, parts_of(audio), {name for group in groups for name in group})
         entries = [
             (file, *entry) for file, each in documents.items() for entry in each["sounds"].items()
         ]

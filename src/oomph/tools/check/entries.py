@@ -23,10 +23,10 @@ class _Together(FeelReading):
         self, library: Library, path: Path, names: Collection[Any], own_handlers: Collection[str]
     ) -> None:
         super().__init__(library, path)
-        self._names, self._own_handlers = names, own_handlers
+        self._defined_anywhere, self._own_handlers = names, own_handlers
 
     def check_need(self, kind: str, name: str) -> None:
-        if (kind, name) not in self._names:
+        if (kind, name) not in self._defined_anywhere:
             super().check_need(kind, name)
 
     def handler(self, table: Any, key: str) -> Handler:

@@ -1,6 +1,8 @@
 """Checks one sound at a time: its options, its files, its cues and the seam of its loop."""
 
 import functools
+import importlib
+import importlib.util
 import math
 import unicodedata
 from contextlib import closing
@@ -9,23 +11,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oomph.audio.mixing.buses import Buses
+from oomph.audio.parts import AudioParts
 from oomph.audio.sounds import decode
 from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.decode.samples import check_size
-from oomph.audio.sounds.sound import Sound, SoundEntry, SoundOptions
+from oomph.audio.sounds.sound import SoundEntry, SoundOptions
 from oomph.audio.sounds.variation import Variation
 from oomph.base.by import By
-from oomph.base.convert import convert, dotted
+from oomph.base.convert import convert
 from oomph.base.definition import bys_in, plain_forms
 from oomph.base.errors import OomphError
 from oomph.base.filenames import Listing, as_written, spelled_as_on_disk
+from oomph.base.keys import dotted
 from oomph.tools.check.report import Report
 from oomph.tools.check.stems import Length, song_of
 
 _AROUND_A_SEAM = 2048  # frames on either side: a whole period of the lowest note
 _FAINTEST_CLICK = 0.02  # −34 dB
 _STANDS_OUT = 3.0
+_FOR_PYGAME = (".mod", ".xm", ".s3m", ".it", ".mid", ".midi", ".wv")
 _OF_THE_FILE = ("stream", "loop_start", "loop_end")
 
 
@@ -36,8 +40,8 @@ class _Scan(NamedTuple):
 
 
 class Sounds:
-    def __init__(self, report: Report, buses: Buses, stems: set[str]) -> None:
-        self._report, self._buses, self._stems = report, buses, stems
+    def __init__(self, report: Report, parts: AudioParts, stems: set[str]) -> None:
+        self._report, self._bank, self._stems = report, parts.bank, stems
         self._listing = functools.cache(Listing)
         self._scans: dict[object, _Scan] = {}
         self.bys: list[tuple[Path, str, By]] = []
@@ -63,12 +67,16 @@ class Sounds:
             # What depends on its files is checked with each of them, below.
             apart = {k: v for k, v in valid.items() if k.casefold() not in _OF_THE_FILE}
             silence = Clip.of_array([0.0], 48_000, name)
-            Sound(name, [silence], convert(apart, SoundEntry), self._buses, 1.0)
+            self._bank.sound(name, [silence], convert(apart, SoundEntry))
         files: list[str] = []
         with report.noting(file, key, "invalid"):
             written = convert(sources, SoundEntry, key=key).file
             files = [written] if isinstance(written, str) else written
         for each in files:
+            if _import_engine_for(each):  # only the game's own loader knows how to ask it
+                with report.noting(file, key, "unplayable"):
+                    self._bank.prepare({name: convert(valid | {"file": each}, SoundEntry)}, file)
+                continue
             path = None
             with report.noting(file, f"{key}.file", "missing_file"):
                 path = self._find(file, key, each)
@@ -120,6 +128,17 @@ class Sounds:
                 f"(a jump of {click:.2f}); move a loop point, or crossfade the ends",
             )
         return (end - start) / rate
+
+
+def _import_engine_for(written: str) -> bool:
+    """Whether it is one of arcade's resources or a file that pygame decodes, and that is here."""
+    if written.startswith(":"):
+        engine = "arcade"
+    elif written.casefold().endswith(_FOR_PYGAME):
+        engine = "pygame"
+    else:
+        return False
+    return bool(importlib.util.find_spec(engine) and importlib.import_module(engine))
 
 
 def _scan(clip: Clip, start: int, end: float) -> _Scan:
