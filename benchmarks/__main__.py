@@ -7,7 +7,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("mixer", "screen", "particles", "calls", "network", "check", "device", "memory")
+BENCHMARKS = (
+    "mixer",
+    "screen",
+    "particles",
+    "calls",
+    "network",
+    "check",
+    "stalls",
+    "reloading",
+    "device",
+    "memory",
+)
 
 
 def print_rows(name: str) -> None:

@@ -10,8 +10,8 @@
 #include "reverb_design.h"
 
 #define OOMPH_SLOT_BITS 16
-#define OOMPH_MAX_TAPS 128
-#define OOMPH_SINC_PHASES 128
+#define OOMPH_MAX_TAPS 1536
+#define OOMPH_SINC_PHASE_BITS 7
 #define OOMPH_MASTER 0
 #define OOMPH_RAMPS 4
 
@@ -30,7 +30,9 @@ typedef struct {
     const float *samples;
     OomphStream *stream;
     const float *sinc; /* for each phase: `taps` weights, then their slopes. NULL is cubic */
+    float sinc_step;   /* the fastest that it may be read through them: source frames per frame */
     uint32_t taps, sample_rate, channels, frames, loop_start, loop_end;
+    uint32_t crowd; /* sources with one number are copies of one sound (see crowd.h). 0 is none */
 } OomphSource;
 
 typedef enum {
@@ -39,6 +41,9 @@ typedef enum {
     OOMPH_FILTERED = 4,    /* it can be occluded */
     OOMPH_EQUAL_POWER = 8, /* its fades in and out are halves of a crossfade */
     OOMPH_MUTED = 16,      /* it starts virtual */
+    OOMPH_ALONE = 32,      /* it joins no crowd */
+    OOMPH_WAITS = 64,      /* it does not start until oomph_start_with says when */
+    OOMPH_UNPAUSABLE = 128, /* a pause of its bus does not reach it */
 } OomphPlayFlag;
 
 typedef struct {
@@ -86,6 +91,7 @@ typedef struct {
 typedef struct {
     double travel;
     uint64_t clock; /* when the voice was, or will be, at `travel` */
+    uint32_t stood; /* for how many frames it had been paused by then */
     uint32_t jumps;
 } OomphProgress;
 
@@ -111,7 +117,19 @@ OOMPH_API bool oomph_set_bus(OomphMixer *mixer, uint32_t bus, OomphBusControl co
                              uint32_t fade);
 OOMPH_API bool oomph_duck(OomphMixer *mixer, const OomphDuck *duck);
 OOMPH_API bool oomph_release(OomphMixer *mixer, uint32_t duck, uint32_t fade);
+OOMPH_API bool oomph_move_duck(OomphMixer *mixer, uint32_t duck, float scale, uint32_t fade);
 OOMPH_API bool oomph_reverb(OomphMixer *mixer, const OomphReverbDesign *design, uint32_t fade);
+
+/* Each waits until the voice `leader` reaches `travel`, or ends. Sending one again replaces it. */
+OOMPH_API bool oomph_start_with(OomphMixer *mixer, uint32_t voice, uint32_t leader, uint64_t travel);
+OOMPH_API bool oomph_stop_with(OomphMixer *mixer, uint32_t voice, uint32_t leader, uint64_t travel, uint32_t fade);
+
+/* The pass of a loop that ends at `travel` is the last. With `plays_tail`, a source in memory then
+ * plays what follows its loop. A travel of 0 lets it loop for ever again. */
+OOMPH_API bool oomph_leave_loop(OomphMixer *mixer, uint32_t voice, uint64_t travel, bool plays_tail);
+
+/* Carries on from where it is, in another stream. It counts as a jump. */
+OOMPH_API bool oomph_restream(OomphMixer *mixer, uint32_t voice, OomphStream *stream);
 
 /* Not queued: the mixer glides to the newest values that it finds. */
 OOMPH_API void oomph_place(OomphMixer *mixer, uint32_t voice, float left, float right, float doppler);
@@ -120,6 +138,7 @@ OOMPH_API uint32_t oomph_poll(OomphMixer *mixer, OomphEnded *ended, uint32_t roo
 OOMPH_API bool oomph_progress(OomphMixer *mixer, uint32_t voice, OomphProgress *progress);
 OOMPH_API uint32_t oomph_waiting(OomphMixer *mixer); /* commands not yet carried out */
 OOMPH_API uint64_t oomph_clock(OomphMixer *mixer);
+OOMPH_API double oomph_smooth_clock(OomphMixer *mixer); /* with a device: up to a block behind, and never in steps */
 OOMPH_API float oomph_bus_level(OomphMixer *mixer, uint32_t bus);
 OOMPH_API float oomph_bus_duck(OomphMixer *mixer, uint32_t bus);
 OOMPH_API void oomph_health(OomphMixer *mixer, OomphHealth *health);

@@ -1,15 +1,11 @@
 /* The audio thread's side of each command. One for a voice or duck that has ended does nothing. */
 #include "state.h"
 
-static Voice *live_voice(OomphMixer *mixer, uint32_t id) {
-    Voice *voice = &mixer->voices[slot_of(id)];
-    return voice->live && voice->id == id ? voice : NULL;
-}
-
 static void play(OomphMixer *mixer, OomphSource source, const OomphPlay *options, uint64_t now) {
     Voice *voice = &mixer->voices[slot_of(options->voice)];
     if (voice->live) return;
-    voice_start(voice, source, options, mixer->config.sample_rate, now);
+    voice_start(voice, playhead_start(source, options, &mixer->decimators), options, mixer->config.sample_rate, now);
+    if (source.crowd && !(options->flags & (OOMPH_ALONE | OOMPH_WAITS))) crowd_join(mixer->recent_crowds, voice);
     if (mixer->buses[voice->bus].paused) voice_pause_with_bus(voice, true, now, 0);
     mixer->live_voices[mixer->voice_count++] = voice;
 }
@@ -27,12 +23,9 @@ static void start_duck(OomphMixer *mixer, const OomphDuck *command, uint64_t now
         ramp_out(&duck->hold, now, now, duck->release);
 }
 
-static void release_duck(OomphMixer *mixer, uint32_t id, uint64_t now, uint32_t fade) {
+static Duck *live_duck(OomphMixer *mixer, uint32_t id) {
     Duck *duck = &mixer->ducks[slot_of(id)];
-    if (!duck->live || duck->id != id) return;
-    /* It goes no deeper once it has been let go. */
-    duck->depth = ramp_fixed(ramp_at(&duck->depth, now));
-    ramp_out(&duck->hold, now, now, fade);
+    return duck->live && duck->id == id ? duck : NULL;
 }
 
 /* Whether a voice on the bus has been heard and may still be. If none, nothing can click. */
@@ -54,24 +47,36 @@ static void set_bus(OomphMixer *mixer, uint32_t bus, Change change, uint64_t now
     bus_set(&mixer->buses[bus], change, now);
 }
 
+static void apply_to_voice(Voice *voice, const Command *command, uint64_t now) {
+    switch (command->kind) {
+    case STOP: voice_stop(voice, now, command->stop_start, command->fade); break;
+    case JUMP: voice_jump(voice, command->jump.travel, command->jump.stream, now); break;
+    case RESTREAM: voice_restream(voice, command->jump.stream, now); break;
+    case LEAVE_LOOP: playhead_leave_loop(&voice->head, command->exit.travel, command->exit.plays_tail); break;
+    case START_WITH: voice->starts_with = voice->start_at >= FAR_FUTURE ? command->moment : (Moment){0}; break;
+    case STOP_WITH: voice->stops_with = command->moment; break;
+    default: voice_set(voice, command->change, now);
+    }
+    voice->changed = voice->crowd.next;
+    voice->waits = voice->starts_with.leader || voice->stops_with.leader;
+}
+
 static void apply(OomphMixer *mixer, const Command *command, uint64_t now) {
     Voice *voice;
+    Duck *duck;
     switch (command->kind) {
     case PLAY: play(mixer, command->play.source, &command->play.options, now); break;
-    case STOP:
-        if ((voice = live_voice(mixer, command->target))) voice_stop(voice, now, command->stop_start, command->fade);
-        break;
-    case JUMP:
-        if ((voice = live_voice(mixer, command->target)))
-            voice_jump(voice, command->jump.travel, command->jump.stream, now);
-        break;
-    case SET_VOICE:
-        if ((voice = live_voice(mixer, command->target))) voice_set(voice, command->change, now);
-        break;
     case SET_BUS: set_bus(mixer, command->target, command->change, now); break;
     case DUCK: start_duck(mixer, &command->duck, now); break;
-    case RELEASE: release_duck(mixer, command->target, now, command->fade); break;
+    case MOVE_DUCK:
+        if ((duck = live_duck(mixer, command->target))) duck_move(duck, command->change, now);
+        break;
+    case RELEASE:
+        if ((duck = live_duck(mixer, command->target))) duck_release(duck, now, command->fade);
+        break;
     case CHANGE_REVERB: reverb_change(mixer->reverb, command->reverb, command->fade); break;
+    default:
+        if ((voice = live_voice(mixer, command->target))) apply_to_voice(voice, command, now);
     }
 }
 

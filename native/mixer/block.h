@@ -9,6 +9,8 @@
 enum { BLOCK = 256, LANES = 8 };
 
 #define NEVER UINT64_MAX
+/* Thousands of years at any rate, and far from overflowing when added together. */
+#define FAR_FUTURE (NEVER >> 8)
 
 /* One channel of a block, with room for a run that starts at an odd frame to spill over. It is
  * aligned because a vector that straddles two cache lines is slow to store. */

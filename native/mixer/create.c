@@ -53,7 +53,8 @@ OomphMixer *oomph_create(const OomphConfig *config) {
     mixer->buses = aligned_calloc(config->buses * sizeof(Bus));
     mixer->reverb = reverb_create(config->sample_rate, config->path);
     if (!mixer->commands || !mixer->events || !mixer->slots || !mixer->voices || !mixer->live_voices ||
-        !mixer->ducks || !mixer->live_ducks || !mixer->buses || !mixer->reverb) {
+        !mixer->ducks || !mixer->live_ducks || !mixer->buses || !mixer->reverb ||
+        !decimators_create(&mixer->decimators)) {
         oomph_destroy(mixer);
         return NULL;
     }
@@ -66,6 +67,7 @@ OomphMixer *oomph_create(const OomphConfig *config) {
 
 void oomph_destroy(OomphMixer *mixer) {
     if (mixer->reverb) reverb_destroy(mixer->reverb);
+    decimators_destroy(&mixer->decimators);
     aligned_free(mixer->buses);
     free(mixer->live_ducks);
     free(mixer->ducks);

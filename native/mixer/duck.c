@@ -17,6 +17,20 @@ void duck_start(Duck *duck, const OomphDuck *command, uint64_t now) {
     if (command->hold) ramp_to(&duck->hold, 0, start + command->hold, duck->release);
 }
 
+/* In a straight line, because it may be moved in every frame, and no sooner than its attack. */
+void duck_move(Duck *duck, Change change, uint64_t now) {
+    const uint64_t start = greater(duck->depth.start, now);
+    const uint64_t end = greater(ramp_end(&duck->depth), start + change.fade);
+    ramp_to(&duck->depth, 1 - clamped(change.value, 0, 1), start, (uint32_t)lesser(end - start, LONGEST_RAMP));
+    duck->depth.shape = RAMP_LINEAR;
+}
+
+void duck_release(Duck *duck, uint64_t now, uint32_t fade) {
+    /* It goes no deeper once it has been let go. */
+    duck->depth = ramp_fixed(ramp_at(&duck->depth, now));
+    ramp_out(&duck->hold, now, now, fade);
+}
+
 void ducking_add(Ducking *ducking, const Duck *duck, Block block, const Kernels *kernels) {
     const uint32_t frames = padded(block.frames), owner = duck->owner;
     if (!ducking->any) {

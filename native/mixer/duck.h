@@ -18,6 +18,8 @@ typedef struct {
 } Ducking;
 
 void duck_start(Duck *duck, const OomphDuck *command, uint64_t now);
+void duck_move(Duck *duck, Change change, uint64_t now);
+void duck_release(Duck *duck, uint64_t now, uint32_t fade);
 
 static inline bool duck_is_over(const Duck *duck, uint64_t now) {
     return duck->hold.to == 0.0f && now >= ramp_end(&duck->hold);

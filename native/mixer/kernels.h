@@ -8,8 +8,12 @@
 /* Positions and steps in a source are 32.32 fixed point, so they never drift. */
 #define ONE_FRAME ((uint64_t)1 << 32)
 
-enum { SINC_PHASE_SHIFT = 25 };
-_Static_assert(OOMPH_SINC_PHASES == 1 << (32 - SINC_PHASE_SHIFT), "the top bits pick the phase");
+/* A resampling filter. The top bits of a position's fraction pick the row of its table. */
+typedef struct {
+    const float *table; /* for each phase: `taps` weights, then their slopes */
+    uint32_t taps, phase_bits;
+    uint64_t fastest; /* the highest step that it is made for */
+} Sinc;
 
 /* Two shelves in a row, whose poles never move: a one-pole for the mids, then a state-variable
  * filter for the highs. Occlusion changes only the mix of their outputs, so it cannot ring. */
@@ -32,8 +36,7 @@ typedef struct {
 typedef struct {
     /* `window` begins with the first tap of the first frame, and has LANES to spare at its end. */
     void (*cubic)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames);
-    void (*sinc)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
-                 const float *table, uint32_t taps);
+    void (*sinc)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames, Sinc sinc);
     /* Multiplies `values` by a ramp. */
     void (*ramp)(const Ramp *ramp, Block block, float *values);
     /* Adds a left and a right signal, which may be one and the same, each times its gain. */
@@ -47,10 +50,10 @@ extern const Kernels SCALAR_KERNELS, SSE2_KERNELS, AVX2_KERNELS, NEON_KERNELS;
 /* The top 24 bits of a fraction, which a float holds exactly. */
 static inline float fraction_to_float(uint32_t fraction) { return (float)(fraction >> 8) * 0x1p-24f; }
 
-static inline const float *sinc_row(const float *table, uint32_t taps, uint32_t fraction) {
-    return table + (size_t)(fraction >> SINC_PHASE_SHIFT) * 2 * taps;
+static inline const float *sinc_row(Sinc sinc, uint32_t fraction) {
+    return sinc.table + (size_t)(fraction >> (32 - sinc.phase_bits)) * 2 * sinc.taps;
 }
 
-static inline float between_phases(uint32_t fraction) {
-    return fraction_to_float(fraction << (32 - SINC_PHASE_SHIFT));
+static inline float between_phases(Sinc sinc, uint32_t fraction) {
+    return fraction_to_float(fraction << sinc.phase_bits);
 }

@@ -14,12 +14,12 @@ static void cubic(const float *window, uint32_t fraction, uint64_t step, float *
     }
 }
 
-static void sinc(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
-                 const float *table, uint32_t taps) {
+static void sinc(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames, Sinc filter) {
+    const uint32_t taps = filter.taps;
     uint64_t position = fraction;
     for (uint32_t i = 0; i < frames; i++, position += step) {
-        const float *weights = sinc_row(table, taps, (uint32_t)position), *slopes = weights + taps;
-        const float between = between_phases((uint32_t)position);
+        const float *weights = sinc_row(filter, (uint32_t)position), *slopes = weights + taps;
+        const float between = between_phases(filter, (uint32_t)position);
         float sum = 0;
         for (uint32_t tap = 0; tap < taps; tap++)
             sum += window[(position >> 32) + tap] * (weights[tap] + between * slopes[tap]);

@@ -73,15 +73,16 @@ VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *
 }
 
 VECTOR void sinc_of_length(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
-                           const float *table, uint32_t taps) {
+                           const float *table, uint32_t taps, uint32_t phase_bits) {
+    const Sinc filter = {table, taps, phase_bits, 0};
     uint64_t position = fraction;
     for (uint32_t i = 0; i < frames; i += WIDTH) {
         Floats sums[WIDTH];
         fetch_next_turn(window + (position >> 32));
         for (uint32_t lane = 0; lane < WIDTH; lane++, position += step) {
             const float *samples = window + (position >> 32);
-            const float *weights = sinc_row(table, taps, (uint32_t)position), *slopes = weights + taps;
-            const Floats between = splat(between_phases((uint32_t)position));
+            const float *weights = sinc_row(filter, (uint32_t)position), *slopes = weights + taps;
+            const Floats between = splat(between_phases(filter, (uint32_t)position));
             sums[lane] = splat(0);
             for (uint32_t tap = 0; tap < taps; tap += WIDTH)
                 sums[lane] = madd(load(samples + tap), madd(between, load(slopes + tap), load(weights + tap)), sums[lane]);
@@ -94,12 +95,11 @@ VECTOR void sinc_of_length(const float *window, uint32_t fraction, uint64_t step
 }
 
 /* The usual lengths get loops of their own, which the compiler unrolls. */
-VECTOR void sinc(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
-                 const float *table, uint32_t taps) {
-    switch (taps) {
-    case 32: sinc_of_length(window, fraction, step, out, frames, table, 32); break;
-    case 40: sinc_of_length(window, fraction, step, out, frames, table, 40); break;
-    default: sinc_of_length(window, fraction, step, out, frames, table, taps);
+VECTOR void sinc(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames, Sinc filter) {
+    switch (filter.taps) {
+    case 32: sinc_of_length(window, fraction, step, out, frames, filter.table, 32, filter.phase_bits); break;
+    case 40: sinc_of_length(window, fraction, step, out, frames, filter.table, 40, filter.phase_bits); break;
+    default: sinc_of_length(window, fraction, step, out, frames, filter.table, filter.taps, filter.phase_bits);
     }
 }
 

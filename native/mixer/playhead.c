@@ -14,15 +14,26 @@ typedef struct {
     uint64_t frames;
 } Stretch;
 
-Playhead playhead_start(OomphSource source, const OomphPlay *play) {
+static Sinc sinc_of(OomphSource source) {
+    const uint64_t fastest = playhead_step(FASTEST_UNFILTERED);
+    if (!source.sinc || !source.taps || source.taps % LANES || source.taps > OOMPH_MAX_TAPS)
+        return (Sinc){.taps = CUBIC_TAPS, .fastest = fastest};
+    const uint64_t own = playhead_step(clamped(source.sinc_step, 0, FASTEST));
+    return (Sinc){source.sinc, source.taps, OOMPH_SINC_PHASE_BITS, greater(own, fastest)};
+}
+
+static Sinc sinc_at(const Playhead *head, uint64_t step) {
+    return step <= head->sinc.fastest ? head->sinc : decimator_for(head->decimators, step);
+}
+
+Playhead playhead_start(OomphSource source, const OomphPlay *play, const Decimators *decimators) {
     source.channels = source.channels == 2 ? 2 : 1;
     if (!source.samples) source.frames = 0;
-    if (!source.taps || source.taps % LANES || source.taps > OOMPH_MAX_TAPS) source.sinc = NULL;
-    if (!source.sinc) source.taps = CUBIC_TAPS;
     if (source.loop_end > source.frames) source.loop_end = source.frames;
     if (source.loop_start >= source.loop_end) source.loop_start = 0, source.loop_end = source.frames;
 
-    Playhead head = {.source = source, .travel = play->offset, .end = play->end ? play->end : NEVER};
+    Playhead head = {.source = source, .sinc = sinc_of(source), .decimators = decimators, .exit = NEVER};
+    head.travel = (int64_t)play->offset, head.end = play->end ? play->end : NEVER;
     head.loops = (play->flags & OOMPH_LOOP) && source.frames;
     head.folds = (play->flags & OOMPH_FOLD) && source.channels == 2;
     if (!head.loops && !source.stream) head.end = lesser(head.end, source.frames);
@@ -33,30 +44,48 @@ uint64_t playhead_step(double rate) {
     return greater((uint64_t)((rate < FASTEST ? rate : FASTEST) * (double)ONE_FRAME + 0.5), 1 << 16);
 }
 
-static uint64_t frames_left(const Playhead *head) {
+uint64_t playhead_end(const Playhead *head) {
     OomphStream *stream = head->source.stream;
-    const uint64_t end = stream ? lesser(head->end, atomic_load(&stream->end)) : head->end;
-    return end - lesser(head->travel, end);
+    return stream ? lesser(head->end, atomic_load(&stream->end)) : head->end;
 }
 
-bool playhead_finished(const Playhead *head) { return frames_left(head) == 0; }
+void playhead_leave_loop(Playhead *head, uint64_t travel, bool plays_tail) {
+    const OomphSource *source = &head->source;
+    if (!head->loops && !source->stream) return;
+    head->exit = head->end = travel ? travel : NEVER;
+    if (travel && plays_tail) head->end += source->frames - source->loop_end;
+}
+
+void playhead_ring_out(Playhead *head, uint64_t step) { head->ring_out = sinc_at(head, step).taps / 2; }
+
+static int64_t last_travel(const Playhead *head) {
+    return (int64_t)lesser(playhead_end(head), 2 * FAR_FUTURE) + head->ring_out;
+}
+
+bool playhead_finished(const Playhead *head) { return head->travel >= last_travel(head); }
+
+uint32_t playhead_frames_to(const Playhead *head, int64_t travel, uint64_t step, uint32_t frames) {
+    const uint64_t left = (uint64_t)(travel - head->travel);
+    if (left == 0 || left > UINT32_MAX / 2) return frames;
+    return (uint32_t)lesser(frames, ((left << 32) - head->fraction + step - 1) / step);
+}
 
 uint32_t playhead_run(const Playhead *head, uint64_t step, uint32_t frames) {
     const uint64_t window = (uint64_t)(WINDOW - 2 * OOMPH_MAX_TAPS) << 32;
     if (padded(frames) * step > window) frames = (uint32_t)(window / step) / LANES * LANES;
-    const uint64_t left = frames_left(head);
-    if (left == 0 || left > WINDOW) return frames;
-    return (uint32_t)lesser(frames, ((left << 32) - head->fraction + step - 1) / step);
+    return playhead_frames_to(head, last_travel(head), step, frames);
 }
 
 /* How many source frames the taps of `frames` output frames cover. */
-static uint32_t reach(const Playhead *head, uint64_t step, uint32_t frames) {
-    return (uint32_t)((head->fraction + (frames - 1) * step) >> 32) + head->source.taps;
+static uint32_t reach(const Playhead *head, uint64_t step, uint32_t frames, uint32_t taps) {
+    return (uint32_t)((head->fraction + (frames - 1) * step) >> 32) + taps;
 }
 
 bool playhead_ready(const Playhead *head, uint64_t step, uint32_t frames) {
     OomphStream *stream = head->source.stream;
-    return !stream || stream_has(stream, head->travel + reach(head, step, frames));
+    if (!stream) return true;
+    const int64_t limit = head->travel + reach(head, step, frames, sinc_at(head, step).taps);
+    return limit <= 0 || stream_has(stream, (uint64_t)limit);
 }
 
 static Stretch stream_stretch(OomphStream *stream, uint64_t frame, uint32_t channels) {
@@ -69,17 +98,27 @@ static Stretch stream_stretch(OomphStream *stream, uint64_t frame, uint32_t chan
     return (Stretch){stream->samples + at, stride, lesser(written - frame, stream->capacity - at)};
 }
 
-static inline Stretch stretch_at(const Playhead *head, int64_t position) {
+static inline Stretch memory_stretch(const Playhead *head, uint64_t travel) {
     const OomphSource *source = &head->source;
-    if (position < 0) return (Stretch){.frames = (uint64_t)-position};
-    uint64_t frame = (uint64_t)position;
-    if (source->stream) return stream_stretch(source->stream, frame, source->channels);
-    const uint32_t end = head->loops ? source->loop_end : source->frames;
-    if (frame >= end) {
-        if (!head->loops) return (Stretch){.frames = NEVER};
-        frame = source->loop_start + (frame - end) % (end - source->loop_start);
+    uint64_t frame = travel, end = source->frames;
+    if (head->loops && travel >= head->exit) {
+        frame = source->loop_end + (travel - head->exit);
+    } else if (head->loops) {
+        end = source->loop_end;
+        if (frame >= end) frame = source->loop_start + (frame - end) % (end - source->loop_start);
     }
-    return (Stretch){source->samples + frame, source->frames, end - frame};
+    return frame < end ? (Stretch){source->samples + frame, source->frames, end - frame} : (Stretch){.frames = NEVER};
+}
+
+static inline Stretch stretch_at(const Playhead *head, int64_t position) {
+    if (position < 0) return (Stretch){.frames = (uint64_t)-position};
+    const uint64_t travel = (uint64_t)position;
+    if (travel >= head->end) return (Stretch){.frames = NEVER};
+    const OomphSource *source = &head->source;
+    Stretch stretch =
+        source->stream ? stream_stretch(source->stream, travel, source->channels) : memory_stretch(head, travel);
+    stretch.frames = lesser(stretch.frames, head->end - travel);
+    return stretch;
 }
 
 /* Copies `count` frames of one channel so that they lie side by side. */
@@ -104,8 +143,9 @@ void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t a
                    const float **channels, float *window, const Kernels *kernels) {
     const OomphSource *source = &head->source;
     const bool as_is = step == ONE_FRAME && head->fraction == 0;
-    const int64_t first = (int64_t)head->travel - (as_is ? 0 : source->taps / 2 - 1);
-    const uint32_t count = as_is ? padded(frames) : reach(head, step, padded(frames)) + LANES;
+    const Sinc sinc = sinc_at(head, step);
+    const int64_t first = head->travel - (as_is ? 0 : sinc.taps / 2 - 1);
+    const uint32_t count = as_is ? padded(frames) : reach(head, step, padded(frames), sinc.taps) + LANES;
     const Stretch stretch = stretch_at(head, first);
     /* A stream's frames are the writer's again as soon as the playhead has passed them. */
     const bool in_place = stretch.samples && stretch.frames >= count && !head->folds && !source->stream;
@@ -116,16 +156,14 @@ void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t a
         const float *taps = in_place ? stretch.samples + channel * stretch.channel_stride : copy;
         channels[channel] = as_is ? taps : result;
         if (as_is) continue;
-        if (source->sinc)
-            kernels->sinc(taps, head->fraction, step, result, frames, source->sinc, source->taps);
+        if (sinc.table)
+            kernels->sinc(taps, head->fraction, step, result, frames, sinc);
         else
             kernels->cubic(taps, head->fraction, step, result, frames);
     }
 }
 
 void playhead_advance(Playhead *head, uint64_t step, uint32_t frames) {
-    const uint64_t moved = head->fraction + step * frames;
-    head->travel += moved >> 32;
-    head->fraction = (uint32_t)moved;
-    if (head->source.stream) stream_pass(head->source.stream, head->travel);
+    playhead_move(head, (int64_t)(step * frames));
+    if (head->source.stream && head->travel > 0) stream_pass(head->source.stream, (uint64_t)head->travel);
 }

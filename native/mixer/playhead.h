@@ -4,21 +4,25 @@
  * of the resampler cross a seam as they cross any other frame, and a loop of any length is gapless. */
 #pragma once
 
-#include "kernels.h"
+#include "sinc.h"
 
 enum { WINDOW = 8192 };
 
 typedef struct {
-    uint64_t travel, end;
-    uint32_t fraction;
+    int64_t travel;   /* below 0 it reads silence */
+    uint64_t end;     /* and from here on */
+    uint64_t exit;    /* where it leaves its loop, and goes on into what follows that */
+    uint32_t fraction, ring_out;
     bool loops, folds;
     OomphSource source;
+    Sinc sinc; /* the source's own, or else cubic */
+    const Decimators *decimators;
 } Playhead;
 
 /* Where the taps are gathered when they do not already lie side by side. */
 typedef float Window[WINDOW];
 
-Playhead playhead_start(OomphSource source, const OomphPlay *play);
+Playhead playhead_start(OomphSource source, const OomphPlay *play, const Decimators *decimators);
 
 static inline uint32_t playhead_channels(const Playhead *head) {
     return head->folds ? 1 : head->source.channels;
@@ -26,6 +30,18 @@ static inline uint32_t playhead_channels(const Playhead *head) {
 
 /* The step for a number of source frames per output frame. */
 uint64_t playhead_step(double rate);
+
+/* Where its samples end, if that is known yet. */
+uint64_t playhead_end(const Playhead *head);
+
+/* Makes `travel` the end of the last pass of its loop. See oomph_leave_loop. */
+void playhead_leave_loop(Playhead *head, uint64_t travel, bool plays_tail);
+
+/* Lets it read past its end for as long as the resampler still has something to say. */
+void playhead_ring_out(Playhead *head, uint64_t step);
+
+/* How many of `frames` it takes to reach `travel`, which is ahead. */
+uint32_t playhead_frames_to(const Playhead *head, int64_t travel, uint64_t step, uint32_t frames);
 
 /* How many of `frames` can be read in one run: fewer near the end, or at a very high speed. */
 uint32_t playhead_run(const Playhead *head, uint64_t step, uint32_t frames);
@@ -37,12 +53,19 @@ bool playhead_ready(const Playhead *head, uint64_t step, uint32_t frames);
 
 /* Whether a whole block can be read in one run, and leaves more to play. */
 static inline bool playhead_is_clear(const Playhead *head, uint64_t step) {
-    return !head->source.stream && step <= 16 * ONE_FRAME && head->travel + WINDOW < head->end;
+    return !head->source.stream && step <= 16 * ONE_FRAME && (uint64_t)head->travel + WINDOW < head->end;
 }
 
 /* Points `channels` at the next frames: resampled into `out` from frame `at`, or in the source's
  * own memory if that will do. */
 void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t at, uint32_t frames,
                    const float **channels, float *window, const Kernels *kernels);
+
+/* By a distance in fixed point, and without telling a stream. */
+static inline void playhead_move(Playhead *head, int64_t distance) {
+    const int64_t moved = head->fraction + distance;
+    head->travel += moved >> 32;
+    head->fraction = (uint32_t)moved;
+}
 
 void playhead_advance(Playhead *head, uint64_t step, uint32_t frames);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "denormals.h"
+#include "moment.h"
 #include "state.h"
 
 static void report_end(OomphMixer *mixer, OomphEnded ended) {
@@ -43,8 +44,26 @@ static void follow_placement(OomphMixer *mixer, Voice *voice, uint64_t now) {
         voice_place(voice, place.left, place.right, doppler, now);
 }
 
+static void follow_moments(OomphMixer *mixer, Voice *voice, Block block) {
+    if (voice->starts_with.leader) moment_start(voice, live_voice(mixer, voice->starts_with.leader), block);
+    if (voice->stops_with.leader) moment_stop(voice, live_voice(mixer, voice->stops_with.leader), block);
+    voice->waits = voice->starts_with.leader || voice->stops_with.leader;
+}
+
+/* Whatever depends on other voices is settled before any of them moves. */
+static void prepare_voices(OomphMixer *mixer, Block block) {
+    Voice **first = mixer->live_voices, **end = first + mixer->voice_count;
+    bool changed = false;
+    for (Voice **voice = first; voice < end; voice++) {
+        follow_placement(mixer, *voice, block.now);
+        if ((*voice)->waits) follow_moments(mixer, *voice, block);
+        changed |= (*voice)->changed;
+    }
+    for (Voice **voice = first; changed && voice < end; voice++)
+        if ((*voice)->changed) crowd_balance(*voice, block.now);
+}
+
 static Signal read_voice(OomphMixer *mixer, Voice *voice, Block block, Samples *out) {
-    follow_placement(mixer, voice, block.now);
     const Signal signal = voice_read(voice, block, out, mixer->window, mixer->kernels);
     if (signal.starved) atomic_fetch_add_explicit(&mixer->starved, 1, memory_order_relaxed);
     if (!voice->live && voice->holds_ducks) release_ducks_of(mixer, voice, block.now + signal.frames);
@@ -97,10 +116,12 @@ static void sweep_voices(OomphMixer *mixer, uint64_t now) {
         Voice *voice = mixer->live_voices[i];
         publish_progress(mixer, voice, now);
         if (now >= voice->silent_from) occlusion_forget(voice);
-        if (voice->live)
+        if (voice->live) {
             mixer->live_voices[kept++] = voice;
-        else
-            report_end(mixer, (OomphEnded){.travel = voice->head.travel, .id = voice->id});
+            continue;
+        }
+        crowd_leave(voice);
+        report_end(mixer, (OomphEnded){.travel = voice->head.travel > 0 ? voice->head.travel : 0, .id = voice->id});
     }
     mixer->voice_count = kept;
 }
@@ -134,6 +155,7 @@ static void render_block(OomphMixer *mixer, float *output, uint32_t frames) {
     const Block block = {atomic_load_explicit(&mixer->clock, memory_order_relaxed), frames};
     apply_commands(mixer);
     run_ducks(mixer, block);
+    prepare_voices(mixer, block);
     run_voices(mixer, block);
     sweep_voices(mixer, block.now + frames);
     run_buses(mixer, block);

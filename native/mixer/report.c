@@ -10,9 +10,11 @@ void publish_progress(OomphMixer *mixer, const Voice *voice, uint64_t now) {
     PUT(edition, edition + 1);
     PUT(id, voice->id);
     PUT(jumps, voice->jumps_done);
-    PUT(travel, voice->head.travel);
-    PUT(fraction, voice->head.fraction);
-    PUT(clock, greater(now, voice->start_at));
+    const bool begun = voice->head.travel >= 0;
+    PUT(travel, begun ? (uint64_t)voice->head.travel : 0);
+    PUT(fraction, begun ? voice->head.fraction : 0);
+    PUT(clock, greater(now, voice->start_at + voice->lead_in));
+    PUT(stood, (uint32_t)lesser(now - lesser(voice->halt_at, now), UINT32_MAX));
     PUT(edition, edition + 2);
 }
 
@@ -23,6 +25,7 @@ bool oomph_progress(OomphMixer *mixer, uint32_t voice, OomphProgress *progress) 
     for (int attempt = 0; attempt < 1000; attempt++) {
         const uint32_t edition = GET(edition), id = GET(id);
         progress->jumps = GET(jumps);
+        progress->stood = GET(stood);
         progress->travel = (double)GET(travel);
         progress->travel += GET(fraction) / (double)ONE_FRAME;
         progress->clock = GET(clock);

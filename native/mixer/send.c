@@ -3,8 +3,7 @@
 
 #include "state.h"
 
-/* Thousands of years at any rate, and far from overflowing when added together. */
-static uint64_t sane_time(uint64_t frames) { return lesser(frames, NEVER >> 8); }
+static uint64_t sane_time(uint64_t frames) { return lesser(frames, FAR_FUTURE); }
 
 static bool is_voice(const OomphMixer *mixer, uint32_t id) { return slot_of(id) < mixer->config.voice_slots; }
 static bool is_duck(const OomphMixer *mixer, uint32_t id) { return slot_of(id) < mixer->config.duck_slots; }
@@ -50,6 +49,26 @@ bool oomph_jump(OomphMixer *mixer, uint32_t voice, uint64_t travel, OomphStream 
     return is_voice(mixer, voice) && send(mixer, &command, false);
 }
 
+bool oomph_restream(OomphMixer *mixer, uint32_t voice, OomphStream *stream) {
+    const Command command = {.kind = RESTREAM, .target = voice, .jump.stream = stream};
+    return is_voice(mixer, voice) && send(mixer, &command, false);
+}
+
+bool oomph_leave_loop(OomphMixer *mixer, uint32_t voice, uint64_t travel, bool plays_tail) {
+    const Command command = {.kind = LEAVE_LOOP, .target = voice, .exit = {sane_time(travel), plays_tail}};
+    return is_voice(mixer, voice) && send(mixer, &command, false);
+}
+
+bool oomph_start_with(OomphMixer *mixer, uint32_t voice, uint32_t leader, uint64_t travel) {
+    const Command command = {.kind = START_WITH, .target = voice, .moment = {travel, leader, 0}};
+    return is_voice(mixer, voice) && is_voice(mixer, leader) && send(mixer, &command, false);
+}
+
+bool oomph_stop_with(OomphMixer *mixer, uint32_t voice, uint32_t leader, uint64_t travel, uint32_t fade) {
+    const Command command = {.kind = STOP_WITH, .target = voice, .moment = {travel, leader, fade}};
+    return is_voice(mixer, voice) && is_voice(mixer, leader) && send(mixer, &command, false);
+}
+
 bool oomph_set_voice(OomphMixer *mixer, uint32_t voice, OomphVoiceControl control, uint32_t ramp, float value,
                      uint32_t fade) {
     const Command command = {.kind = SET_VOICE, .target = voice, .change = {control, ramp, fade, value}};
@@ -72,6 +91,11 @@ bool oomph_duck(OomphMixer *mixer, const OomphDuck *duck) {
 
 bool oomph_release(OomphMixer *mixer, uint32_t duck, uint32_t fade) {
     return is_duck(mixer, duck) && send(mixer, &(Command){.kind = RELEASE, .target = duck, .fade = fade}, true);
+}
+
+bool oomph_move_duck(OomphMixer *mixer, uint32_t duck, float scale, uint32_t fade) {
+    const Command command = {.kind = MOVE_DUCK, .target = duck, .change = {.fade = fade, .value = scale}};
+    return is_duck(mixer, duck) && send(mixer, &command, false);
 }
 
 bool oomph_reverb(OomphMixer *mixer, const OomphReverbDesign *design, uint32_t fade) {

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "bus.h"
+#include "crowd.h"
 #include "limiter.h"
 #include "occlusion.h"
 #include "queue.h"
 #include "reverb.h"
 
-typedef enum { PLAY, STOP, JUMP, SET_VOICE, SET_BUS, DUCK, RELEASE, CHANGE_REVERB } CommandKind;
+typedef enum {
+    PLAY, SET_BUS, DUCK, MOVE_DUCK, RELEASE, CHANGE_REVERB,
+    STOP, JUMP, RESTREAM, LEAVE_LOOP, START_WITH, STOP_WITH, SET_VOICE, /* for a voice that is playing */
+} CommandKind;
 
 typedef struct {
     CommandKind kind;
@@ -22,6 +26,11 @@ typedef struct {
             uint64_t travel;
             OomphStream *stream;
         } jump;
+        struct {
+            uint64_t travel;
+            bool plays_tail;
+        } exit;
+        Moment moment;
         Change change;
         OomphDuck duck;
         const OomphReverbDesign *reverb;
@@ -37,13 +46,14 @@ typedef struct {
     _Atomic uint64_t placement; /* one word, so that left and right are never from different frames */
     _Atomic float doppler;
     _Atomic uint32_t edition; /* odd while the rest is being written */
-    _Atomic uint32_t id, jumps, fraction;
+    _Atomic uint32_t id, jumps, fraction, stood;
     _Atomic uint64_t travel, clock;
 } Slot;
 
 struct OomphMixer {
     OomphConfig config;
     const Kernels *kernels;
+    Decimators decimators;
 
     /* The game thread's. */
     bool held;
@@ -57,6 +67,7 @@ struct OomphMixer {
     _Atomic uint64_t clock;
     _Atomic uint32_t starved, late_callbacks;
     _Atomic float load, worst_load;
+    _Atomic double epoch; /* the real time at which the clock was 0, had it always run evenly */
     atomic_flag rendering;
 
     /* The audio thread's. The lists of what is live keep the order of starting, which fixes the
@@ -64,6 +75,7 @@ struct OomphMixer {
     Voice *voices, **live_voices;
     Duck *ducks, **live_ducks;
     uint32_t voice_count, duck_count;
+    RecentCrowds recent_crowds;
     Bus *buses;
     Reverb *reverb;
     Limiter limiter;
@@ -74,6 +86,11 @@ struct OomphMixer {
 };
 
 static inline uint32_t slot_of(uint32_t id) { return id & ((1u << OOMPH_SLOT_BITS) - 1); }
+
+static inline Voice *live_voice(OomphMixer *mixer, uint32_t id) {
+    Voice *voice = &mixer->voices[slot_of(id)];
+    return voice->live && voice->id == id ? voice : NULL;
+}
 
 /* Carries out every published command. */
 void apply_commands(OomphMixer *mixer);

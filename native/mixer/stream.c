@@ -9,7 +9,7 @@ OomphStream *oomph_stream_create(uint32_t channels, uint32_t capacity, uint64_t 
     if (channels < 1 || channels > 2 || capacity < SMALLEST_RING || capacity > LARGEST_RING) return NULL;
     OomphStream *stream = calloc(1, sizeof *stream + sizeof(float) * channels * capacity);
     if (!stream) return NULL;
-    start = lesser(start, NEVER >> 8);
+    start = lesser(start, FAR_FUTURE);
     stream->channels = channels;
     stream->capacity = capacity;
     atomic_init(&stream->written, start);

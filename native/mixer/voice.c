@@ -12,30 +12,42 @@ static uint32_t glide_frames(const Voice *voice) { return voice->sample_rate / 5
 
 static uint64_t zero_from(const Ramp *ramp) { return ramp->to == 0.0f ? ramp_end(ramp) : NEVER; }
 
-uint64_t voice_step_at(const Voice *voice, uint64_t now) {
+static uint64_t step_at(const Voice *voice, uint64_t now) {
     double speed = 1;
     for (int i = 0; i < OOMPH_RAMPS; i++) speed *= ramp_at(&voice->speeds[i], now);
     speed = fmin(speed, FASTEST_SPEED) * ramp_at(&voice->doppler, now);
     return playhead_step(speed * voice->head.source.sample_rate / voice->sample_rate);
 }
 
+/* A changing speed is read afresh on a grid of the clock, and not where a block happens to begin. */
+enum { SPEED_GRID = 32 };
+
+uint64_t voice_step_from(const Voice *voice, uint64_t now, uint32_t *frames) {
+    if (now >= voice->speed_steady_from) return voice->step;
+    const uint64_t next_line = (now / SPEED_GRID + 1) * SPEED_GRID;
+    *frames = (uint32_t)lesser(*frames, next_line - now);
+    return step_at(voice, next_line);
+}
+
 static void summarise(Voice *voice) {
-    float level = 1;
+    float level = 1, alone = 1;
     uint64_t steady = ramp_end(&voice->doppler);
     for (int i = 0; i < OOMPH_RAMPS; i++) steady = greater(steady, ramp_end(&voice->speeds[i]));
     voice->speed_steady_from = steady;
     voice->silent_from = greater(zero_from(&voice->sides[0]), zero_from(&voice->sides[1]));
     for (Level i = 0; i < LEVELS; i++) {
+        alone = level; /* CROWDING is last */
         level *= voice->levels[i].to;
         steady = greater(steady, ramp_end(&voice->levels[i]));
         voice->silent_from = lesser(voice->silent_from, zero_from(&voice->levels[i]));
     }
     for (int side = 0; side < 2; side++) {
+        voice->gain_alone[side] = alone * voice->sides[side].to;
         voice->steady_gain[side] = level * voice->sides[side].to;
         steady = greater(steady, ramp_end(&voice->sides[side]));
     }
     voice->steady_from = greater(steady, ramp_end(&voice->dip));
-    voice->step = voice_step_at(voice, voice->steady_from);
+    voice->step = step_at(voice, voice->steady_from);
 }
 
 /* Before a voice has been heard there is nothing to click, so an immediate change is a jump. */
@@ -53,7 +65,7 @@ static void steer(const Voice *voice, Ramp *ramp, float to, uint64_t now, uint32
         change(voice, ramp, to, now, fade);
 }
 
-void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32_t sample_rate, uint64_t now) {
+void voice_start(Voice *voice, Playhead head, const OomphPlay *play, uint32_t sample_rate, uint64_t now) {
     *voice = (Voice){
         .id = play->voice,
         .bus = play->bus,
@@ -61,13 +73,14 @@ void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32
         .sample_rate = sample_rate,
         .live = true,
         .filtered = play->flags & OOMPH_FILTERED,
-        .start_at = greater(play->start, now),
+        .unpausable = play->flags & OOMPH_UNPAUSABLE,
+        .start_at = play->flags & OOMPH_WAITS ? FAR_FUTURE : greater(play->start, now),
         .halt_at = NEVER,
         .jump_at = NEVER,
         .stop_at = NEVER,
         .placed = {clamped(play->left, 0, LOUDEST_SIDE), clamped(play->right, 0, LOUDEST_SIDE)},
         .doppler_placed = 1,
-        .head = playhead_start(source, play),
+        .head = head,
         .dip = ramp_fixed(1),
         .doppler = ramp_fixed(1),
         .mid = ramp_fixed(mid_gain(play->occlusion)),
@@ -93,7 +106,23 @@ void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32
     summarise(voice);
 }
 
-/* A pause holds a voice's schedule too, so a change of music that waits for the bar stays on it. */
+void voice_begin(Voice *voice, uint64_t frame, uint32_t early) {
+    voice->starts_with.leader = 0;
+    voice->start_at = frame - early;
+    voice->lead_in = early;
+    if (voice->levels[FADE_IN].length) voice->levels[FADE_IN].start = frame;
+    summarise(voice);
+}
+
+void voice_set_crowding(Voice *voice, float gain, uint64_t now, uint64_t settled) {
+    Ramp *crowding = &voice->levels[CROWDING];
+    if (voice->sounded ? fabsf(gain - crowding->to) < 0.01f * gain : gain == crowding->to) return;
+    const uint64_t fade = gain > crowding->to ? greater(glide_frames(voice), settled - now) : glide_frames(voice);
+    change(voice, crowding, gain, now, voice->sounded ? (uint32_t)lesser(fade, LONGEST_RAMP) : 0);
+    summarise(voice);
+}
+
+/* A pause holds a voice's schedule too. */
 static void halt(Voice *voice, uint64_t now, uint32_t fade) {
     /* It plays on while it fades, and so stems that pause together stay together. */
     const bool at_once = !voice->sounded && voice->start_at <= now && fade <= declick_frames(voice->sample_rate);
@@ -132,7 +161,7 @@ static void set_paused(Voice *voice, bool *cause, bool paused, uint64_t now, uin
 static void spare(Voice *voice, uint64_t now, uint32_t fade) {
     ramp_to(&voice->levels[FADE_OUT], 1, now, fade);
     voice->stop_at = NEVER;
-    voice->held_stop.start = 0;
+    voice->held_stop.start = voice->stops_with.leader = 0;
 }
 
 static void dip(Voice *voice, uint64_t now) {
@@ -165,8 +194,9 @@ void voice_set(Voice *voice, Change to, uint64_t now) {
 }
 
 void voice_pause_with_bus(Voice *voice, bool paused, uint64_t now, uint32_t fade) {
-    if (now >= voice->stop_at) return;
+    if (now >= voice->stop_at || voice->unpausable) return;
     set_paused(voice, &voice->bus_paused, paused, now, fade);
+    voice->changed = voice->crowd.next;
     summarise(voice);
 }
 
@@ -175,6 +205,7 @@ void voice_place(Voice *voice, float left, float right, float doppler, uint64_t 
     change(voice, &voice->sides[0], voice->placed[0] = left, now, glide);
     change(voice, &voice->sides[1], voice->placed[1] = right, now, glide);
     change(voice, &voice->doppler, voice->doppler_placed = doppler, now, glide);
+    voice->changed = voice->crowd.next;
     summarise(voice);
 }
 
@@ -183,6 +214,8 @@ void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade) {
     const bool at_once = start == now && fade <= declick_frames(voice->sample_rate);
     if ((at_once && !voice->sounded) || (start == now && voice->start_at > now)) {
         voice->stop_at = now;
+        voice->levels[FADE_OUT] = ramp_fixed(0);
+        summarise(voice);
         return;
     }
     /* A fade-in that went on would make it swell as it leaves. */
@@ -194,23 +227,34 @@ void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade) {
 
 void voice_jump(Voice *voice, uint64_t travel, OomphStream *stream, uint64_t now) {
     Jump *jump = &voice->jump;
-    *jump = (Jump){travel, voice->head.travel, voice->head.fraction, jump->count + 1, true, jump->folds, stream};
+    jump->to = (int64_t)travel, jump->mark = voice->head.travel, jump->mark_fraction = voice->head.fraction;
+    jump->moves = true, jump->stream = stream, jump->count++;
     dip(voice, now);
     summarise(voice);
 }
 
-/* The time that the dip took counts, so the voice is where an instant jump would have left it. */
-void voice_land(Voice *voice, uint64_t now) {
-    Playhead *head = &voice->head;
-    Jump *jump = &voice->jump;
+/* The samples are the same, so there is nothing to hide in a dip. */
+void voice_restream(Voice *voice, OomphStream *stream, uint64_t now) {
+    voice->jump.stream = stream, voice->jump.count++;
+    if (voice->jump_at == NEVER) voice_land(voice, now);
+}
+
+/* The time that the dip takes counts, so the voice is where an instant jump would have left it. */
+Playhead voice_head_after_jump(const Voice *voice) {
+    Playhead head = voice->head;
+    const Jump *jump = &voice->jump;
     if (jump->moves) {
-        const uint64_t moved = ((head->travel - jump->mark) << 32) + head->fraction - jump->mark_fraction;
-        head->travel = jump->to + (moved >> 32);
-        head->fraction = (uint32_t)moved;
+        head.travel += jump->to - jump->mark;
+        playhead_move(&head, -(int64_t)jump->mark_fraction);
     }
-    if (head->source.stream && jump->stream) head->source.stream = jump->stream;
-    head->folds |= jump->folds && head->source.channels == 2;
-    *jump = (Jump){.count = jump->count};
+    if (head.source.stream && jump->stream) head.source.stream = jump->stream;
+    head.folds |= jump->folds && head.source.channels == 2;
+    return head;
+}
+
+void voice_land(Voice *voice, uint64_t now) {
+    voice->head = voice_head_after_jump(voice);
+    voice->jump = (Jump){.count = voice->jump.count};
     voice->jump_at = NEVER;
     voice->jumps_done = voice->jump.count;
     change(voice, &voice->dip, 1, now, declick_frames(voice->sample_rate) / 2);

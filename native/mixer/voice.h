@@ -7,30 +7,49 @@
 #define LOUDEST_SIDE 2.0f
 
 /* Each cause of a change in loudness has its own ramp, so that none interrupts another. */
-typedef enum { GAINS, FADE_IN = GAINS + OOMPH_RAMPS, FADE_OUT, PAUSE_GATE, MUTE_GATE, LEVELS } Level;
+typedef enum { GAINS, FADE_IN = GAINS + OOMPH_RAMPS, FADE_OUT, PAUSE_GATE, MUTE_GATE, CROWDING, LEVELS } Level;
 
 /* A seek dips to silence, moves the playhead, and comes back up. So does a change in what it reads. */
 typedef struct {
-    uint64_t to, mark;
+    int64_t to, mark;
     uint32_t mark_fraction, count;
     bool moves, folds;
     OomphStream *stream;
 } Jump;
 
+/* A place in another voice. A leader of 0 is none. */
 typedef struct {
+    uint64_t travel;
+    uint32_t leader, fade;
+} Moment;
+
+typedef struct Voice Voice;
+
+typedef struct {
+    Voice *next, *previous; /* NULL if it joins no crowd */
+    uint64_t began;
+} Crowding;
+
+struct Voice {
     uint32_t id, bus, owner, sample_rate, jumps_done;
-    bool live, sounded, filtered, holds_ducks, starving, paused, bus_paused;
+    bool live, sounded, filtered, holds_ducks, starving, paused, bus_paused, unpausable;
+    bool waits;   /* for a moment */
+    bool changed; /* since its crowd was balanced */
     uint64_t start_at, halt_at, jump_at, stop_at;
     /* Worked out from the ramps after each command, so that a steady voice never looks at them. */
     uint64_t steady_from, speed_steady_from, silent_from, step;
     float steady_gain[2], placed[2], doppler_placed;
+    uint32_t lead_in; /* frames from its start to its first sample */
     Playhead head;
 
     Ramp dip, speeds[OOMPH_RAMPS], doppler, levels[LEVELS], sides[2];
     Ramp held_stop, mid, high;
     float shelf_low, shelf_s1, shelf_s2;
     Jump jump;
-} Voice;
+    Moment starts_with, stops_with;
+    Crowding crowd;
+    float gain_alone[2]; /* what it is heading for, were it in no crowd */
+};
 
 /* What a voice gave for one block. */
 typedef struct {
@@ -39,14 +58,21 @@ typedef struct {
     bool starved;
 } Signal;
 
-void voice_start(Voice *voice, OomphSource source, const OomphPlay *play, uint32_t sample_rate, uint64_t now);
+void voice_start(Voice *voice, Playhead head, const OomphPlay *play, uint32_t sample_rate, uint64_t now);
+/* Gives a voice that waits the frame of its first sample. It starts `early` frames before that. */
+void voice_begin(Voice *voice, uint64_t frame, uint32_t early);
+void voice_set_crowding(Voice *voice, float gain, uint64_t now, uint64_t settled);
 void voice_set(Voice *voice, Change change, uint64_t now);
 void voice_pause_with_bus(Voice *voice, bool paused, uint64_t now, uint32_t fade);
 void voice_place(Voice *voice, float left, float right, float doppler, uint64_t now);
 void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade);
 void voice_jump(Voice *voice, uint64_t travel, OomphStream *stream, uint64_t now);
+void voice_restream(Voice *voice, OomphStream *stream, uint64_t now);
 void voice_land(Voice *voice, uint64_t now);
-uint64_t voice_step_at(const Voice *voice, uint64_t now);
+Playhead voice_head_after_jump(const Voice *voice);
+
+/* Its step at `now`. `frames` is cut to how long that holds. */
+uint64_t voice_step_from(const Voice *voice, uint64_t now, uint32_t *frames);
 
 /* Moves the playhead through the block, and clears `live` if the voice ends in it. */
 Signal voice_read(Voice *voice, Block block, Samples *out, float *window, const Kernels *kernels);

@@ -4,9 +4,6 @@
 
 #include "voice.h"
 
-/* A changing speed is read afresh on a grid of the clock, and not where a block happens to begin. */
-enum { SPEED_GRID = 32 };
-
 typedef struct {
     Samples *out;
     float *window;
@@ -51,13 +48,7 @@ static void write_run(Reading *reading, Voice *voice, uint64_t step, uint32_t do
 
 /* Plays at most `frames`, and returns how many it did. */
 static uint32_t play_run(Reading *reading, Voice *voice, uint32_t done, uint32_t frames) {
-    const uint64_t now = reading->block.now + done;
-    uint64_t step = voice->step;
-    if (now < voice->speed_steady_from) {
-        const uint64_t next_line = (now / SPEED_GRID + 1) * SPEED_GRID;
-        step = voice_step_at(voice, next_line);
-        frames = (uint32_t)lesser(frames, next_line - now);
-    }
+    const uint64_t step = voice_step_from(voice, reading->block.now + done, &frames);
     frames = playhead_run(&voice->head, step, frames);
     if (reading->signal.channels[0]) write_run(reading, voice, step, done, frames);
     playhead_advance(&voice->head, step, frames);

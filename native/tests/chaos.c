@@ -74,7 +74,7 @@ static OomphStream *add_stream(Held *voice, uint64_t start) {
 static void play(void) {
     Held *voice = claim(voices, VOICES);
     if (!voice) return;
-    OomphPlay options = {.voice = voice->id, .bus = any_count(BUSES), .flags = below(one_in(4) ? 64 : 16)};
+    OomphPlay options = {.voice = voice->id, .bus = any_count(BUSES), .flags = below(one_in(4) ? 512 : 16)};
     options.start = one_in(3) ? any_time(oomph_clock(mixer)) : 0;
     options.offset = one_in(3) ? any_time(0) : 0;
     options.end = one_in(5) ? any_time(0) : 0;
@@ -84,6 +84,7 @@ static void play(void) {
     options.left = any_float(), options.right = any_float();
 
     OomphSource source = {.channels = 1 + below(2), .frames = one_in(3) ? below(5) : below(4000)};
+    source.crowd = below(3), source.sinc_step = any_float();
     source.sample_rate = one_in(2) ? 48000 : any_count(200000);
     source.loop_start = any_count(source.frames + 1), source.loop_end = any_count(source.frames + 1);
     if (one_in(4))
@@ -92,7 +93,7 @@ static void play(void) {
         source.samples = voice->samples = noise(source.channels * source.frames, one_in(20) ? 1e6f : 1);
     if (one_in(4)) {
         source.taps = one_in(4) ? below(140) : 8 * below(17);
-        source.sinc = voice->sinc = noise(OOMPH_SINC_PHASES * 2 * source.taps, 0.1f);
+        source.sinc = voice->sinc = noise((2 << OOMPH_SINC_PHASE_BITS) * source.taps, 0.1f);
     }
     if (!(voice->live = oomph_play(mixer, &source, &options))) let_go(voice);
 }
@@ -153,10 +154,21 @@ static void change_a_voice(void) {
         if (voices[i].id == target) voices[i].stops = 0;
 }
 
+static void wait_or_leave(Held *voice) {
+    const uint32_t leader = any_id(voices, VOICES);
+    switch (below(5)) {
+    case 0: oomph_start_with(mixer, voice->id, leader, any_time(0)); break;
+    case 1: oomph_stop_with(mixer, voice->id, leader, any_time(0), any_count(5000)); break;
+    case 2: oomph_leave_loop(mixer, voice->id, any_time(0), one_in(2)); break;
+    case 3: oomph_restream(mixer, voice->id, voice->live && one_in(2) ? add_stream(voice, any_time(0)) : NULL); break;
+    default: oomph_move_duck(mixer, any_id(ducks, DUCKS), any_float(), any_count(5000));
+    }
+}
+
 static void send_anything(void) {
     Held *voice = &voices[below(VOICES)];
     const uint64_t time = any_time(0);
-    switch (below(16)) {
+    switch (below(18)) {
     case 0: case 1: case 2: play(); break;
     case 3: duck(); break;
     case 4: oomph_stop(mixer, any_id(voices, VOICES), any_time(oomph_clock(mixer)), any_count(5000), false); break;
@@ -167,6 +179,7 @@ static void send_anything(void) {
     case 11: if (one_in(20)) oomph_reverb(mixer, one_in(5) ? NULL : &rooms[below(ROOMS)], any_count(2000)); break;
     case 12: oomph_hold(mixer, one_in(4)); break;
     case 13: look(); break;
+    case 14: case 15: wait_or_leave(voice); break;
     default:
         if (!voice->stream_count) break;
         OomphStream *stream = voice->streams[voice->stream_count - 1];

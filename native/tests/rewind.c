@@ -2,7 +2,7 @@
  * stream hears silence, and not what has been written over them, until it is where it was. */
 #include "testing.h"
 
-enum { RATE = 48000, RING = 1 << 14, PLAYED = 8192, MARGIN = 1024 };
+enum { RATE = 48000, RING = 1 << 14, PLAYED = 8192, MARGIN = OOMPH_MAX_TAPS + 256 };
 
 static float output[2 * PLAYED];
 

@@ -36,7 +36,7 @@ static void change(OomphMixer *mixer, Scene scene) {
 
 static float *render(OomphPath path, Scene scene) {
     chance = 7;
-    float *samples = noise(2 * SOURCE_FRAMES, 0.1f), *sinc = noise(OOMPH_SINC_PHASES * 2 * TAPS, 0.2f);
+    float *samples = noise(2 * SOURCE_FRAMES, 0.1f), *sinc = noise((2 << OOMPH_SINC_PHASE_BITS) * TAPS, 0.2f);
     float *output = noise(2 * FRAMES, 1);
     const OomphReverbDesign room = plausible_room();
     OomphMixer *mixer = oomph_create(&(OomphConfig){RATE, VOICES, VOICES, 2, 256, true, path});

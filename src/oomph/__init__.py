@@ -7,11 +7,12 @@ import typing as _typing
 _NAMES_BY_MODULE = {
     "audio.audio": "Audio",
     "audio.diagnostics": "AudioSnapshot AudioStats BusState Refusal VoiceState",
-    "audio.events": "Beat Cue SoundEnded Subtitle SubtitleEnded",
+    "audio.events": "Beat Cue SoundEnded Subtitle SubtitleEnded TrackChanged",
     "audio.handle": "Handle",
     "audio.mixing.ducks": "Duck",
     "audio.mixing.reverb_presets": "Reverb",
     "audio.sounds.preload": "Preload",
+    "audio.soundtrack.definition": "Music",
     "audio.soundtrack.dialogue": "Line",
     "audio.soundtrack.layers": "Layers",
     "audio.soundtrack.soundscape": "Soundscape",
@@ -70,10 +71,12 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.audio.events import SoundEnded as SoundEnded
     from oomph.audio.events import Subtitle as Subtitle
     from oomph.audio.events import SubtitleEnded as SubtitleEnded
+    from oomph.audio.events import TrackChanged as TrackChanged
     from oomph.audio.handle import Handle as Handle
     from oomph.audio.mixing.ducks import Duck as Duck
     from oomph.audio.mixing.reverb_presets import Reverb as Reverb
     from oomph.audio.sounds.preload import Preload as Preload
+    from oomph.audio.soundtrack.definition import Music as Music
     from oomph.audio.soundtrack.dialogue import Line as Line
     from oomph.audio.soundtrack.layers import Layers as Layers
     from oomph.audio.soundtrack.soundscape import Soundscape as Soundscape

@@ -7,7 +7,7 @@ from oomph import Audio, SoundEnded
 
 def test_a_thousand_plays_in_a_frame_stay_within_the_budget():
     audio = Audio.offline(max_voices=32)
-    audio.register("quiet", constant(0.001))
+    audio.register("quiet", constant(0.001), crowd=False)
     ended = events_of(audio, SoundEnded)
     for _ in range(1000):
         assert audio.play("quiet")
@@ -124,7 +124,7 @@ def test_a_sound_out_of_range_evicts_nothing():
 
 def test_past_its_instance_limit_a_sound_replaces_its_own_oldest():
     audio = steady_audio(max_voices=3)
-    audio.register("shot", constant(0.1), max_instances=2)
+    audio.register("shot", constant(0.1), max_instances=2, crowd=False)
     other = audio.play("level", priority=1)
     shots = [audio.play("shot") for _ in range(5)]
     assert [shot.active for shot in shots] == [False, False, False, True, True]

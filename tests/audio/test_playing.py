@@ -329,7 +329,7 @@ NAN = float("nan")
         (lambda audio: audio.register("level", None), "sound 'level'"),
         (lambda audio: audio.register("level", [0.1], volum=1), "did you mean 'volume'"),
         (lambda audio: audio.register("level", [0.1], near=5, far=5), "more than near"),
-        (lambda audio: audio.register("level", [0.1], speed=(2, 1)), "low to high"),
+        (lambda audio: audio.register("level", [0.1], speed=(2, 1)), "lower end first"),
         (lambda audio: audio.register("level", [0.1], loop_start=3), "past the end"),
         (lambda audio: audio.register("level", [0.1], duck={"sxf": 0.5}), "did you mean 'sfx'"),
         (lambda audio: audio.register("level", [0.1], stream=True), "stream is for files"),

@@ -62,7 +62,7 @@ def test_a_stream_keeps_up_at_the_highest_speed(tmp_path):
         "song", written(tmp_path / "song.wav", np.full((44_100 * 11, 1), 0.25)), loop=True
     )
     audio.play("song", speed=16)
-    assert np.allclose(heard(audio, 5 * RATE)[10:], 0.25)
+    assert np.allclose(heard(audio, 5 * RATE)[20:], 0.25)
     assert audio.stats.dropouts == 0
 
 

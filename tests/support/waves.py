@@ -23,9 +23,9 @@ def noise(seconds=1.0, channels=1, rate=RATE, seed=1):
 
 
 def steady_audio(**options):
-    """An offline Audio that knows "level": a loop that is 0.25 throughout."""
+    """An offline Audio that knows "level": a loop that is 0.25 throughout, whose copies add."""
     audio = Audio.offline(seed=1, **options)
-    audio.register("level", constant(), loop=True)
+    audio.register("level", constant(), loop=True, crowd=False)
     return audio
 
 

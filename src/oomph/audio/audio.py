@@ -19,6 +19,7 @@ from oomph.audio.sounds.engine_sounds import EngineSound
 from oomph.audio.spatial.hearing import Alert
 from oomph.base import checks
 from oomph.base.attributes import WarnsOfSlips
+from oomph.base.by import By
 from oomph.base.errors import OomphError
 from oomph.base.events import EventSource
 from oomph.base.listener import Listener
@@ -64,7 +65,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         if max_voices is None:
             max_voices = voice_budget(device_quality())
         parts = AudioParts(sample_rate, max_voices, buses, space, seed, offline=False)
-        parts.output = Output(parts.connection.mixer, device=device, latency=latency)
+        parts.play_through(Output(parts.connection.mixer, device=device, latency=latency))
         self._parts, self._events = parts, parts.events
 
     @classmethod
@@ -91,8 +92,8 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         follow: Any = None,
         distance: float | None = None,
         pan: float | None = None,
-        volume: float = 1.0,
-        speed: float = 1.0,
+        volume: float | str | By = 1.0,
+        speed: float | str | By = 1.0,
         fade_in: float = 0.0,
         loop: bool | None = None,
         priority: int | None = None,
@@ -103,6 +104,8 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         alert: Alert | None = None,
         exempt: object = None,
         seed: int | None = None,
+        params: Mapping[str, float | str] | None = None,
+        pausable: bool = True,
     ) -> Handle:
         """Plays a sound. If there is no voice for it, the handle is falsy and has a `reason`.
 
@@ -116,11 +119,18 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         - `occlusion` is True to ask `audio.occlusion`, or a provider of its own.
         - `alert` also sends a `Noise` event for the game's NPCs.
         - `exempt` is an owner whose ducks it ignores. `seed` fixes what is left to chance.
+        - `params` are its own parameters. Given a session's, it goes on following them.
+        - With `pausable=False` it plays on while `feel.paused`.
         """
         parts = self._parts
         factory = parts.factory
         with parts.connection.lock:
-            voice = factory.voice(parts.bank.get(name), volume, speed)
+            sound = parts.bank.get(factory.chosen(name, params) if type(name) is By else name)
+            voice = factory.voice(sound, volume, speed)
+            if params is not None:
+                factory.set_params(voice, params)
+            if pausable is not True:
+                factory.set_pausable(voice, pausable)
             if at is not None or follow is not None:
                 factory.place(voice, at, follow)
             if pan is not None or distance is not None:
@@ -156,7 +166,9 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         """Stops every sound, with music, layers, dialogue and soundscapes, over `fade` seconds."""
         frames = self._parts.connection.fade(fade)
         with self._parts.connection.together():
-            self._parts.ambiences.clear()
+            for ambience in list(self._parts.ambiences.running):
+                ambience.stop(fade)
+            self._parts.music.stop(fade, None, None)
             self._parts.dialogue.clear(frames)
             self._parts.voices.stop_all(frames)
 
@@ -175,12 +187,12 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         if not (type(dt) is float and 0.0 <= dt < 1e9):
             dt = checks.seconds("dt", dt)
         parts = self._parts
-        parts.elapsed += dt
+        voices, params = parts.voices, parts.params
+        voices.elapsed += dt
         if parts.bindings.polled:
             parts.bindings.update()
         if parts.output is not None:
             parts.output.poll()
-        voices, params = parts.voices, parts.params
         try:
             if params.glides or params.stale or params.polled:
                 with parts.connection.together():
@@ -190,7 +202,8 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
                 voices.playing
                 or voices.ducks.live
                 or parts.zones.ranked
-                or parts.ambiences
+                or parts.ambiences.running
+                or parts.music.pieces
                 or parts.dialogue.speaking
             ):
                 parts.advance(dt)
@@ -211,6 +224,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         with connection.lock:
             if connection.closed:
                 raise OomphError("this Audio is closed")
+            self._parts.params.refresh()
             self._parts.emitters.catch_up()
             rest = output
             while streams.open and (piece := streams.prepare(len(rest), connection.sample_rate)):
@@ -297,7 +311,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
     @property
     def elapsed(self) -> float:
         """The real clock: the sum of every `dt` passed to `update`."""
-        return self._parts.elapsed
+        return self._parts.voices.elapsed
 
     @staticmethod
     def devices() -> list[str]:

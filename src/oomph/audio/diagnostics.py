@@ -73,7 +73,7 @@ def stats_of(voices: VoicePool) -> AudioStats:
         played=voices.played,
         rejected=voices.rejected,
         evicted=voices.evicted,
-        overflows=health.overflows + voices.ducks.turned_away + voices.dropped_seeks,
+        overflows=health.overflows + voices.ducks.turned_away + voices.feeder.dropped_seeks,
         dropouts=health.starved + health.late_callbacks,
     )
 

@@ -34,6 +34,15 @@ class Beat(Event, frozen=True):
     """The beat's place, in seconds into the sound."""
 
 
+class TrackChanged(Event, frozen=True):
+    """The music has begun a track, an intro, a transition or its layers."""
+
+    music: str
+    """The name that was given to `play_music` or `queue_music`."""
+    sound: str
+    """The sound that has begun. Of layers, it is the longest."""
+
+
 class Subtitle(Event, frozen=True):
     """A line of dialogue with text has begun."""
 
@@ -66,6 +75,6 @@ class Announcer:
             self._events.send(Cue(sound.name, name, voice.handle, sound.options.cues[name]))
 
     def passed_beat(self, voice: Voice, count: int, frame: int) -> None:
-        bar, beat = divmod(count, voice.sound.options.beats_per_bar)
+        bar, beat = divmod(count, voice.beats_per_bar)
         time = frame / voice.variation.clip.sample_rate
         self._events.send(Beat(voice.sound.name, bar, beat, time))

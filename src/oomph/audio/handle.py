@@ -1,10 +1,15 @@
 """The game's hold on one playing sound."""
 
+from collections.abc import Callable, Hashable
+
 from oomph.audio.mixing.connection import LONGEST_TIME
+from oomph.audio.mixing.contributions import owner_key
 from oomph.audio.playback.voice import Voice
-from oomph.audio.sounds.sound import FASTEST, LOUDEST, SLOWEST
-from oomph.audio.spatial.emitters import Emitters
+from oomph.audio.sounds.sound import checked_speed, checked_volume
+from oomph.audio.voice_controls import VoiceControls
 from oomph.base import checks
+from oomph.base.by import By
+from oomph.base.params import Params
 from oomph.base.space import Position
 
 
@@ -18,13 +23,13 @@ class Handle:
     speeds multiply, and the sound is paused while any owner pauses it.
     """
 
-    __slots__ = ("__weakref__", "_emitters", "_voice")
+    __slots__ = ("__weakref__", "_controls", "_voice")
 
-    def __init__(self, voice: Voice, emitters: Emitters) -> None:
-        self._voice, self._emitters = voice, emitters
+    def __init__(self, voice: Voice, controls: VoiceControls) -> None:
+        self._voice, self._controls = voice, controls
 
     def __bool__(self) -> bool:
-        return self._voice.reason is None
+        return self.reason is None
 
     def __repr__(self) -> str:
         state = f"refused: {self.reason}" if self.reason else "active" if self.active else "ended"
@@ -32,7 +37,7 @@ class Handle:
 
     @property
     def name(self) -> str:
-        """The name of its sound."""
+        """The name that it was played by."""
         return self._voice.sound.name
 
     @property
@@ -44,7 +49,7 @@ class Handle:
     def active(self) -> bool:
         """True until it has ended, been evicted or finished fading out. Paused counts as active."""
         if self._voice.active:
-            self._emitters.voices.collect()
+            self._controls.voices.collect()
         return self._voice.active
 
     @property
@@ -58,76 +63,121 @@ class Handle:
         return self._voice.paused
 
     @property
+    def looping(self) -> bool:
+        """Whether it goes on until it is stopped or released."""
+        return self._voice.is_endless()
+
+    @property
+    def duration(self) -> float:
+        """The seconds that the whole sound takes, once through, at the speed that it has now."""
+        return self._voice.variation.clip.duration(exact=False) / self._voice.total_speed()
+
+    @property
     def time(self) -> float:
-        """Seconds into the sound."""
-        voices = self._emitters.voices
-        with voices.connection.lock:
-            if self.active:
-                voices.cues.catch_up(self._voice)
-            return self._voice.seconds()
+        """Seconds into the sound, as far as it has been mixed."""
+        return self._seconds(heard=False)
+
+    @property
+    def heard_time(self) -> float:
+        """Seconds into the sound that the speakers are playing now: `time`, less the latency."""
+        return self._seconds(heard=True)
+
+    @property
+    def params(self) -> Params:
+        """Its own parameters, which outrank the game's."""
+        return Params(self._controls.scope_of(self._voice))
 
     @property
     def position(self) -> tuple[float, ...] | None:
         """Where it is, or None. Setting it also stops it following an object."""
         point = self._voice.point
-        return point and point[: self._emitters.listener.space.dimensions]
+        return point and point[: self._controls.emitters.listener.space.dimensions]
 
     @position.setter
     def position(self, position: Position) -> None:
-        point = self._emitters.listener.locate(position)
-        with self._emitters.voices.connection.lock:
-            self._emitters.move(self._voice, point)
+        emitters = self._controls.emitters
+        point = emitters.listener.locate(position)
+        self._apply("position", lambda voice: emitters.move(voice, point))
 
     def set_pan(self, pan: float) -> None:
         """For a sound with no position: from −1, the left, to 1, the right."""
-        pan = checks.number("pan", pan, -1.0, 1.0)
-        with self._emitters.voices.connection.lock:
-            self._emitters.set_undirected(self._voice, pan, self._voice.distance)
+        pan, emitters = checks.number("pan", pan, -1.0, 1.0), self._controls.emitters
+        self._apply("pan", lambda voice: emitters.set_undirected(voice, pan, voice.distance))
 
     def set_distance(self, distance: float) -> None:
         """For a sound with no position: how far away it is, in the game's units."""
-        distance = checks.number("distance", distance, 0.0)
-        with self._emitters.voices.connection.lock:
-            self._emitters.set_undirected(self._voice, self._voice.pan, distance)
+        away, emitters = checks.number("distance", distance, 0.0), self._controls.emitters
+        self._apply("distance", lambda voice: emitters.set_undirected(voice, voice.pan, away))
 
-    def set_volume(self, volume: float, *, fade: float = 0.0, owner: object = None) -> None:
+    def set_volume(
+        self, volume: float | str | By, *, fade: float = 0.0, owner: object = None
+    ) -> None:
         """Replaces the play's volume, or an owner's: 0 to 16. It multiplies the sound's own."""
-        volume, voices = checks.number("volume", volume, 0.0, LOUDEST), self._emitters.voices
-        voices.steering.set_gain(self._voice, owner, volume, voices.connection.fade(fade))
+        gain, set_volume = checked_volume(volume), self._controls.set_volume
+        self._controls.connection.fade(fade)
+        self._apply(("volume", owner_key(owner)), lambda v: set_volume(v, owner, gain, fade))
 
-    def set_speed(self, speed: float, *, fade: float = 0.0, owner: object = None) -> None:
+    def set_speed(
+        self, speed: float | str | By, *, fade: float = 0.0, owner: object = None
+    ) -> None:
         """Replaces the play's speed, or an owner's: 0.01 to 16. It multiplies the sound's own."""
-        speed, voices = checks.number("speed", speed, SLOWEST, FASTEST), self._emitters.voices
-        frames = voices.connection.fade(fade)
-        # A jump in speed does not click, so it needs no 5 ms.
-        voices.steering.set_speed(self._voice, owner, speed, frames if fade else 0)
+        pace, set_speed = checked_speed(speed), self._controls.set_speed
+        self._controls.connection.fade(fade)
+        self._apply(("speed", owner_key(owner)), lambda v: set_speed(v, owner, pace, fade))
 
     def seek(self, time: float) -> None:
         """Jumps to `time` seconds into the sound, without firing the cues in between."""
-        voice, voices = self._voice, self._emitters.voices
-        time = checks.number("time", time, 0.0, LONGEST_TIME)
-        with voices.connection.lock:
-            if self.active:
+        time, voices = checks.number("time", time, 0.0, LONGEST_TIME), self._controls.voices
+        with voices.connection.together():
+            for voice in self._heard() if self.active else ():
                 voices.seek(voice, round(time * voice.variation.clip.sample_rate))
 
     def pause(self, *, fade: float = 0.0, owner: object = None) -> None:
         """Fades out and then holds its place."""
-        voices = self._emitters.voices
-        voices.steering.set_paused(self._voice, owner, True, voices.connection.fade(fade))
+        self._set_paused(True, fade, owner)
 
     def resume(self, *, fade: float = 0.0, owner: object = None) -> None:
         """Undoes the same owner's `pause`."""
-        voices = self._emitters.voices
-        voices.steering.set_paused(self._voice, owner, False, voices.connection.fade(fade))
+        self._set_paused(False, fade, owner)
+
+    def release(self, *, fade: float = 0.05) -> None:
+        """Lets a loop finish its pass and play its tail: what comes after its `loop_end`.
+
+        A loop with no tail fades out over `fade` seconds, and a sound that does not loop plays on.
+        """
+        voices = self._controls.voices
+        frames = voices.connection.fade(fade)
+        self._end(lambda voice: voices.release(voice, frames))
 
     def stop(self, *, fade: float = 0.0) -> None:
         """Fades out and ends. This is final, though another call can make it quicker."""
-        voices = self._emitters.voices
+        voices = self._controls.voices
         frames = voices.connection.fade(fade)
-        with voices.connection.lock:
-            voices.stop(self._voice, frames)
+        self._end(lambda voice: voices.stop(voice, frames))
+
+    def _set_paused(self, pauses: bool, fade: float, owner: object) -> None:
+        frames, steering = self._controls.connection.fade(fade), self._controls.voices.steering
+        key = "pause", owner_key(owner)
+        self._apply(key, lambda voice: steering.set_paused(voice, owner, pauses, frames))
+
+    def _seconds(self, *, heard: bool) -> float:
+        self.active  # noqa: B018 - it collects a voice that has ended
+        voice = self._voice
+        return voice.fold(self._controls.voices.cues.seconds(voice, heard=heard))
+
+    # A piece of music has several voices, and overrides these.
+
+    def _apply(self, key: Hashable, change: Callable[[Voice], object]) -> None:
+        with self._controls.connection.lock:
+            change(self._voice)
+
+    def _end(self, change: Callable[[Voice], object]) -> None:
+        self._apply(None, change)
+
+    def _heard(self) -> list[Voice]:
+        return [self._voice]
 
 
 def voice_of(handle: Handle) -> Voice:
     """The seam for code inside oomph."""
-    return handle._voice
+    return handle._voice  # noqa: SLF001

@@ -12,9 +12,10 @@ from oomph.audio.playback.pool import VoicePool
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.soundtrack.dialogue import Dialogue
 from oomph.audio.soundtrack.music import MusicPlayer
-from oomph.audio.soundtrack.soundscape import Ambience
+from oomph.audio.soundtrack.soundscape import Ambiences
 from oomph.audio.spatial.emitters import Emitters
 from oomph.audio.spatial.zones import Zones
+from oomph.audio.voice_controls import VoiceControls
 from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
 from oomph.base.events import Events
@@ -47,20 +48,24 @@ class AudioParts:
         self.output: Output | None = None
         self.on_update: Callable[[], object] | None = None
         """Lets a stand-in for an engine's mixer keep time with an offline `Audio`."""
-        self.elapsed = 0.0
         self.events, self.bindings = Events(), Bindings()
         self.params = ParamStore()
         self.game_params = Params(self.params.game)
         self.connection = Connection(rate, len(names), offline=offline)
-        self.buses = Buses(self.connection, names)
-        self.bank = Bank(self.buses, space.unit, rate)
+        self.buses = Buses(self.connection, names, self.params.game)
+        self.bank = Bank(self.buses, space.unit, rate, self.params)
         self.voices = VoicePool(self.connection, self.buses, Announcer(self.events), max_voices)
         self.emitters = Emitters(self.voices, self.listener)
-        self.factory = VoiceFactory(self.emitters, self.buses, self.events, chance)
+        self.controls = VoiceControls(self.emitters, self.params)
+        self.factory = VoiceFactory(self.controls, self.buses, self.events, chance)
         self.zones = Zones(self.voices, self.listener)
-        self.music = MusicPlayer(self.factory)
+        self.music = MusicPlayer(self.factory, self.bank, self.events)
         self.dialogue = Dialogue(self.factory, self.bank, self.events)
-        self.ambiences: list[Ambience] = []
+        self.ambiences = Ambiences(self.factory, self.bank)
+
+    def play_through(self, output: "Output") -> None:
+        self.output, rate = output, self.connection.sample_rate
+        self.connection.latency = lambda: output.latency * rate
 
     def advance(self, dt: float) -> None:
         voices, connection = self.voices, self.connection
@@ -68,9 +73,16 @@ class AudioParts:
             voices.collect()
             voices.cues.update()
             voices.streams.update(connection.mixer.clock() / connection.sample_rate)
+            if self.bank.reloaded:
+                with connection.together():
+                    sounds, self.bank.reloaded = self.bank.reloaded, {}
+                    self.controls.take_up(sounds.values())
+            if self.music.pieces:
+                with connection.together():
+                    self.music.update()
             if self.dialogue.speaking:
                 self.dialogue.update()
-            for ambience in self.ambiences:
+            for ambience in self.ambiences.running:
                 ambience.update(dt)
             try:
                 if voices.placed:

@@ -9,14 +9,17 @@ from oomph.audio.handle import Handle
 from oomph.audio.mixing.buses import Buses
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.playback.voice import Voice
-from oomph.audio.sounds.sound import FASTEST, LOUDEST, SLOWEST, Sound
-from oomph.audio.spatial.emitters import Emitters
+from oomph.audio.sounds.sound import Sound, checked_speed, checked_volume
 from oomph.audio.spatial.hearing import Alert, noise_of
 from oomph.audio.spatial.panning import hear
+from oomph.audio.voice_controls import VoiceControls
 from oomph.base import checks
+from oomph.base.by import By
 from oomph.base.errors import OomphError
 from oomph.base.events import Events
+from oomph.base.follower import read_once
 from oomph.base.listener import pose_of
+from oomph.base.params import Params, scope_of
 from oomph.base.space import Position
 from oomph.native import codes
 
@@ -25,26 +28,45 @@ class VoiceFactory:
     """Owns the audio's seeded chance. Make a `voice`, set its options, and `start` it."""
 
     def __init__(
-        self, emitters: Emitters, buses: Buses, events: Events, chance: random.Random
+        self, controls: VoiceControls, buses: Buses, events: Events, chance: random.Random
     ) -> None:
-        self.emitters, self.voices = emitters, emitters.voices
+        emitters = controls.emitters
+        self.controls, self.emitters, self.voices = controls, emitters, emitters.voices
         self.connection = emitters.voices.connection
         self.buses, self._events, self.chance = buses, events, chance
         self._listener, self._pose = emitters.listener, pose_of(emitters.listener)
 
-    def voice(self, sound: Sound, volume: float, speed: float) -> Voice:
+    def voice(self, sound: Sound, volume: Any, speed: Any) -> Voice:
         """A voice that has not started yet."""
         if sound.may_change:
             sound.refresh()
         voice = Voice(sound)
         if type(volume) is not float or volume != 1.0:
-            voice.volume = checks.number("volume", volume, 0.0, LOUDEST)
+            voice.volume = self._plain(voice, "volume", checked_volume(volume))
         if type(speed) is not float or speed != 1.0:
-            voice.speed = checks.number("speed", speed, SLOWEST, FASTEST)
+            voice.speed = self._plain(voice, "speed", checked_speed(speed))
         if sound.has_rules:
-            voice.bpm = sound.options.bpm
+            voice.bpm, voice.beats_per_bar = sound.options.bpm, sound.options.beats_per_bar
             voice.exempt = object()  # so that it ignores its own ducks
         return voice
+
+    def chosen(self, name: By, params: Any) -> Any:
+        """The sound that a `By` picks for a play with these parameters."""
+        game = self.controls.store.game
+        self.controls.store.note(name)
+        return read_once(name, scope_of(params) if type(params) is Params else game.inner(params))
+
+    def set_params(self, voice: Voice, params: Any) -> None:
+        """A `Params` is followed for as long as the voice plays, and a dict gives it its own."""
+        if type(params) is Params:
+            voice.outer_scope = scope_of(params)
+        else:
+            self.controls.store.note(voice.bys)
+            self.controls.scope_of(voice, params)
+
+    def set_pausable(self, voice: Voice, pausable: bool) -> None:
+        voice.pausable = checks.instance("pausable", pausable, bool)
+        voice.flags |= 0 if pausable else codes.UNPAUSABLE
 
     def protected_voice(self, sound: Sound, volume: float, usual_bus: str) -> Voice:
         """Music or dialogue: never evicted, and on its usual bus unless the sound names one."""
@@ -115,16 +137,24 @@ class VoiceFactory:
         if not sound.varies:
             return self.launch(voice, alert)
         if sound.is_loaded():  # so nothing can go wrong from here on
-            return self.launch(self.draw(voice, seed), alert)
+            return self.launch(self.prepare(voice, seed), alert)
         with self.all_or_nothing(sound):
-            return self.launch(self.draw(voice, seed), alert)
+            return self.launch(self.prepare(voice, seed), alert)
 
-    def draw(self, voice: Voice, seed: int | None = None) -> Voice:
-        if voice.sound.varies:
+    def prepare(self, voice: Voice, seed: int | None = None) -> Voice:
+        """Draws what is left to chance, and reads its sound's parameters."""
+        if (sound := voice.sound).varies:
             chance = self.chance if seed is None else random.Random(seed)
-            drawn = voice.sound.draw(chance, may_repeat=seed is not None)
-            voice.variation, voice.own_volume, voice.own_speed = drawn
+            voice.variation, voice.luck = sound.draw(chance, may_repeat=seed is not None)
+            if sound.follows:
+                self._follow(voice, sound)
+            voice.own_volume, voice.own_speed = voice.sound.levels(voice.luck)
         return voice
+
+    def refused(self, sound: Sound, reason: str) -> Handle:
+        voice = Voice(sound)
+        self.voices.refuse(voice, reason)
+        return Handle(voice, self.controls)
 
     @contextmanager
     def all_or_nothing(self, *sounds: Sound) -> Iterator[None]:
@@ -138,22 +168,60 @@ class VoiceFactory:
                 sound.last_pick = pick
             raise
 
-    def launch(self, voice: Voice, alert: Alert | None = None) -> Handle:
-        """Hands a voice whose chance has been drawn to the mixer. Raises if its file is bad."""
+    def launch(
+        self, voice: Voice, alert: Alert | None = None, handle: Handle | None = None
+    ) -> Handle:
+        """Hands a voice that has been prepared to the mixer. Raises if its file is bad."""
         if voice.offset:
-            voice.travel = round(voice.offset * voice.variation.clip.sample_rate)
-        voice.handle = handle = Handle(voice, self.emitters)
-        if voice.sound.has_rules:
-            with self.connection.together():  # its ducks land with it
+            voice.travel = voice.shown = round(voice.offset * voice.variation.clip.sample_rate)
+        voice.handle = handle = Handle(voice, self.controls) if handle is None else handle
+        try:
+            if voice.sound.has_rules or voice.bys:
+                self._start_with_more(voice)
+            else:
                 self.voices.start(voice)
-        else:
-            self.voices.start(voice)
+        except BaseException:
+            self.voices.discard(voice)
+            raise
         if voice.point is not None:
             if voice.active:
                 self.voices.placed[voice] = None
+                if voice.followed is not None:
+                    self.voices.following.setdefault(voice.followed_id, {})[voice] = None
             if alert is not None:
                 # NPCs hear it even if the player's mixer had no room for it.
                 space = self._listener.space
                 at = voice.point[: space.dimensions]
                 self._events.send(noise_of(alert, voice.sound.name, at, space.unit))
         return handle
+
+    def _start_with_more(self, voice: Voice) -> None:
+        """Its ducks, and what its play follows, land on the same sample as it does."""
+        setters = {"volume": self.controls.set_volume, "speed": self.controls.set_speed}
+        with self.connection.together():
+            self.voices.start(voice)
+            for name, by in (voice.bys or {}).items():
+                setters[name](voice, None, by, 0.0)
+
+    def _plain(self, voice: Voice, name: str, value: Any) -> float:
+        if type(value) is not By:
+            return float(value)
+        voice.bys = (voice.bys or {}) | {name: value}
+        return 1.0
+
+    def _follow(self, voice: Voice, sound: Sound) -> None:
+        self.controls.follow_sound(voice, sound)
+        usual, own = sound.options, voice.sound.options
+        # What the play has not set for itself is what the sound now says.
+        if voice.bus is sound.bus:
+            voice.bus = voice.sound.bus
+        if voice.priority == usual.priority:
+            voice.priority = own.priority
+        if voice.loops == usual.loop and not voice.protected:
+            voice.loops = own.loop
+        voice.bpm, voice.beats_per_bar = own.bpm, own.beats_per_bar
+        if sound.follows_more_than_levels:
+            if voice.point is None:
+                self.emitters.set_undirected(voice, voice.pan, voice.distance)
+            else:
+                self.emitters.aim(voice)

@@ -14,6 +14,7 @@ from oomph.handlers.screen import (
     Vignette,
 )
 from oomph.handlers.sound import Duck, Muffle, Rumble, Sound
+from oomph.handlers.soundtrack import Music, Reverb, Speak
 from oomph.handlers.strips import Beam, Ribbon
 from oomph.handlers.target import (
     Afterimage,
@@ -51,10 +52,12 @@ __all__ = [
     "Log",
     "LookAt",
     "Muffle",
+    "Music",
     "Oscillate",
     "Outline",
     "Particles",
     "Recoil",
+    "Reverb",
     "Ribbon",
     "Rumble",
     "ScalePunch",
@@ -65,6 +68,7 @@ __all__ = [
     "SlowMotion",
     "Sound",
     "Spawn",
+    "Speak",
     "Spin",
     "Squash",
     "Vanish",

@@ -63,19 +63,21 @@ class Source:
         channels: int,
         sample_rate: int,
         loop: tuple[int, int] = (0, 0),
-        sinc: NDArray[np.float32] | None = None,
+        sinc: tuple[NDArray[np.float32], float] | None = None,
+        crowd: int = 0,
     ) -> None:
-        """`samples` is channels by frames, and `sinc` is phases by 2 by taps."""
+        """`samples` is channels by frames, and `sinc` phases by 2 by taps, with its top step."""
         self._memory = samples, sinc
         self.pointer = source = ffi.new("OomphSource *")
         source.channels, source.sample_rate = channels, sample_rate
-        source.loop_start, source.loop_end = loop
+        (source.loop_start, source.loop_end), source.crowd = loop, crowd
         if isinstance(samples, StreamBuffer):
             source.stream = samples.pointer
         else:
             source.samples, source.frames = ffi.from_buffer("float[]", samples), samples.shape[1]
         if sinc is not None:
-            source.sinc, source.taps = ffi.from_buffer("float[]", sinc), sinc.shape[2]
+            weights, source.sinc_step = sinc
+            source.sinc, source.taps = ffi.from_buffer("float[]", weights), weights.shape[2]
 
 
 class Mixer:
@@ -91,7 +93,7 @@ class Mixer:
         )
         self.pointer = mixer = _owned(lib.oomph_create(config), lib.oomph_destroy)
         self._anchor = _Anchor(mixer)
-        self.borrowed: object = None
+        self.borrowed: list[object] = []
         """Whatever owns the samples that are playing, to be kept for as long as the mixer is."""
         self._designs: list[Any] = []
         self._ended = ffi.new("OomphEnded[]", _POLL_SIZE)
@@ -99,6 +101,7 @@ class Mixer:
 
         # Bound once, because these are called for every play and every frame.
         self.clock: Callable[[], int] = partial(lib.oomph_clock, mixer)
+        self.smooth_clock: Callable[[], float] = partial(lib.oomph_smooth_clock, mixer)
         self.hold: Callable[[bool], None] = partial(lib.oomph_hold, mixer)
         self.play: Callable[[Any, bytes], bool] = partial(lib.oomph_play, mixer)
         self.stop: Callable[[int, int, int, bool], bool] = partial(lib.oomph_stop, mixer)
@@ -106,6 +109,10 @@ class Mixer:
         self.set_bus: _Setter = partial(lib.oomph_set_bus, mixer)
         self.place: Callable[[int, float, float, float], None] = partial(lib.oomph_place, mixer)
         self.release: Callable[[int, int], bool] = partial(lib.oomph_release, mixer)
+        self.move_duck: Callable[[int, float, int], bool] = partial(lib.oomph_move_duck, mixer)
+        self.leave_loop: Callable[[int, int, bool], bool] = partial(lib.oomph_leave_loop, mixer)
+        self.start_with: Callable[[int, int, int], bool] = partial(lib.oomph_start_with, mixer)
+        self.stop_with: Callable[[int, int, int, int], bool] = partial(lib.oomph_stop_with, mixer)
         self.bus_level: Callable[[int], float] = partial(lib.oomph_bus_level, mixer)
         self.bus_duck: Callable[[int], float] = partial(lib.oomph_bus_duck, mixer)
 
@@ -113,6 +120,9 @@ class Mixer:
         return bool(
             lib.oomph_jump(self.pointer, voice, travel, buffer.pointer if buffer else ffi.NULL)
         )
+
+    def restream(self, voice: int, buffer: StreamBuffer) -> bool:
+        return bool(lib.oomph_restream(self.pointer, voice, buffer.pointer))
 
     def duck(self, **fields: float) -> bool:
         return bool(lib.oomph_duck(self.pointer, ffi.new("OomphDuck *", fields)))
@@ -131,11 +141,11 @@ class Mixer:
             ended += [(each.id, each.is_duck, each.travel) for each in self._ended[0:count]]
         return ended
 
-    def progress(self, voice: int, jumps: int) -> tuple[float, int] | None:
-        """A voice's travel and the clock at it, once the mixer has made that many jumps with it."""
+    def progress(self, voice: int, jumps: int) -> tuple[float, int, int] | None:
+        """An `OomphProgress`, once the mixer has made that many jumps with the voice."""
         progress = self._progress
         if lib.oomph_progress(self.pointer, voice, progress) and progress.jumps == jumps:
-            return progress.travel, progress.clock
+            return progress.travel, progress.clock, progress.stood
         return None
 
     def health(self) -> Health:

@@ -9,7 +9,8 @@ from typing import Annotated, TypeAlias
 import msgspec
 from msgspec import Meta
 
-from oomph.audio.sounds.sound import Seconds, Speed, Volume
+from oomph.audio.sounds.sound import Time
+from oomph.base.options import Gain, Speed
 from oomph.responses.options import Amount
 
 VERSION = 1
@@ -34,21 +35,21 @@ class PlaySound(_Message, tag=0):
     """The fields after `name` are keywords of `Audio.play`."""
 
     at: _Vector | None = None
-    volume: Volume | None = None
+    volume: Gain | None = None
     speed: Speed | None = None
     occlusion: bool | None = None
     priority: Annotated[int, Meta(ge=1, le=4)] | None = None
     loop: bool | None = None
-    fade_in: Seconds | None = None
+    fade_in: Time | None = None
     seed: _Seed | None = None
     bus: Name | None = None
-    offset: Seconds | None = None
+    offset: Time | None = None
     pan: Annotated[float, Meta(ge=-1, le=1)] | None = None
     distance: _Length | None = None
 
 
 class StopSound(_Message, tag=1):
-    fade: Seconds
+    fade: Time
 
 
 class PlayResponse(_Message, tag=2):

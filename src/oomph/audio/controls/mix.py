@@ -6,7 +6,8 @@ from oomph.audio.mixing.ducks import Duck
 from oomph.audio.mixing.reverb_presets import Reverb
 from oomph.audio.parts import AudioParts
 from oomph.audio.spatial.zones import Region, Zone
-from oomph.base import checks
+from oomph.base import units
+from oomph.base.by import By
 
 
 class MixControls:
@@ -18,7 +19,7 @@ class MixControls:
         return tuple(self._parts.buses.by_name)[1:]
 
     def set_bus_volume(
-        self, bus: str, volume: float, *, fade: float = 0.25, owner: object = None
+        self, bus: str, volume: float | str | By, *, fade: float = 0.25, owner: object = None
     ) -> None:
         """Sets the game's volume for a bus, clamped to 0–2, over `fade` seconds.
 
@@ -31,7 +32,7 @@ class MixControls:
         """The volume that the game last set with no owner."""
         return self._parts.buses.get(bus).gain.of(None)
 
-    def set_player_volume(self, bus: str, volume: float, *, fade: float = 0.0) -> None:
+    def set_player_volume(self, bus: str, volume: float | str | By, *, fade: float = 0.0) -> None:
         """Sets the player's volume for a bus, clamped to 0–2. It multiplies the game's."""
         self.set_bus_volume(bus, volume, fade=fade, owner=ITSELF)
 
@@ -40,7 +41,7 @@ class MixControls:
         return self._parts.buses.get(bus).gain.of(ITSELF)
 
     def set_bus_lowpass(
-        self, bus: str, cutoff: float | None, *, fade: float = 0.25, owner: object = None
+        self, bus: str, cutoff: float | By | None, *, fade: float = 0.25, owner: object = None
     ) -> None:
         """Cuts a bus above `cutoff` Hz, by 12 dB an octave. None opens it again.
 
@@ -49,7 +50,7 @@ class MixControls:
         buses = self._parts.buses
         buses.set_lowpass(buses.get(bus), owner, cutoff, fade)
 
-    def set_bus_reverb(self, bus: str, send: float, *, fade: float = 0.25) -> None:
+    def set_bus_reverb(self, bus: str, send: float | str | By, *, fade: float = 0.25) -> None:
         """How much of a bus goes to the reverb, 0–2. Music and ui start at 0, the others at 1."""
         buses = self._parts.buses
         buses.set_send(buses.get(bus), send, fade)
@@ -78,7 +79,7 @@ class MixControls:
     def duck(
         self,
         bus: str,
-        scale: float,
+        scale: float | str,
         *,
         fade: float = 0.05,
         hold: float | None = None,
@@ -92,7 +93,7 @@ class MixControls:
         With `hold`, the mixer itself releases it that many seconds after it starts. `start` is a
         time on the audio clock. Sounds played with `exempt=owner` are not ducked.
         """
-        held, scale = self._parts.buses.get(bus), checks.fraction("scale", scale)
+        held, scale = self._parts.buses.get(bus), units.gain("scale", scale, 1.0)
         dip = self._parts.voices.ducks.hold(
             held, scale, fade=fade, release=release, hold=hold, start=start, owner=owner
         )

@@ -3,17 +3,24 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
+from oomph.audio import sections
 from oomph.audio.parts import AudioParts
 from oomph.audio.sounds.preload import Preload
+from oomph.audio.sounds.sound import SoundKeywords
 
 
 class SoundControls:
     _parts: AudioParts
 
     def register(
-        self, name: str, source: Any, *, sample_rate: int | None = None, **options: Any
+        self,
+        name: str,
+        source: Any,
+        *,
+        sample_rate: int | None = None,
+        **options: Unpack[SoundKeywords],
     ) -> None:
         """Names a sound, replacing any of that name. Sounds that are playing go on.
 
@@ -23,7 +30,7 @@ class SoundControls:
 
         The options, with times in seconds and distances in the game's units:
 
-        - `bus` ("sfx"), `priority` (2, of 1 to 4), `max_instances`, `cooldown` (0)
+        - `bus` ("sfx"), `priority` (2, of 1 to 4), `max_instances`, `cooldown` (0), `crowd` (True)
         - `volume` (1) and `speed` (1): a number, or a range to draw from for each play
         - `loop` (False), `loop_start` and `loop_end` (the file's own loop, or all of it)
         - `near` and `far` (10 and 100 base units), `rolloff` ("inverse_tapered"), `doppler` (0)
@@ -38,8 +45,8 @@ class SoundControls:
         self._parts.bank.unregister(name)
 
     def load(self, path: str | os.PathLike[str]) -> None:
-        """Registers every sound in a TOML file or, if any has a mistake, none."""
-        self._parts.bank.load(path)
+        """Registers a TOML file's parameters, sounds, music and soundscapes: all, or none."""
+        sections.load(self._parts, path)
 
     def preload(self, names: Iterable[str] | None = None) -> Preload:
         """Reads some sounds, or all, on a worker thread. After that no play opens a file."""

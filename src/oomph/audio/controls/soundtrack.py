@@ -7,32 +7,46 @@ from typing import Any
 from oomph.audio.handle import Handle
 from oomph.audio.parts import AudioParts
 from oomph.audio.playback.tempo import Division, check_division
+from oomph.audio.soundtrack.definition import Music
 from oomph.audio.soundtrack.dialogue import Line
 from oomph.audio.soundtrack.layers import Layers, play_layers
-from oomph.audio.soundtrack.soundscape import Ambience, Soundscape
+from oomph.audio.soundtrack.soundscape import Soundscape
+from oomph.base.by import By
 from oomph.base.space import Position
 
 
 class SoundtrackControls:
     _parts: AudioParts
 
+    def register_music(self, name: str, music: Music) -> None:
+        """Names a playlist or some layers, for `play_music` and `queue_music`."""
+        self._parts.music.register(name, music)
+
     def play_music(
         self,
         name: str | os.PathLike[str],
         *,
         crossfade: float | None = None,
-        volume: float = 1.0,
+        volume: float | str | By = 1.0,
         quantize: Division | None = None,
         cue: str | None = None,
     ) -> Handle:
-        """Loops a sound or a file in place of the current track. The same track again does nothing.
+        """Plays music in place of the current music. Asking for the same again does nothing.
 
-        The `crossfade` is 2 s, and by default the first track starts with none. The change can
-        wait for the next beat or bar (`quantize`), or for a `cue` of the current track.
+        `name` is registered music, or else a sound or a file to loop. The `crossfade` is 2 s, and
+        by default the first track starts with none. The change can wait for the next beat or bar
+        (`quantize`), or for a `cue` of the current track.
         """
-        return self._parts.music.play(
-            self._parts.bank.named_or_file(name), crossfade, volume, quantize, cue
-        )
+        return self._parts.music.play(name, crossfade, volume, quantize, cue)
+
+    def queue_music(
+        self, name: str | os.PathLike[str], *, volume: float | str | By = 1.0
+    ) -> Handle:
+        """Plays music from the sample at which the current track or pass of a loop ends.
+
+        Several wait in turn, and `play_music` or `stop_music` clears them.
+        """
+        return self._parts.music.queue(name, volume)
 
     def stop_music(
         self, *, fade: float = 2.0, quantize: Division | None = None, cue: str | None = None
@@ -42,9 +56,8 @@ class SoundtrackControls:
 
     @property
     def music(self) -> Handle | None:
-        """The current track, or None."""
-        with self._parts.connection.lock:
-            return self._parts.music.current()
+        """The handle of the current music, or None."""
+        return self._parts.music.current()
 
     def play_layers(
         self,
@@ -105,23 +118,20 @@ class SoundtrackControls:
 
     def soundscape(
         self,
+        name: str | None = None,
         *,
         bed: str | None = None,
-        chirps: Sequence[str] = (),
-        interval: float | tuple[float, float] = (4.0, 12.0),
+        chirps: Sequence[str] | None = None,
+        interval: float | tuple[float, float] | None = None,
         radius: float | None = None,
-        volume: float = 1.0,
-        fade_in: float = 0.0,
+        volume: float | str | None = None,
+        fade_in: float | None = None,
     ) -> Soundscape:
-        """Loops a bed, and plays one of the chirps every `interval` seconds.
+        """Loops a bed, and plays one of the chirps every `interval` seconds: 4 to 12 by default.
 
         Chirps have the lowest priority, and fall within `radius` of the listener: by default 30
-        base units.
+        base units. `name` is a soundscape from a data file, and any keyword replaces its own.
         """
-        parts = self._parts
-        with parts.connection.lock:
-            ambience = Ambience(
-                parts.factory, parts.bank, parts.ambiences, bed=bed, chirps=chirps,
-                interval=interval, radius=radius, volume=volume, fade_in=fade_in,
-            )  # fmt: skip
-        return Soundscape(ambience)
+        options = {"bed": bed, "chirps": chirps, "interval": interval, "radius": radius}
+        given = (options | {"volume": volume, "fade_in": fade_in}).items()
+        return self._parts.ambiences.start(name, {k: v for k, v in given if v is not None})

@@ -1,7 +1,7 @@
 """The game's end of the mixer: its lock, its ids, and seconds as frames."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -43,6 +43,8 @@ class Connection:
         """Held by every public call: the mixer's queue takes one sender at a time."""
         self.declick = sample_rate // 200
         """The frames that an immediate change takes."""
+        self.latency: Callable[[], float] = float
+        """The frames from the mixer to the speakers."""
         self._holds = 0
 
     def frames(self, name: str, seconds: Any) -> int:

@@ -48,7 +48,13 @@ class Contributions:
             owner_key(ITSELF): (ITSELF, itself, 1),
         }
         self._free = deque(range(2, RAMPS))  # the one that has had longest to fade back is first
-        self.total = combine((game, itself))
+
+    @property
+    def total(self) -> float:
+        return self._combine([value for _, value, _ in self._held.values()])
+
+    def each(self) -> list[tuple[object, float]]:
+        return [(owner, value) for owner, value, _ in self._held.values()]
 
     def of(self, owner: object) -> float:
         held = self._held.get(owner_key(owner))
@@ -63,8 +69,8 @@ class Contributions:
             return True
         else:
             ramp = free[0] if free else RAMPS - 1
-        others = [held for other, held in self._held.items() if other != key]
-        beside = [theirs for _, theirs, their_ramp in others if their_ramp == ramp]
+        sharers = self._held.items() if ramp == RAMPS - 1 else ()
+        beside = [held[1] for other, held in sharers if other != key and held[2] == ramp]
         if not send(ramp, self._combine([value, *beside])):
             return False
         self._held[key] = owner, value, ramp
@@ -74,8 +80,11 @@ class Contributions:
             del self._held[key]
             if not beside:
                 free.append(ramp)
-        self.total = self._combine([value, *(theirs for _, theirs, _ in others)])
         return True
+
+
+class WorldPause:
+    """The owner of a pause that stops the game's world, and not a sound with `pausable=False`."""
 
 
 Pausers = dict[Hashable, object]

@@ -3,19 +3,27 @@
 from collections.abc import Callable
 from typing import Self
 
-from oomph.audio.mixing.buses import Bus
+from oomph.audio.mixing.buses import Bus, openness
 from oomph.audio.mixing.connection import DUCK_SLOTS, Connection, Ids
 from oomph.audio.mixing.contributions import owner_id
+from oomph.base import units
 
 
 class Dip:
     """What Python knows of one duck or muffle. Games see it through a `Duck`."""
 
-    def __init__(self, ducks: "Ducks", release: int, owner: object) -> None:
-        self.ducks, self._release, self.owner = ducks, release, owner
+    def __init__(self, ducks: "Ducks", release: int, owner: object, *, muffles: bool) -> None:
+        self.ducks, self._release, self.owner, self.muffles = ducks, release, owner, muffles
         self.id = 0
         self.held = False
         self.reason: str | None = None
+
+    def move(self, scale: float, fade: float) -> None:
+        connection = self.ducks.connection
+        frames = connection.fade(fade)
+        with connection.lock:
+            if self.held:
+                connection.mixer.move_duck(self.id, scale, frames)
 
     def release(self, fade: float | None = None) -> None:
         connection = self.ducks.connection
@@ -45,6 +53,10 @@ class Duck:
         """True until it is released, or has faded back by itself."""
         self._dip.ducks.collect()
         return self._dip.held
+
+    def move(self, to: float | str, *, fade: float = 0.02) -> None:
+        """Takes a duck to another scale, or a muffle to another cutoff, over `fade` seconds."""
+        self._dip.move(openness(to) if self._dip.muffles else units.gain("scale", to, 1.0), fade)
 
     def release(self, *, fade: float | None = None) -> None:
         """Lets the bus back up over `fade` seconds, by default its own. Twice is harmless."""
@@ -92,7 +104,7 @@ class Ducks:
             "attack": attack,
             "release": attack if release is None else connection.fade(release, "release"),
         }
-        dip = Dip(self, timing["release"], owner)
+        dip = Dip(self, timing["release"], owner, muffles=muffles)
         with connection.lock:
             free = self._ids.free
             if not free:

@@ -4,17 +4,19 @@ The mixer reports only how far each voice has travelled. Everything between two 
 out here, so nothing is missed however late an update comes, and no queue can overflow.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, takewhile
 from typing import Protocol
 
 from oomph.audio.mixing.connection import Connection
+from oomph.audio.playback.moments import Marks, Moment, next_mark
 from oomph.audio.playback.tempo import beats_from, cues_from
 from oomph.audio.playback.voice import Voice
 
-# Between two updates, in which a loop a few frames long could make millions of passes.
-_MOST_PASSES, _MOST_CUES = 4096, 65_536
+# A loop a few frames long could make millions of passes between two updates. After the first two
+# passes of each voice, all of them together get this many passes and events in one update.
+_CATCH_UP = 1024
 _DEVICE_LEAD = 0.03  # seconds for a command to be sure of reaching a device's mixer in time
 
 
@@ -32,82 +34,113 @@ class Cues:
     def __init__(self, connection: Connection, audience: Audience) -> None:
         self._connection, self._audience = connection, audience
         self.watched: dict[Voice, None] = {}
+        self._with_tempo: dict[Voice, None] = {}
+        self._allowance = _CATCH_UP
 
     def watch(self, voice: Voice) -> None:
         if voice.sound.cues or voice.bpm:
             self.watched[voice] = None
+        if voice.bpm:
+            self._with_tempo[voice] = None
 
     def update(self) -> None:
         for voice in self.watched:
             self.catch_up(voice)
+        self._allowance = _CATCH_UP
 
     def catch_up(self, voice: Voice) -> int:
         """Brings `voice.travel` up to date, and returns the clock at which it is true."""
-        progress = self._connection.mixer.progress(voice.id, voice.jumps)
+        mixer = self._connection.mixer
+        progress = mixer.progress(voice.id, voice.jumps)
         if progress is None:
-            return max(self._connection.mixer.clock(), voice.start)
-        if len(voice.streams) > 1:
-            voice.streams = voice.streams[-1:]
-        if not progress[0]:  # it has not begun, and a pause may have put that off
-            voice.start = progress[1]
-        self._reach(voice, progress[0])
-        return progress[1]
+            return max(mixer.clock(), voice.start)
+        travel, clock, voice.stood = progress
+        if voice.old_streams:
+            voice.old_streams, voice.source = (), None  # the source holds the first
+        if voice.waits:
+            voice.waits = not travel and (clock > mixer.clock() or voice.held)
+        elif not travel:  # it has not begun, and a pause may have put that off
+            voice.start = clock
+        self._reach(voice, travel)
+        return clock
+
+    def seconds(self, voice: Voice, *, heard: bool = False) -> float:
+        """How far it has travelled, evenly between a device's blocks. `heard` counts latency."""
+        connection, rate = self._connection, voice.variation.clip.sample_rate
+        with connection.lock:
+            if not (voice.id and voice.active):
+                return voice.travel / rate
+            clock = self.catch_up(voice)
+            pace = voice.total_speed() * voice.doppler * rate / connection.sample_rate
+            now = clock if connection.offline else connection.mixer.smooth_clock()
+            # Counted from when it last moved: what was mixed before a pause is still on its way.
+            behind = clock - voice.stood - now
+            least = -math.inf if voice.travel and not (voice.held or voice.stood) else 0.0
+            voice.shown = max(voice.travel - max(behind, least) * pace, voice.shown)
+            if heard:
+                late = max(behind + connection.latency(), least)
+                return max(min(voice.travel - late * pace, voice.shown), 0.0) / rate
+            return voice.shown / rate
 
     def finish(self, voice: Voice, travel: int) -> None:
         # It may have ended before the mixer made its last seek.
         if not voice.jumps or self._connection.mixer.progress(voice.id, voice.jumps):
             self._reach(voice, travel)
+        if self.watched:
+            self.forget(voice)
+
+    def forget(self, voice: Voice) -> None:
         self.watched.pop(voice, None)
+        self._with_tempo.pop(voice, None)
 
     def conductor(self) -> Voice | None:
-        """The newest voice with a tempo that has begun, or else the first that will."""
-        now = self._connection.mixer.clock()
-        # One that has been stopped leads on only if its stop waits for a set time.
-        first = None
-        for voice in reversed(self.watched):
-            if voice.bpm and voice.stop_from != 0:
-                if voice.start <= now:
-                    return voice
-                first = voice
-        return first
+        """Of the voices with a tempo, the music before any other. Of several, the newest that has
+        begun, or else the first that will."""
+        now, best, best_rank = self._connection.mixer.clock(), None, (-1, False)
+        for voice in self._with_tempo:
+            # One that has been stopped leads on only if its stop waits for a set time.
+            if voice.stop_from != 0:
+                if voice.waits and not voice.jumps:
+                    voice.waits = not (self._connection.mixer.progress(voice.id, 0) or (0,))[0]
+                begun = voice.start <= now and not voice.waits
+                if (rank := (voice.claim, begun)) > best_rank or (rank == best_rank and begun):
+                    best, best_rank = voice, rank
+        return best
+
+    def next_mark(self, voice: Voice, marks: Marks) -> Moment | None:
+        """The next mark that there is still time to act on."""
+        return next_mark(voice, marks, self.reachable(voice))
+
+    def reachable(self, voice: Voice) -> float:
+        """The least travel that a command sent now is sure to be in time for."""
+        self.catch_up(voice)
+        per_second = voice.variation.clip.sample_rate * voice.total_speed()
+        still = self._connection.offline or voice.waits
+        return max(voice.travel + (-0.5 if still else _DEVICE_LEAD * per_second), 0.0)
 
     def next_beat(self, division: str) -> int | None:
+        """The clock at the next beat, if nothing changes."""
         voice = self.conductor()
-        if voice is None:
+        if voice is None or voice.held or voice.waits:
             return None
-        return self._next(voice, lambda *span: beats_from(voice, division, *span))
-
-    def next_cue(self, voice: Voice, name: str) -> int | None:
-        def named(begin: float, end: float) -> Iterator[tuple[int, str]]:
-            return (cue for cue in cues_from(voice, begin, end) if cue[1] == name)
-
-        return self._next(voice, named)
-
-    def _next(
-        self, voice: Voice, marks: Callable[[float, float], Iterator[tuple[int, object]]]
-    ) -> int | None:
-        """The clock at the next mark that there is still time to act on."""
-        if voice.held:
+        if (moment := self.next_mark(voice, partial(beats_from, division))) is None:
             return None
-        connection, clock = self._connection, self.catch_up(voice)
+        clock = self.catch_up(voice)
         per_second = voice.variation.clip.sample_rate * voice.total_speed()
-        lead = -0.5 if connection.offline else _DEVICE_LEAD * per_second
-        ahead = voice.variation.passes(max(voice.travel + lead, 0.0), loops=voice.loops)
-        for begin, end, origin in islice(ahead, 2):
-            for frame, _ in marks(begin, end):
-                wait = (origin + frame - voice.travel) / per_second
-                return clock + max(round(wait * connection.sample_rate), 0)
-        return None
+        wait = (moment.travel - voice.travel) / per_second
+        return clock + max(round(wait * self._connection.sample_rate), 0)
 
     def _reach(self, voice: Voice, travel: float) -> None:
         seen, voice.travel = voice.travel, max(travel, voice.travel)
-        if travel > seen and voice in self.watched:
-            most = min(max(_MOST_CUES // (len(voice.sound.cues) or 1), 2), _MOST_PASSES)
-            passes = islice(voice.variation.passes(seen, loops=voice.loops), most)
-            for begin, end, origin in takewhile(lambda each: each[0] + each[2] < travel, passes):
-                found = self._marks_in(voice, begin, end, travel - origin)
-                for _, announce in sorted(found, key=lambda each: each[0]):
-                    announce()
+        if travel <= seen or voice not in self.watched:
+            return
+        for count, (begin, end, origin) in enumerate(voice.passes(seen)):
+            if begin + origin >= travel or (count >= 2 and self._allowance <= 0):
+                break
+            found = sorted(self._marks_in(voice, begin, end, travel - origin), key=_frame_of)
+            self._allowance -= (count >= 2) * max(len(found), 1)
+            for _, announce in found:
+                announce()
 
     def _marks_in(
         self, voice: Voice, begin: float, end: float, reached: float
@@ -116,7 +149,11 @@ class Cues:
             if frame >= reached:
                 break
             yield frame, partial(self._audience.passed_cue, voice, name)
-        for frame, count in beats_from(voice, "beat", begin, end):
+        for frame, count in beats_from("beat", voice, begin, end):
             if frame >= reached or self.conductor() not in (voice, None):
                 break
             yield frame, partial(self._audience.passed_beat, voice, count, frame)
+
+
+def _frame_of(mark: tuple[int, object]) -> int:
+    return mark[0]

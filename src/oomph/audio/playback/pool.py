@@ -4,8 +4,10 @@ A virtual voice keeps its place in the mixer with its gain at zero. That costs n
 playhead runs on, so it comes back in phase.
 """
 
+import copy
 import weakref
 from collections import deque
+from collections.abc import Callable, Collection
 
 from oomph.audio.mixing.buses import Bus, Buses
 from oomph.audio.mixing.connection import VOICE_SLOTS, Connection, Ids
@@ -13,15 +15,17 @@ from oomph.audio.mixing.contributions import owner_id
 from oomph.audio.mixing.ducks import Ducks
 from oomph.audio.playback.budget import PROTECTED, Budget
 from oomph.audio.playback.cues import Audience, Cues
+from oomph.audio.playback.feeder import Feeder
+from oomph.audio.playback.moments import Moment
 from oomph.audio.playback.rules import Rules
 from oomph.audio.playback.steering import Steering
-from oomph.audio.playback.stream import MAX_STREAMS, Streams
+from oomph.audio.playback.stream import MAX_STREAMS
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import Sound
+from oomph.audio.sounds.variation import Variation
 from oomph.native import codes
 
 _EVICTION_FADE = 0.1
-_MOST_WAITING_SEEKS = 32  # of one stream: each holds a buffer until the mixer has made it
 
 
 class VoicePool:
@@ -32,21 +36,26 @@ class VoicePool:
     ) -> None:
         self.connection, self._mixer, self._audience = connection, connection.mixer, audience
         self._buses = buses
-        self._music_bus = buses.by_name.get("music")
         self.budget = Budget(max_voices)
-        self.streams = Streams(offline=connection.offline)
         self.ducks = Ducks(connection, self.collect)
         self.cues = Cues(connection, audience)
-        self._rules = Rules(connection, self.ducks)
-        self.steering = Steering(connection, self._rules)
+        self.feeder = Feeder(connection, self.cues, buses.by_name.get("music"))
+        self.streams = self.feeder.streams
+        self.rules = Rules(connection, self.ducks)
+        self.steering = Steering(connection, self.rules)
         self.playing: dict[int, Voice] = {}
         """Every voice that the mixer has not given back, and so every buffer that it may read."""
-        connection.mixer.borrowed = self.playing
+        connection.mixer.borrowed.append(self.playing)
         self.placed: dict[Voice, None] = {}
+        self.following: dict[int, dict[Voice, None]] = {}
+        """By the id of each of the game's objects, the voices that move with it."""
         self.virtual: dict[Voice, None] = {}
         self.waiting: weakref.WeakSet[Voice] = weakref.WeakSet()
         """Stems that have not started, because another is not ready."""
-        self.played = self.rejected = self.evicted = self.dropped_seeks = 0
+        self.played = self.rejected = self.evicted = 0
+        self.elapsed = 0.0
+        """Seconds of real time."""
+        self.on_seek: Callable[[Voice], object] = bool
         self.refusals: deque[tuple[float, str, str]] = deque(maxlen=16)
         self._ids = Ids(VOICE_SLOTS)
         self._eviction_fade = connection.fade(_EVICTION_FADE)
@@ -56,16 +65,14 @@ class VoicePool:
         budget = self.budget
         if self.connection.closed:
             return "the audio is closed"
-        if sound.has_rules and self._rules.is_cooling(sound):
+        if sound.has_rules and self.rules.is_cooling(sound):
             return "it is on cooldown"
         if budget.count >= budget.limit or not self._ids.free:
             self.collect()
             if not self._ids.free:
                 return f"{VOICE_SLOTS} voices are already playing, virtual or scheduled"
             if audible and budget.count >= budget.limit and not budget.victim(rank):
-                return (
-                    None if self._rules.surplus(sound) else "no voice is free, and all outrank it"
-                )
+                return None if self.rules.surplus(sound) else "no voice is free, and all outrank it"
         return None
 
     def start(self, voice: Voice) -> str | None:
@@ -77,30 +84,15 @@ class VoicePool:
             audible = False
         if reason := self.obstacle(sound, rank, audible=audible):
             return self.refuse(voice, reason)
-        source = voice.variation.cubic_source
-        if source is None or voice.protected or voice.bus == self._music_bus:
-            if not self.open(voice):
-                return self.refuse(voice, f"{MAX_STREAMS} sounds are already streaming")
-            source = voice.source
-            assert source is not None
-        voice.id = voice_id = self._ids.free.pop()
-        self.playing[voice_id] = voice
-        flags = voice.flags | voice.loops * codes.LOOP | (not audible) * codes.MUTED
-        owner = 0 if voice.exempt is None else owner_id(voice.exempt)
-        play = self.connection.pack_play(
-            voice.start, int(voice.travel), voice.end,
-            voice_id, voice.bus.index, flags, owner, voice.fade_in,
-            voice.volume, voice.own_volume, voice.speed, voice.own_speed,
-            voice.left, voice.right, voice.occlusion,
-        )  # fmt: skip
-        if not self._mixer.play(source.pointer, play):
-            self._ids.give_back(self.playing.pop(voice_id).id)
-            return self.refuse(voice, "the command queue is full")
-
+        if reason := self._hand_over(voice, rank, audible):
+            return self.refuse(voice, reason)
         self.played += 1
+        voice.born = self.elapsed
         if not audible:
             voice.virtual = True
             self.virtual[voice] = None
+        if voice.bus.paused:
+            self._start_in_a_pause(voice)
         if sound.has_rules or voice.bpm:
             self._follow_rules(voice)
         if audible:
@@ -109,28 +101,38 @@ class VoicePool:
             budget.add(voice, rank)
         return None
 
-    def open(self, voice: Voice, *, wait: bool = True) -> bool:
-        """Gives a voice its samples. False if it would be one stream too many."""
-        if voice.source is not None:
-            return True
-        variation, resample = voice.variation, voice.sound.options.resample
-        step = variation.clip.sample_rate / self.connection.sample_rate
-        is_music = voice.bus == self._music_bus or bool(voice.flags & codes.EQUAL_POWER)
-        sinc = resample == "sinc" or (resample is None and is_music and step != 1)
-        sinc_step = step * voice.total_speed() if sinc else None
-        # Music that was not preloaded is streamed whatever its length, so it never stalls a frame.
-        if variation.streams or (
-            is_music and variation.may_stream and variation.clip.samples is None
-        ):
-            if len(self.streams.open) >= MAX_STREAMS:
-                return False
-            stream = self.streams.start(variation, int(voice.travel), loops=voice.loops, wait=wait)
-            voice.streams, voice.source = [stream], variation.source(stream.buffer, sinc_step)
-        else:
-            voice.source = variation.source(variation.clip.load(), sinc_step)
-            if not sinc:
-                variation.cubic_source = voice.source
-        return True
+    def restart(self, voice: Voice, variation: Variation) -> None:
+        """Crosses a loop over to other samples. The game's handle goes with it."""
+        self.cues.catch_up(voice)
+        new = copy.copy(voice)
+        new.variation, new.source, new.stream, new.old_streams = variation, None, None, ()
+        new.streamed, new.start, new.jumps, new.fade_in = False, 0, 0, self._eviction_fade
+        new.travel = new.shown = 0.0
+        if not self._ids.free or self._hand_over(new, voice.priority, not voice.virtual):
+            self.feeder.close(new)
+            return
+        # The two trade places, so that the one that everything knows is the one that plays on.
+        old = dict(vars(voice))
+        vars(voice).update(vars(new))
+        vars(new).clear()
+        vars(new).update(old, handle=None, following=None, tier=None, active=False, ducks=())
+        self.playing[voice.id], self.playing[new.id] = voice, new
+        self.feeder.recount(voice, new)
+        self.stop(new, self._eviction_fade)
+        self.steering.send_again(voice)
+        for dip in voice.ducks:
+            dip.release()
+        self.take_rules(voice)
+
+    def open_all(self, voices: Collection[Voice], *, wait: bool) -> None:
+        """Opens voices that must start together: all of them or, if a file is bad, none."""
+        try:
+            for voice in voices:
+                self._open(voice, PROTECTED, audible=True, wait=wait)
+        except BaseException:
+            for voice in voices:
+                self.discard(voice)
+            raise
 
     def refuse(self, voice: Voice, reason: str) -> str:
         self.rejected += 1
@@ -168,61 +170,93 @@ class VoicePool:
                 self.discard(self.playing.popitem()[1])
             for duck in list(self.ducks.live):
                 self.ducks.ended(duck)
-            self.cues.watched.clear()
+            for voice in list(self.cues.watched):
+                self.cues.forget(voice)
 
     def set_bus_paused(self, bus: Bus, owner: object, pauses: bool, fade: float) -> None:
         with self.connection.together():
             changed = self._buses.set_paused(bus, owner, pauses, fade)
-            for voice in list(self.playing.values()) if changed else ():
-                if voice.active and voice.bus in changed:
-                    self._rules.hold_ducks(voice)
+            for voice in list(self.playing.values()):
+                if voice.active and not voice.pausable:
+                    self.steering.send_pause(voice, self.connection.fade(fade))
+                if voice.active and (voice.bus in changed or not voice.pausable):
+                    self.rules.hold_ducks(voice)
+            self.rules.end_pause()
 
     def seek(self, voice: Voice, travel: int) -> None:
-        self.cues.catch_up(voice)
-        if len(voice.streams) > _MOST_WAITING_SEEKS:
-            self.dropped_seeks += 1
-            return
-        stream = (
-            self.streams.start(voice.variation, travel, loops=voice.loops)
-            if voice.streams
-            else None
-        )
-        if not self._mixer.jump(voice.id, travel, stream.buffer if stream else None):
-            if stream:
-                self.streams.close(stream)
-            return
-        if stream:
-            self.streams.close(voice.streams[-1])
-            voice.streams = [*voice.streams, stream]
-        voice.jumps += 1
-        voice.travel = travel
+        self.feeder.seek(voice, travel)
+        self.on_seek(voice)
+
+    def release(self, voice: Voice, fade: int) -> None:
+        """Lets a loop run on into its tail or, with none, fades it out."""
+        if voice.is_endless() and voice.is_steerable():
+            if voice.variation.has_tail():
+                self.feeder.leave_loop(voice, plays_tail=True)
+            else:
+                self.stop(voice, fade)
+
+    def start_with(self, voice: Voice, moment: Moment) -> None:
+        """For a voice that `waits`. It replaces any earlier moment."""
+        if not self._mixer.start_with(voice.id, moment.leader.id, moment.travel):
+            self.stop(voice, self.connection.declick)
+
+    def stop_with(self, voice: Voice, moment: Moment, fade: int) -> None:
+        """Until the moment comes the voice can still be steered, or spared."""
+        if self._mixer.stop_with(voice.id, moment.leader.id, moment.travel, fade):
+            self.budget.mark_stopping(voice)
+        else:
+            self.stop(voice, fade)
+
+    def spare(self, voice: Voice) -> None:
+        """Calls off `stop_with`, and the end of its loop."""
+        declick = self.connection.declick
+        if voice.is_steerable() and self._mixer.set_voice(
+            voice.id, codes.VOICE_SPARED, 0, 1, declick
+        ):
+            self.feeder.rejoin_loop(voice)
+            self.budget.remove(voice)
+            self.budget.add(voice, PROTECTED if voice.protected else voice.priority)
+
+    def take_rules(self, voice: Voice) -> None:
+        """For a voice whose sound has changed, or that has begun after waiting."""
+        if voice.is_steerable():
+            self.rules.count(voice)
+            self.rules.hold_ducks(voice)
+            self.cues.watch(voice)
+
+    def unfollow(self, voice: Voice) -> None:
+        voice.followed = None
+        if voices := self.following.get(voice.followed_id):
+            voices.pop(voice, None)
+            if not voices:
+                del self.following[voice.followed_id]
 
     def go_virtual(self, voice: Voice, fade: int) -> None:
         if self._mixer.set_voice(voice.id, codes.VOICE_MUTED, 0, True, fade):
             self.budget.remove(voice)
-            voice.virtual = True
+            voice.virtual, voice.silent_from = True, self._mixer.clock() + fade
             self.virtual[voice] = None
-            self._rules.hold_ducks(voice)
+            self.rules.hold_ducks(voice)
         else:
             self.stop(voice, self.connection.declick)
 
     def revive(self) -> None:
         """Brings back the virtual voices that can be heard, if there is room or they outrank."""
-        budget = self.budget
         heard = [voice for voice in self.virtual if voice.left > 0 or voice.right > 0]
+        coming = set()
         for voice in sorted(heard, key=lambda voice: -voice.priority):
-            if voice.stop_from is not None:
-                continue
-            if budget.count >= budget.limit:
-                # Only a lower priority gives way, or two loops would take turns for ever.
-                if not (victim := budget.victim(voice.priority - 1)):
-                    return
-                self._evict(victim)
-            if self._mixer.set_voice(voice.id, codes.VOICE_MUTED, 0, False, self._eviction_fade):
-                del self.virtual[voice]
-                voice.virtual = False
-                budget.add(voice, voice.priority)
-                self._rules.hold_ducks(voice)
+            # Only a lower priority gives way, or two loops would take turns for ever.
+            is_full = self.budget.count >= self.budget.limit
+            if is_full and not self.budget.victim(voice.priority - 1):
+                break
+            if voice.stop_from is None:
+                coming.add(voice)
+                self._bring_back(voice)
+        if self.feeder.streaming:
+            now = self._mixer.clock()
+            for voice in list(self.feeder.streaming):
+                if voice.virtual and voice.silent_from <= now and voice not in coming:
+                    self.feeder.park(voice)
 
     def set_limit(self, limit: int) -> None:
         budget = self.budget
@@ -246,14 +280,75 @@ class VoicePool:
     def discard(self, voice: Voice) -> None:
         """Lets go of everything that a voice holds. The mixer must be done with it."""
         self._retire(voice)
-        if voice.streams:
-            self.close_stream(voice)
+        if voice.streamed:
+            self.feeder.close(voice)
         voice.handle = voice.source = voice.exempt = voice.followed = None
 
-    def close_stream(self, voice: Voice) -> None:
-        for stream in voice.streams[-1:]:
-            self.streams.close(stream)
-        voice.streams, voice.source = (), None
+    def _hand_over(self, voice: Voice, rank: int, audible: bool) -> str | None:
+        """Gives a voice to the mixer, or returns why not."""
+        source = voice.variation.cubic_source
+        if source is None or voice.protected or voice.bus is self.feeder.music_bus:
+            if not self._open(voice, rank, audible=audible):
+                return f"{MAX_STREAMS} sounds are already streaming"
+            source = voice.source
+            assert source is not None
+        voice.id = voice_id = self._ids.free.pop()
+        self.playing[voice_id] = voice
+        flags = voice.flags | voice.loops * codes.LOOP | (not audible) * codes.MUTED
+        if voice.protected:
+            flags |= codes.ALONE | voice.waits * codes.WAITS
+        owner = 0 if voice.exempt is None else owner_id(voice.exempt)
+        play = self.connection.pack_play(
+            voice.start, int(voice.travel), voice.end,
+            voice_id, voice.bus.index, flags, owner, voice.fade_in,
+            voice.volume, voice.own_volume, voice.speed, voice.own_speed,
+            voice.left, voice.right, voice.occlusion,
+        )  # fmt: skip
+        if not self._mixer.play(source.pointer, play):
+            self._ids.give_back(self.playing.pop(voice_id).id)
+            return "the command queue is full"
+        if voice.streamed and not voice.stream:
+            self.feeder.end_parked(voice)
+        return None
+
+    def _open(self, voice: Voice, rank: int, *, audible: bool, wait: bool = True) -> bool:
+        """Gives a voice its samples. False if it would be one stream too many."""
+        feeder, victim = self.feeder, None
+        if voice.source is not None:
+            return True
+        needs_room = audible and feeder.would_stream(voice) and feeder.is_full()
+        if needs_room and not (victim := feeder.victim(rank)):
+            return False
+        feeder.open(voice, parked=not audible, wait=wait)
+        if victim:
+            self._evict(victim)
+        return True
+
+    def _bring_back(self, voice: Voice) -> None:
+        budget, feeder = self.budget, self.feeder
+        if voice.streamed and feeder.is_full():
+            if not (victim := feeder.victim(voice.priority)):
+                return
+            self._evict(victim)
+        if voice.streamed and not voice.stream:
+            feeder.unpark(voice)
+        if voice.streamed and not (voice.stream and voice.stream.ready.is_set()):
+            return
+        if budget.count >= budget.limit and (victim := budget.victim(voice.priority - 1)):
+            self._evict(victim)
+        if self._mixer.set_voice(voice.id, codes.VOICE_MUTED, 0, False, self._eviction_fade):
+            del self.virtual[voice]
+            voice.virtual = False
+            budget.add(voice, voice.priority)
+            self.rules.hold_ducks(voice)
+
+    def _start_in_a_pause(self, voice: Voice) -> None:
+        if not voice.pausable:
+            self.steering.send_pause(voice, 0)
+        # Or every footstep of a game that ran on would sound at once at the resume.
+        waits_its_turn = voice.held and not (voice.loops or voice.start or voice.protected)
+        if waits_its_turn and (older := self.rules.hold_over(voice)):
+            self.stop(older, self.connection.declick)
 
     def _retire(self, voice: Voice) -> None:
         """The game sees a voice as over from here, though it may still be fading."""
@@ -265,8 +360,12 @@ class VoicePool:
                 del self.virtual[voice]
             if voice.point is not None:
                 self.placed.pop(voice, None)
+                if voice.followed is not None:
+                    self.unfollow(voice)
+            if voice.following is not None:
+                voice.following.close()
             if voice.sound.has_rules:
-                self._rules.leave(voice)
+                self.rules.leave(voice)
 
     def _evict(self, victim: Voice, *, may_return: bool = True) -> None:
         slowly = self.budget.reserve(self._mixer.clock(), self._eviction_fade)
@@ -280,7 +379,7 @@ class VoicePool:
         self._retire(victim)
 
     def _follow_rules(self, voice: Voice) -> None:
-        if surplus := self._rules.surplus(voice.sound):
+        if surplus := self.rules.surplus(voice.sound):
             self._evict(surplus, may_return=False)
-        self._rules.enter(voice)
+        self.rules.enter(voice)
         self.cues.watch(voice)

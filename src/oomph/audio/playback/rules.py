@@ -4,6 +4,7 @@ from oomph.audio.mixing.connection import Connection
 from oomph.audio.mixing.ducks import Ducks
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import Sound
+from oomph.audio.sounds.variation import Variation
 
 _DUCK_ATTACK, _DUCK_RELEASE = 0.05, 0.25
 
@@ -15,6 +16,7 @@ class Rules:
         self._connection, self._ducks = connection, ducks
         self._instances: dict[str, dict[Voice, None]] = {}
         self._ready_at: dict[str, int] = {}
+        self._held_over: dict[Variation, Voice] = {}
 
     def is_cooling(self, sound: Sound) -> bool:
         ready_at = self._ready_at.get(sound.name, 0)
@@ -30,9 +32,22 @@ class Rules:
         if cooldown := sound.options.cooldown:
             wait = connection.frames("cooldown", cooldown)
             self._ready_at[sound.name] = connection.mixer.clock() + wait
-        if sound.options.max_instances and not voice.protected:
-            self._instances.setdefault(sound.name, {})[voice] = None
+        self.count(voice)
         self.hold_ducks(voice)
+
+    def count(self, voice: Voice) -> None:
+        if voice.sound.options.max_instances and not voice.protected:
+            self._instances.setdefault(voice.sound.name, {})[voice] = None
+
+    def hold_over(self, voice: Voice) -> Voice | None:
+        """Notes a one-shot that starts in a pause, and returns the one that it replaces."""
+        key = voice.sound.variations[0]
+        older, self._held_over[key] = self._held_over.get(key), voice
+        return older
+
+    def end_pause(self) -> None:
+        waiting = self._held_over.items()
+        self._held_over = {key: voice for key, voice in waiting if voice.active and voice.held}
 
     def leave(self, voice: Voice) -> None:
         if instances := self._instances.get(voice.sound.name):
@@ -40,6 +55,11 @@ class Rules:
 
     def hold_ducks(self, voice: Voice) -> None:
         """A sound holds its ducks while it can be heard. The mixer lets go of them when it ends."""
+        wanted = {} if voice.held or voice.virtual or voice.waits else voice.sound.ducks
+        if len(wanted) == len(voice.ducks) and all(dip.held for dip in voice.ducks):
+            for dip, scale in zip(voice.ducks, wanted.values(), strict=True):
+                dip.move(scale, _DUCK_ATTACK)
+            return
         for dip in voice.ducks:
             dip.release()
         voice.ducks = [
@@ -52,6 +72,5 @@ class Rules:
                 owner=voice.exempt,
                 voice=voice.id,
             )
-            for bus, scale in voice.sound.ducks.items()
-            if not (voice.held or voice.virtual)
+            for bus, scale in wanted.items()
         ]

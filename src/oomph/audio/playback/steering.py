@@ -28,12 +28,26 @@ class Steering:
 
     def set_paused(self, voice: Voice, owner: object, pauses: bool, fade: int) -> None:
         with self._connection.lock:
-            pausers = with_pauser(voice.pausers, owner, pauses)
-            if bool(pausers) == voice.paused:
-                voice.pausers = pausers
-            elif self._send(voice, codes.VOICE_PAUSED, fade, 0, bool(pausers)):
-                voice.pausers = pausers
+            before, was_held = voice.pausers, voice.held
+            voice.pausers = with_pauser(before, owner, pauses)
+            if bool(before) != voice.paused and not self.send_pause(voice, fade):
+                voice.pausers = before
+            elif was_held != voice.held:
                 self._rules.hold_ducks(voice)
+
+    def send_pause(self, voice: Voice, fade: int) -> bool:
+        # The mixer passes on a bus's pause, except to a voice that only some pauses hold.
+        paused = voice.paused if voice.pausable else voice.held
+        return self._send(voice, codes.VOICE_PAUSED, fade, 0, paused)
+
+    def send_again(self, voice: Voice) -> None:
+        """For a voice that has been given to the mixer anew."""
+        gains, speeds, voice.gains, voice.speeds = voice.gains, voice.speeds, None, None
+        for owner, gain in gains.each() if gains else ():
+            self.set_gain(voice, owner, gain, 0)
+        for owner, speed in speeds.each() if speeds else ():
+            self.set_speed(voice, owner, speed, 0)
+        self.send_pause(voice, 0)
 
     def _send(self, voice: Voice, control: int, fade: int, ramp: int, value: float) -> bool:
         set_voice = self._connection.mixer.set_voice

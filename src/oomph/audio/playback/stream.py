@@ -32,8 +32,9 @@ class Stream:
     """Owns one voice's reader, and the ring that it fills, from one place in the file on."""
 
     def __init__(
-        self, variation: Variation, travel: int, *, loops: bool, troubles: deque[str]
+        self, variation: Variation, travel: int, *, loops: bool, origin: int, troubles: deque[str]
     ) -> None:
+        """`origin` is the travel at the file's first frame, for a voice that has left its loop."""
         from oomph.native.mixer import StreamBuffer
 
         self._variation, self._loops, self._troubles = variation, loops, troubles
@@ -42,7 +43,8 @@ class Stream:
             max(int(_AHEAD_SECONDS * self.rate), _BUFFER_FRAMES[0]), _BUFFER_FRAMES[1]
         )
         self._piece = int(_PIECE_SECONDS * self.rate)
-        self._travel = max(travel - MAX_TAPS, 0)  # the resampler reads a little way back
+        self._origin = origin
+        self._travel = max(travel - MAX_TAPS, origin)  # the resampler reads a little way back
         self.buffer = StreamBuffer(variation.clip.channels, self.capacity, self._travel)
         self.ready = threading.Event()
         """Set once there is something to play, or never will be."""
@@ -153,7 +155,9 @@ class Stream:
         return self._reader
 
     def _frame(self) -> int:
-        return int(self._variation.fold(self._travel)) if self._loops else self._travel
+        return (
+            int(self._variation.fold(self._travel)) if self._loops else self._travel - self._origin
+        )
 
     def _read(self, reader: Reader, frames: int) -> Samples:
         block = reader.read(frames)
@@ -186,8 +190,10 @@ class Streams:
         self.troubles: deque[str] = deque()
         """Warnings from other threads, which wait for the game's."""
 
-    def start(self, variation: Variation, travel: int, *, loops: bool, wait: bool = True) -> Stream:
-        stream = Stream(variation, travel, loops=loops, troubles=self.troubles)
+    def start(
+        self, variation: Variation, travel: int, *, loops: bool, origin: int = 0, wait: bool = True
+    ) -> Stream:
+        stream = Stream(variation, travel, loops=loops, origin=origin, troubles=self.troubles)
         if wait or self._offline:
             stream.open(share=0.0 if self._offline else _SHARE)
         if not self._offline:

@@ -22,12 +22,12 @@ def check_division(division: object) -> str:
     return name
 
 
-def beats_from(voice: Voice, division: str, begin: float, end: float) -> Iterator[tuple[int, int]]:
+def beats_from(division: str, voice: Voice, begin: float, end: float) -> Iterator[tuple[int, int]]:
     """The frame and the count of each beat from `begin` on, in a pass that ends at `end`."""
     if voice.bpm is None:
         return
     rate = voice.variation.clip.sample_rate
-    spacing = _BEATS.get(division, voice.sound.options.beats_per_bar) * 60 / voice.bpm * rate
+    spacing = _BEATS.get(division, voice.beats_per_bar) * 60 / voice.bpm * rate
     count = math.floor(begin / spacing)
     while (frame := round(count * spacing)) < end - _SEAM_SECONDS * rate:
         if frame >= begin:
@@ -46,3 +46,7 @@ def cues_from(voice: Voice, begin: float, end: float) -> Iterator[tuple[int, str
             return
         if frame >= begin:
             yield frame, name
+
+
+def cues_named(name: str, voice: Voice, begin: float, end: float) -> Iterator[tuple[int, str]]:
+    return (cue for cue in cues_from(voice, begin, end) if cue[1] == name)

@@ -1,13 +1,17 @@
 """What Python knows of one playing sound. Games see it through a `Handle`."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from oomph.audio.mixing.contributions import Contributions, Pausers
+from oomph.audio.mixing.contributions import Contributions, Pausers, WorldPause
 from oomph.audio.mixing.ducks import Dip
+from oomph.audio.mixing.following import Following
 from oomph.audio.playback.stream import Stream
-from oomph.audio.sounds.sound import FASTEST, Sound
+from oomph.audio.sounds.sound import Sound
+from oomph.base.params import Scope
 from oomph.base.space import Point
+from oomph.base.units import FASTEST
 
 if TYPE_CHECKING:
     from oomph.native.mixer import Source
@@ -24,20 +28,37 @@ class Voice:
     reason: str | None = None
     """Why it was refused."""
     source: "Source | None" = None
-    streams: Sequence[Stream] = ()
-    """The newest is playing. Older ones wait for the mixer to finish a seek."""
+    streamed = False
+    stream: Stream | None = None
+    old_streams: Sequence[Stream] = ()
+    """They wait for the mixer to finish a seek."""
 
     # How it was started. Times are frames.
     volume = speed = 1.0
+    luck = 0.5, 0.5
+    born = 0.0  # seconds of real time
     start = 0
+    waits = False
+    """For a moment in another voice, as far as is known."""
     offset = 0.0  # seconds
     fade_in = 0
     flags = 0
     protected = False
+    pausable = True
     may_wait = False  # as a virtual voice, where another would be refused
     exempt: object = None
     """The owner whose ducks it ignores."""
     bpm: float | None = None
+    beats_per_bar = 4
+    claim = 0
+    """To the beat clock."""
+
+    # Its parameters.
+    outer_scope: Scope | None = None
+    scope: Scope | None = None
+    following: Following | None = None
+    bys: dict[str, Any] | None = None
+    """A `By` that the play gave for "volume" or "speed"."""
 
     # Who has changed it since.
     gains: Contributions | None = None
@@ -48,13 +69,18 @@ class Voice:
     tier: int | None = None
     active = True
     virtual = False
+    silent_from = 0
     stop_from: int | None = None
     cut = False
     ducks: Sequence[Dip] = ()
 
     # Its playhead, as last seen, in frames of its file.
-    travel = 0.0
+    travel = shown = 0.0
+    stood = 0
+    """Frames of the mixer for which it had been paused."""
     end = 0
+    last_origin: int | None = None
+    """Once it has been released: the travel at frame 0 of its last pass."""
     jumps = 0
 
     # Its place.
@@ -63,7 +89,9 @@ class Voice:
     distance: float | None = None
     pan = 0.0
     followed: Callable[[], Any] | None = None
+    followed_id = 0
     doppler = 1.0
+    motion: Any = None
     occluder: Occluder | bool = False
     occlusion = 0.0
     occlusion_due = 0.0
@@ -79,18 +107,33 @@ class Voice:
 
     @property
     def held(self) -> bool:
-        """Whether it or its bus is paused."""
-        return bool(self.pausers) or self.bus.paused
+        """Whether it is paused, by itself or with its bus."""
+        if self.pausable or not self.bus.paused:
+            return bool(self.pausers) or self.bus.paused
+        above = (owner for bus in self.bus.lineage() for owner in bus.pausers.values())
+        return bool(self.pausers) or not all(isinstance(owner, WorldPause) for owner in above)
+
+    def is_endless(self) -> bool:
+        return self.loops and self.last_origin is None
+
+    def passes(self, travel: float) -> Iterator[tuple[float, float, float]]:
+        """From `travel` on: the frames where each pass begins and ends, and its travel at 0."""
+        last, variation = self.last_origin, self.variation
+        for begin, end, origin in variation.passes(travel, loops=self.loops):
+            if last is not None and origin >= last:
+                yield begin + origin - last, variation.clip.frames or math.inf, last
+                return
+            yield begin, end, origin
 
     def total_speed(self) -> float:
         """What its owners' speeds come to, once their fades are over."""
         return min(self.speeds.total if self.speeds else self.speed * self.own_speed, FASTEST)
 
-    def seconds(self) -> float:
-        """How far into the sound it was when last seen."""
-        clip, travel = self.variation.clip, self.travel
-        frame = self.variation.fold(travel) if self.loops else min(travel, clip.frames or travel)
-        return frame / clip.sample_rate
+    def fold(self, seconds: float) -> float:
+        """The place in the sound that some seconds of travel come to."""
+        rate = self.variation.clip.sample_rate
+        begin, end, _ = next(self.passes(round(seconds * rate, 6)))
+        return min(begin, end) / rate
 
     def is_steerable(self) -> bool:
         """Stopping is final: after it, nothing but another stop changes a voice."""

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from oomph.audio.mixing.buses import Buses
@@ -17,28 +16,25 @@ from oomph.audio.sounds.engine_sounds import EngineSound, File, is_engine_sound
 from oomph.audio.sounds.sound import Sound, SoundEntry, SoundOptions
 from oomph.base import checks
 from oomph.base.convert import convert, dotted, located
-from oomph.base.datafile import find_file, read_table
+from oomph.base.datafile import find_file
 from oomph.base.errors import OomphError, hint, unknown
+from oomph.base.params import ParamStore
 
 _FILE_SUFFIXES = (".wav", ".ogg", ".oga", ".opus", ".flac", ".mp3", ".aif", ".aiff")
 _PYGAME_SUFFIXES = (".mod", ".xm", ".s3m", ".it", ".mid", ".midi", ".wv")  # for pygame's decoder
 
 
-class _BankFile(msgspec.Struct):
-    sounds: dict[str, SoundEntry] = {}
-    # These belong to `Feel`, which reads the same file.
-    responses: dict[str, Any] = {}
-    profiles: dict[str, Any] = {}
-
-
 class Bank:
     """Owns the registered sounds, and the clips that they share."""
 
-    def __init__(self, buses: Buses, unit: float, sample_rate: int) -> None:
+    def __init__(self, buses: Buses, unit: float, sample_rate: int, params: ParamStore) -> None:
+        self._params = params
         self._buses, self._unit, self._sample_rate = buses, unit, sample_rate
         self.sounds: dict[str, Sound] = {}
         # Sounds that name one file share its samples, across a reload too.
         self._clips: weakref.WeakValueDictionary[object, Clip] = weakref.WeakValueDictionary()
+        self.reloaded: dict[str, Sound] = {}
+        """Those that a file has replaced, until the loops that are playing have taken them up."""
         self.offered: dict[str, Callable[[Bank], None]] = {}
         """Sounds that are not made until they are wanted. Each function registers its name."""
         self._of_objects: weakref.WeakKeyDictionary[Any, Sound] = weakref.WeakKeyDictionary()
@@ -95,10 +91,6 @@ class Bank:
             raise unknown("sound", name, self.sounds)
         self.sounds.pop(name, None)
 
-    def load(self, path: str | os.PathLike[str]) -> None:
-        entries = convert(read_table(path), _BankFile, file=path).sounds
-        self.prepare(entries, Path(path))()
-
     def prepare(self, entries: Mapping[str, SoundEntry], file: Path) -> Callable[[], None]:
         """Checks every entry and changes nothing. Calling the result registers them all."""
         sounds = {}
@@ -109,7 +101,12 @@ class Bank:
                 clips = [self._file(file.parent, each) for each in written]
             with located(key):
                 sounds[name] = self.sound(name, clips, entry)
-        return lambda: self.sounds.update(sounds)
+
+        def install() -> None:
+            self.reloaded.update((name, sounds[name]) for name in sounds if name in self.sounds)
+            self.sounds.update(sounds)
+
+        return install
 
     def assets(self) -> list[Path]:
         clips = (variation.clip for sound in self.sounds.values() for variation in sound.variations)
@@ -120,6 +117,7 @@ class Bank:
         for clip in clips if options.stream else ():
             if clip.path and not clip.file:
                 raise OomphError(f"{clip.label} cannot stream, as only pygame can decode it")
+        self._params.note(options)
         return Sound(name, clips, options, self._buses, self._unit)
 
     def _unregistered(self, name: str | os.PathLike[str]) -> Clip:
@@ -141,7 +139,7 @@ class Bank:
         sound, volume = sounds.get(source), engine_sounds.volume_of(source)
         known = sound.variations[0].clip if sound else None
         clip = self._clip(source, 0) if not known or engine_sounds.is_stand_in(source) else known
-        if sound is None or sound.options.volume != volume or clip is not known:
+        if sound is None or sound.options.volume[0] != volume or clip is not known:
             kind = "pygame Sound" if hasattr(source, "get_raw") else type(source).__name__
             # What the engine has already decoded is not streamed.
             stream = None if clip.samples is None else False

@@ -1,9 +1,11 @@
 """A registered sound: the options that an author gives, and what they come to."""
 
+import copy
 import random
-from typing import Annotated, Literal, TypeAlias
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, TypeAlias, TypedDict
 
-import msgspec
 from msgspec import Meta
 
 from oomph.audio.mixing.buses import Buses
@@ -11,77 +13,162 @@ from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.rolloff import RolloffName, rolloff
 from oomph.audio.sounds.variation import Variation
+from oomph.base import units
+from oomph.base.by import By
+from oomph.base.convert import convert
+from oomph.base.definition import FIXED, Live, followed, plain_forms
 from oomph.base.errors import OomphError
+from oomph.base.options import Attenuation, Gain, GainRange, Speed, SpeedRange
 
-LOUDEST = 16.0
-SLOWEST, FASTEST = 0.01, 16.0
 _NEAR, _FAR = 10.0, 100.0  # base units
 
-Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=LONGEST_TIME)]
-Volume: TypeAlias = Annotated[float, Meta(ge=0, le=LOUDEST)]
-Speed: TypeAlias = Annotated[float, Meta(ge=SLOWEST, le=FASTEST)]
+Time: TypeAlias = Annotated[float, Meta(ge=0, le=LONGEST_TIME)]
 Distance: TypeAlias = Annotated[float, Meta(gt=0)]
-# Not tuple[x, x]: in a union with a bounded number, that crashes msgspec 0.23 during collection.
-_PAIR = Meta(min_length=2, max_length=2)
+Tempo: TypeAlias = Annotated[float, Meta(ge=10, le=1000)]
+BeatsPerBar: TypeAlias = Annotated[int, Meta(ge=1, le=64)]
+Luck: TypeAlias = tuple[float, float]
+"""Where one play falls in its sound's range of volumes and of speeds, each from 0 to 1."""
 
 
-class SoundOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """How a sound plays. These are the keywords of `Audio.register` and the keys of a bank."""
+class SoundOptions(Live, frozen=True, kw_only=True):
+    """How a sound plays. These are the keywords of `Audio.register` and the keys of a file."""
 
     bus: str | None = None
-    volume: Volume | Annotated[tuple[Volume, ...], _PAIR] = 1.0
-    speed: Speed | Annotated[tuple[Speed, ...], _PAIR] = 1.0
+    """The bus that it plays on. "sfx" if left out."""
+    volume: GainRange = (1.0, 1.0)
+    """Its gain, or a range to draw from for each play."""
+    speed: SpeedRange = (1.0, 1.0)
+    """Its speed and pitch, or a range to draw from for each play."""
     loop: bool = False
-    loop_start: Seconds | None = None
-    loop_end: Seconds | None = None
+    """Whether it repeats until it is stopped or released."""
+    loop_start: Annotated[Time | None, FIXED] = None
+    """Seconds into the sound. If left out, the file's own loop or else its start."""
+    loop_end: Annotated[Time | None, FIXED] = None
+    """Seconds into the sound. What follows is its tail, which plays when it is released."""
     priority: Annotated[int, Meta(ge=1, le=4)] = 2
+    """When there are too many voices, a higher one takes the place of a lower one."""
     near: Distance | None = None
+    """Within this distance it is at full volume. 10 base units if left out."""
     far: Distance | None = None
+    """Beyond this distance it is silent. 100 base units if left out."""
     rolloff: RolloffName = "inverse_tapered"
+    """How its volume falls between the two."""
     doppler: Annotated[float, Meta(ge=0, le=10)] = 0.0
-    cues: dict[str, Seconds] = {}
+    """How much movement bends its pitch. 1 is as in air."""
+    cues: Annotated[dict[str, Time], FIXED] = {}  # noqa: RUF012
+    """For each name, the seconds into the sound at which it sends a `Cue`."""
     subtitle: str | None = None
-    duck: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}
+    """The text that `speak` sends with it."""
+    duck: dict[str, Attenuation] = {}  # noqa: RUF012
+    """For each bus, the gain that it is held down to while this sound is heard."""
     max_instances: Annotated[int, Meta(ge=1)] | None = None
-    cooldown: Seconds = 0.0
-    stream: bool | None = None
-    resample: Literal["cubic", "sinc"] | None = None
-    bpm: Annotated[float, Meta(ge=10, le=1000)] | None = None
-    beats_per_bar: Annotated[int, Meta(ge=1, le=64)] = 4
+    """A play beyond this many takes the place of the oldest."""
+    cooldown: Time = 0.0
+    """Seconds after a play during which it is refused."""
+    crowd: Annotated[bool, FIXED] = True
+    """Whether copies that start together are turned down, to add as unrelated sounds would."""
+    stream: Annotated[bool | None, FIXED] = None
+    """Whether it is decoded as it plays. If left out, a file of over 10 s is."""
+    resample: Annotated[Literal["cubic", "sinc"] | None, FIXED] = None
+    """If left out, "sinc" for music and the quicker "cubic" for the rest."""
+    bpm: Tempo | None = None
+    """Beats a minute, with the first at its start."""
+    beats_per_bar: BeatsPerBar = 4
+    """Goes with `bpm`."""
 
 
 class SoundEntry(SoundOptions, frozen=True, kw_only=True):
-    """A sound in a data file. `file` is a path, or a list to pick from, relative to that file."""
+    """A sound in a data file."""
 
-    file: str | Annotated[list[str], Meta(min_length=1)]
+    file: Annotated[str | Annotated[list[str], Meta(min_length=1)], FIXED]
+    """A path, or a list to pick from, relative to the data file."""
+
+
+class SoundKeywords(TypedDict, total=False):
+    """`SoundOptions` again, so that an editor can complete the keywords of `register`."""
+
+    bus: str | None
+    volume: float | str | Sequence[float | str]
+    speed: float | str | Sequence[float | str]
+    loop: bool
+    loop_start: float | None
+    loop_end: float | None
+    priority: int
+    near: float | None
+    far: float | None
+    rolloff: RolloffName
+    doppler: float
+    cues: Mapping[str, float]
+    subtitle: str | None
+    duck: Mapping[str, float | str]
+    max_instances: int | None
+    cooldown: float
+    crowd: bool
+    stream: bool | None
+    resample: Literal["cubic", "sinc"] | None
+    bpm: float | None
+    beats_per_bar: int
 
 
 class Sound:
     """Owns its variations, and what its options come to in this `Audio`."""
 
     def __init__(
-        self, name: str, clips: list[Clip], options: SoundOptions, buses: Buses, unit: float
+        self, name: str, clips: list[Clip], written: SoundOptions, buses: Buses, unit: float
     ) -> None:
-        self.name, self.options = name, options
+        self.name, self.written, self._buses, self._unit = name, written, buses, unit
+        self.follows = bool(followed(written))
+        """Whether it has a `By`. Each of its voices then has a copy, from `as_of`."""
+        self.follows_more_than_levels = not {"volume", "speed"}.issuperset(followed(written))
+        for form in reversed(list(plain_forms(written))):  # so that every point is checked now
+            self.derive(form)
+        ranges = self.options.volume, self.options.speed
+        self.varies = self.follows or len(clips) > 1 or any(low != high for low, high in ranges)
+        # From its name and not its address, so that a run repeats.
+        identity = ascii((name, [clip.frames for clip in clips])).encode()
+        self.crowd = (zlib.crc32(identity) or 1) * written.crowd
+        """The mixer's number for its copies."""
+        self._vary([self._variation(clip) for clip in clips])
+        self.last_pick: int | None = None
+
+    def derive(self, options: SoundOptions) -> None:
+        """Takes options that hold no `By`."""
+        buses, self.options = self._buses, options
         self.bus = buses.usual("sfx") if options.bus is None else buses.get(options.bus)
         self.ducks = {buses.get(bus): scale for bus, scale in options.duck.items()}
         self.cues = sorted((time, cue) for cue, time in options.cues.items())
-        self.rolloff = rolloff(options.rolloff, *_reach(options.near, options.far, unit))
-        self._volumes, self._speeds = (
-            _range("volume", options.volume),
-            _range("speed", options.speed),
-        )
-        self._vary([self._variation(clip) for clip in clips])
-        self.varies = len(clips) > 1 or len({*self._volumes}) > 1 or len({*self._speeds}) > 1
+        self.rolloff = rolloff(options.rolloff, *_reach(options.near, options.far, self._unit))
         self.has_rules = bool(
             options.max_instances or options.cooldown or self.ducks or self.cues or options.bpm
         )
-        self.last_pick: int | None = None
+
+    def as_of(self, options: SoundOptions) -> "Sound":
+        own = copy.copy(self)
+        own.derive(options)
+        return own
 
     def refresh(self) -> None:
         """Takes up any file that has changed. Voices that are playing keep the old one."""
         renewed = [(each, each.clip.renewed()) for each in self.variations]
         self._vary([old if clip is old.clip else self._variation(clip) for old, clip in renewed])
+
+    def is_loaded(self) -> bool:
+        """Whether a play would open no file."""
+        return all(each.cubic_source for each in self.variations)
+
+    def draw(self, chance: random.Random, *, may_repeat: bool = False) -> tuple[Variation, Luck]:
+        last, count = None if may_repeat else self.last_pick, len(self.variations)
+        if last is None or count == 1:
+            pick = chance.randrange(count)
+        else:
+            pick = (last + chance.randrange(1, count)) % count
+        self.last_pick = pick
+        return self.variations[pick], (chance.random(), chance.random())
+
+    def levels(self, luck: Luck) -> tuple[float, float]:
+        """The volume and the speed of one play."""
+        (softest, loudest), (slowest, fastest) = self.options.volume, self.options.speed
+        return softest + (loudest - softest) * luck[0], slowest + (fastest - slowest) * luck[1]
 
     def _variation(self, clip: Clip) -> Variation:
         given = self.options
@@ -91,32 +178,27 @@ class Sound:
 
     def _vary(self, variations: list[Variation]) -> None:
         self.variations = variations
-        self.usual = variations[0], self._volumes[0], self._speeds[0]
-        """What `draw` returns, unless the sound `varies`."""
+        self.usual = variations[0], self.options.volume[0], self.options.speed[0]
+        """A play's variation, volume and speed, unless the sound `varies`."""
         self.may_change = any(each.clip.may_change for each in variations)
 
-    def is_loaded(self) -> bool:
-        """Whether a play would open no file."""
-        return all(each.cubic_source for each in self.variations)
 
-    def draw(
-        self, chance: random.Random, *, may_repeat: bool = False
-    ) -> tuple[Variation, float, float]:
-        """The variation, the volume and the speed of one play."""
-        last, count = None if may_repeat else self.last_pick, len(self.variations)
-        if last is None or count == 1:
-            pick = chance.randrange(count)
-        else:
-            pick = (last + chance.randrange(1, count)) % count
-        self.last_pick = pick
-        return self.variations[pick], chance.uniform(*self._volumes), chance.uniform(*self._speeds)
+def checked_volume(volume: Any, name: str = "volume") -> Any:
+    """A call's gain: a number, text such as "-6 dB", or a `By`."""
+    return (
+        convert(volume, Gain, key=name, live=True)
+        if type(volume) is By
+        else units.gain(name, volume)
+    )
 
 
-def _range(name: str, value: float | tuple[float, ...]) -> tuple[float, float]:
-    low, high = value if isinstance(value, tuple) else (value, value)
-    if low > high:
-        raise OomphError(f"{name} must go from low to high, not from {low:g} to {high:g}")
-    return low, high
+def checked_speed(speed: Any) -> Any:
+    """A call's speed: a number, text such as "+2 st", or a `By`."""
+    return (
+        convert(speed, Speed, key="speed", live=True)
+        if type(speed) is By
+        else units.speed("speed", speed)
+    )
 
 
 def _reach(near: float | None, far: float | None, unit: float) -> tuple[float, float]:

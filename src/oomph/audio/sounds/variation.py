@@ -67,7 +67,13 @@ class Variation:
             origin += int(end - start)
             yield start, end, origin
 
-    def source(self, samples: "Samples | StreamBuffer", sinc_step: float | None = None) -> "Source":
+    def has_tail(self) -> bool:
+        """Whether anything follows its loop."""
+        return self.loop()[1] < round(self.clip.duration(exact=False) * self.clip.sample_rate)
+
+    def source(
+        self, samples: "Samples | StreamBuffer", sinc_step: float | None, crowd: int
+    ) -> "Source":
         from oomph.native.mixer import Source
 
         start, end = self.loop()
@@ -77,4 +83,5 @@ class Variation:
             sample_rate=self.clip.sample_rate,
             loop=(start, int(end)) if end < 2**32 else (0, 0),
             sinc=None if sinc_step is None else sinc_table(sinc_step),
+            crowd=crowd,
         )

@@ -12,10 +12,14 @@ from typing import Any
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
-from oomph.audio.soundtrack.music import music_voice
+from oomph.audio.soundtrack.piece import LAYERS, music_voice
 from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
-from oomph.base.errors import OomphError, unknown
+from oomph.base.by import By
+from oomph.base.convert import convert
+from oomph.base.errors import unknown
+from oomph.base.follower import read_once
+from oomph.base.options import Attenuation
 
 
 class Stems:
@@ -31,22 +35,22 @@ class Stems:
         self._pool.collect()
         return any(voice.active for voice in self.voices.values())
 
-    def seconds(self) -> float:
-        voice = next(iter(self.voices.values()))
-        with self._connection.lock:
-            if voice.id and voice.active:
-                self._pool.cues.catch_up(voice)
-            return voice.travel / voice.variation.clip.sample_rate
+    def seconds(self, *, heard: bool) -> float:
+        return self._pool.cues.seconds(next(iter(self.voices.values())), heard=heard)
 
-    def set_weights(self, weights: Mapping[str, float], fade: float) -> None:
-        checked, frames = self._checked(weights), self._connection.fade(fade)
+    def weights_now(self) -> dict[str, float]:
+        return read_once(self.weights, self._factory.controls.store.game)
+
+    def set_weights(self, weights: Mapping[str, Any], fade: float) -> None:
+        checked = self._checked(weights)
+        self._connection.fade(fade)
         with self._connection.together():
             for name, weight in checked.items():
                 voice = self.voices[name]
-                if weight == self.weights[name] or not voice.is_steerable():
-                    continue
-                if self._waiting or self._pool.steering.set_gain(voice, self, weight, frames):
+                if weight != self.weights[name] and voice.is_steerable():
                     self.weights[name] = weight
+                    if not self._waiting:
+                        self._factory.controls.set_volume(voice, self, weight, fade)
 
     def seek(self, time: float) -> None:
         time = checks.number("time", time, 0.0, LONGEST_TIME)
@@ -57,9 +61,9 @@ class Stems:
                     if voice.active:
                         self._pool.seek(voice, travel)
                 elif voice.active:
-                    self._pool.close_stream(voice)
-                    voice.travel = travel
-                    self._pool.open(voice, wait=False)
+                    self._pool.feeder.close(voice)
+                    voice.travel = voice.shown = travel
+                    self._pool.feeder.open(voice, wait=False)
 
     def set_paused(self, paused: bool, fade: float) -> None:
         frames = self._connection.fade(fade)
@@ -75,12 +79,7 @@ class Stems:
                 self._pool.discard(voice) if self._waiting else self._pool.stop(voice, frames)
 
     def start_when_ready(self, timeout: float) -> None:
-        try:
-            for voice in self.voices.values():
-                self._pool.open(voice, wait=False)
-        except OomphError:
-            self.stop(0.0)
-            raise
+        self._pool.open_all(self.voices.values(), wait=False)
         if self._unready():
             self._pool.waiting.update(self.voices.values())
             wait = self._wait_and_start
@@ -88,22 +87,17 @@ class Stems:
         else:
             self._start()
 
-    def _checked(self, weights: Any) -> dict[str, float]:
+    def _checked(self, weights: Any) -> dict[str, Any]:
         if not isinstance(weights, Mapping):
             raise checks.wrong("weights", "a dict from layer to weight", weights)
         for name in weights:
             if name not in self.voices:
                 raise unknown("layer", name, self.voices)
-        return {
-            name: min(
-                max(checks.number(f"the weight of {name!r}", weights.get(name, 0.0)), 0.0), 1.0
-            )
-            for name in self.voices
-        }
+        return {name: _weight(name, weights.get(name, 0.0)) for name in self.voices}
 
     def _unready(self) -> list[str]:
-        streams = {name: voice.streams for name, voice in self.voices.items()}
-        return [name for name, each in streams.items() if each and not each[-1].ready.is_set()]
+        streams = {name: voice.stream for name, voice in self.voices.items()}
+        return [name for name, each in streams.items() if each and not each.ready.is_set()]
 
     def _wait_and_start(self, timeout: float) -> None:
         deadline = time.monotonic() + timeout
@@ -123,7 +117,7 @@ class Stems:
                 if not voice.active:
                     continue
                 if self._factory.launch(voice):
-                    steering.set_gain(voice, self, self.weights[name], at_once)
+                    self._factory.controls.set_volume(voice, self, self.weights[name], 0.0)
                     steering.set_paused(voice, self, self._paused, at_once)
                 else:
                     trouble = f"layer {name!r} is not playing: {voice.reason}"
@@ -144,14 +138,19 @@ class Layers:
     @property
     def weights(self) -> dict[str, float]:
         """The weight that each layer has, or is fading toward."""
-        return dict(self._stems.weights)
+        return self._stems.weights_now()
 
     @property
     def time(self) -> float:
         """Seconds on the shared playhead. It goes on rising when the stems wrap."""
-        return self._stems.seconds()
+        return self._stems.seconds(heard=False)
 
-    def set_weights(self, weights: Mapping[str, float], *, fade: float = 1.5) -> None:
+    @property
+    def heard_time(self) -> float:
+        """The place on the playhead that the speakers are playing now: `time`, less the latency."""
+        return self._stems.seconds(heard=True)
+
+    def set_weights(self, weights: Mapping[str, float | str | By], *, fade: float = 1.5) -> None:
         """Fades each layer to its weight, 0 to 1, and those left out to 0. Safe in every frame."""
         self._stems.set_weights(weights, fade)
 
@@ -172,6 +171,13 @@ class Layers:
         self._stems.stop(fade)
 
 
+def _weight(layer: str, weight: Any) -> Any:
+    name = f"the weight of {layer!r}"
+    if isinstance(weight, str | By):
+        return convert(weight, Attenuation, key=name, live=True)
+    return min(max(checks.number(name, weight), 0.0), 1.0)
+
+
 def play_layers(
     factory: VoiceFactory,
     bank: Bank,
@@ -188,7 +194,7 @@ def play_layers(
         raise checks.wrong("layers", "a dict from each layer's name to its sound or file", sounds)
     load_timeout = checks.seconds("load_timeout", load_timeout)
     voices = {
-        name: music_voice(factory, bank.named_or_file(sound), volume)
+        name: music_voice(factory, bank.named_or_file(sound), volume, LAYERS)
         for name, sound in sounds.items()
     }
     first = next(iter(voices.values()))
@@ -200,7 +206,7 @@ def play_layers(
         for voice in voices.values():
             factory.set_routing(voice, bus, None, None)
             factory.set_timing(voice, None, 0.0, fade_in)
-            factory.draw(voice)
+            factory.prepare(voice)
             voice.own_speed = first.own_speed  # one playhead has one speed
             voice.bpm = voice.bpm if voice is conductor else None
         stems.start_when_ready(load_timeout)

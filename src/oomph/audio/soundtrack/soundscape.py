@@ -1,99 +1,163 @@
 """Ambience: a looped bed, and chirps at seeded times and places around the listener."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from oomph.audio.handle import Handle
+from oomph.audio.mixing.following import FOLLOW_FADE, Following
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
-from oomph.audio.sounds.sound import LOUDEST, Sound
 from oomph.audio.voice_factory import VoiceFactory
-from oomph.base import checks
-from oomph.base.errors import OomphError
+from oomph.base.definition import Live, plain_forms
+from oomph.base.errors import OomphError, unknown, warn
+from oomph.base.options import Gain, Name, Names, Range, Seconds
 
 _RADIUS = 30.0  # base units
+
+
+class SoundscapeOptions(Live, frozen=True, kw_only=True):
+    """A looped bed, and chirps around the listener. These are the keywords of `soundscape`."""
+
+    bed: Name | None = None
+    """A sound that loops."""
+    chirps: Names = ()
+    """Sounds to pick from. They have the lowest priority."""
+    interval: Range = (4.0, 12.0)
+    """Seconds from one chirp to the next: a number, or a range to draw from."""
+    radius: Annotated[float, Meta(ge=0, le=1e12)] | None = None
+    """Chirps fall within this distance of the listener. 30 base units if left out."""
+    volume: Gain = 1.0
+    """Multiplies the volume of the bed and the chirps."""
+    fade_in: Seconds = 0.0
+    """Seconds that the bed takes to come up."""
+
+    def __post_init__(self) -> None:
+        if self.bed is None and not self.chirps:
+            raise OomphError("a soundscape needs a bed, or some chirps")
+
+    def needs(self) -> Iterator[tuple[str, str]]:
+        """The kind and the name of each thing that must exist before it can play."""
+        return (("sound", name) for name in filter(None, [self.bed, *self.chirps]))
 
 
 class Ambience:
     """Owns a bed and the chirps over it. Games see it through a `Soundscape`."""
 
     def __init__(
-        self,
-        factory: VoiceFactory,
-        bank: Bank,
-        running: list["Ambience"],
-        *,
-        bed: str | None,
-        chirps: Sequence[str],
-        interval: Any,
-        radius: float | None,
-        volume: float,
-        fade_in: float,
+        self, ambiences: "Ambiences", name: str | None, options: SoundscapeOptions
     ) -> None:
-        self._factory, self._running = factory, running
-        if not isinstance(chirps, Sequence):
-            raise checks.wrong("chirps", "a list of names", chirps)
-        self._chirps = [
-            bank.get(name) for name in ([chirps] if isinstance(chirps, str) else chirps)
-        ]
-        if bed is None and not self._chirps:
-            raise OomphError("a soundscape needs a bed, or some chirps")
-        pair = interval if isinstance(interval, Sequence) and len(interval) == 2 else [interval] * 2
-        shortest = checks.seconds("interval", pair[0])
-        self._interval = shortest, checks.number("the longest interval", pair[1], shortest)
-        unit = factory.emitters.listener.space.unit
-        self._radius = (
-            _RADIUS * unit if radius is None else checks.number("radius", radius, 0.0, 1e12)
-        )
-        self._volume = checks.number("volume", volume, 0.0, LOUDEST)
+        self._all, self._factory, self.name = ambiences, ambiences.factory, name
+        for _, sound in (need for form in plain_forms(options) for need in form.needs()):
+            ambiences.bank.get(sound)
+        self._following = Following()
         self._bed: Handle | None = None
         self._heard: list[Handle] = []
-        if bed is not None:
-            voice = self._voice(bank.get(bed))
-            voice.loops = voice.may_wait = True
-            factory.set_timing(voice, None, 0.0, fade_in)
-            self._bed = factory.start(voice)
-        self._wait = factory.chance.uniform(*self._interval)
-        running.append(self)
+        try:
+            self.follow(options)
+        except BaseException:
+            self._following.close()
+            raise
+        self._wait = self._factory.chance.uniform(*self._options.interval)
+
+    def follow(self, options: SoundscapeOptions) -> None:
+        """Takes its options, or reloaded ones."""
+        game = self._factory.controls.store.game
+        self._options: SoundscapeOptions = self._following.start(None, options, game, self._tune)
+        self._tune(self._options)
 
     @property
     def active(self) -> bool:
-        return self in self._running
+        return self in self._all.running
 
     def stop(self, fade: float) -> None:
         self._factory.connection.fade(fade)
         with self._factory.connection.lock:
+            self._following.close()
             for handle in filter(None, [self._bed, *self._heard]):
                 handle.stop(fade=fade)
             if self.active:
-                self._running.remove(self)
+                self._all.running.remove(self)
 
     def update(self, dt: float) -> None:
-        self._wait -= dt
-        if self._wait > 0 or not self._chirps:
+        options = self._options
+        self._wait = min(self._wait, options.interval[1]) - dt
+        if self._wait > 0 or not options.chirps:
             return
-        chance, listener = self._factory.chance, self._factory.emitters.listener
-        self._wait = chance.uniform(*self._interval)  # from now, so a stall is not made up for
-        voice = self._voice(chance.choice(self._chirps))
+        chance = self._factory.chance
+        self._wait = chance.uniform(*options.interval)  # from now, so a stall is not made up for
+        try:
+            self._chirp(self._voice(chance.choice(options.chirps)))
+        except OomphError as error:  # its sound has gone, and there is no call to fail
+            warn(f"a chirp is skipped: {error}")
+
+    def _tune(self, options: SoundscapeOptions) -> None:
+        old = self._bed
+        if old is not None and old.name == options.bed:
+            old.set_volume(options.volume, fade=FOLLOW_FADE)
+            return
+        fade, self._bed = max(options.fade_in, FOLLOW_FADE if old else 0.0), None
+        if options.bed is not None:
+            voice = self._voice(options.bed)
+            voice.loops = voice.may_wait = True
+            self._factory.set_timing(voice, None, 0.0, fade)
+            self._bed = self._factory.start(voice)
+        if old is not None:
+            old.stop(fade=fade)
+
+    def _chirp(self, voice: Voice) -> None:
         if voice.bus.paused:
             return
         voice.priority, voice.loops = 1, False
-        space = listener.space
+        chance, listener = self._factory.chance, self._factory.emitters.listener
+        space, radius = listener.space, self._options.radius
         across = space.up if space.dimensions == 2 else space.forward
         # The square root spreads them evenly over the disc.
-        distance, angle = self._radius * math.sqrt(chance.random()), chance.uniform(0, math.tau)
+        distance = (_RADIUS * space.unit if radius is None else radius) * math.sqrt(chance.random())
+        angle = chance.uniform(0, math.tau)
         x, y = distance * math.cos(angle), distance * math.sin(angle)
         axes = zip(listener.position, space.right, across, strict=False)
         self._factory.place(voice, tuple(at + x * a + y * b for at, a, b in axes), None)
         self._heard = [handle for handle in self._heard if handle.active]
         self._heard.append(self._factory.start(voice))
 
-    def _voice(self, sound: Sound) -> Voice:
-        voice = self._factory.voice(sound, self._volume, 1.0)
+    def _voice(self, name: str) -> Voice:
+        sound = self._all.bank.get(name)
+        voice = self._factory.voice(sound, self._options.volume, 1.0)
         if sound.options.bus is None:
             voice.bus = self._factory.buses.usual("ambient")
         return voice
+
+
+class Ambiences:
+    """Owns the soundscapes that files define, and those that are running."""
+
+    def __init__(self, factory: VoiceFactory, bank: Bank) -> None:
+        self.factory, self.bank = factory, bank
+        self.registered: dict[str, SoundscapeOptions] = {}
+        self.running: list[Ambience] = []
+
+    def register(self, name: str, options: SoundscapeOptions) -> None:
+        """If that soundscape is running, it takes the new options."""
+        self.registered[name] = options
+        with self.factory.connection.lock:
+            for ambience in self.running:
+                if ambience.name == name:
+                    ambience.follow(options)
+
+    def start(self, name: str | None, given: dict[str, Any]) -> "Soundscape":
+        if name is None:
+            options = SoundscapeOptions(**given)
+        elif isinstance(name, str) and name in self.registered:
+            options = self.registered[name].replace(**given)
+        else:
+            raise unknown("soundscape", name, self.registered)
+        with self.factory.connection.lock:
+            ambience = Ambience(self, None if given else name, options)
+            self.running.append(ambience)
+        return Soundscape(ambience)
 
 
 class Soundscape:

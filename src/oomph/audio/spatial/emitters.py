@@ -6,6 +6,7 @@ from typing import Any
 
 from oomph.audio.playback.pool import VoicePool
 from oomph.audio.playback.voice import Voice
+from oomph.audio.spatial.doppler import Motion, shift
 from oomph.audio.spatial.occlusion.survey import Survey
 from oomph.audio.spatial.panning import balance, hear
 from oomph.base import checks
@@ -17,8 +18,6 @@ from oomph.native import codes
 _OCCLUSION_INTERVAL, _OCCLUSION_FADE = 0.25, 0.2
 _GOLDEN_FRACTION = 0.6180339887  # spreads any number of checks evenly over the interval
 _ORPHAN_FADE = 0.25
-_SPEED_OF_SOUND = 343.0  # base units a second
-_DOPPLER_SMOOTHING = 0.05  # seconds: frame times jitter, and pitch would show it
 
 
 class Emitters:
@@ -27,11 +26,13 @@ class Emitters:
     def __init__(self, voices: VoicePool, listener: Listener) -> None:
         self.voices, self._connection, self.listener = voices, voices.connection, listener
         self.survey = Survey(listener)
-        self._pose = pose_of(listener)
+        self.pose = pose_of(listener)
         self._heard_from: object = None
         self._stagger = 0.0
+        self._motion: Motion | None = None
 
     def follow(self, voice: Voice, thing: Any) -> None:
+        voice.followed_id = id(thing)
         try:
             voice.followed = weakref.ref(thing)
         except TypeError:  # it is held until its sound ends, or the game forgets it
@@ -55,17 +56,27 @@ class Emitters:
     def aim(self, voice: Voice) -> None:
         """Works out the gains of a voice that has not started."""
         assert voice.point is not None
-        voice.left, voice.right, _ = hear(self._pose, voice.point, voice.sound.rolloff)
+        voice.left, voice.right, _ = hear(self.pose, voice.point, voice.sound.rolloff)
 
     def move(self, voice: Voice, point: Point) -> None:
-        voice.point, voice.followed = point, None
+        voice.point = point
+        if voice.followed is not None:
+            self.voices.unfollow(voice)
         if voice.active:
             self.voices.placed[voice] = None
             # Or a sound that is all on one side would be silent when it is placed on the other.
             if not voice.flags & codes.FOLD and voice.variation.clip.channels == 2:
                 voice.flags |= codes.FOLD
                 self._connection.mixer.set_voice(voice.id, codes.VOICE_FOLDED, 0, True, 0)
-            self.send(voice, *hear(self._pose, point, voice.sound.rolloff)[:2])
+            self.send(voice, *hear(self.pose, point, voice.sound.rolloff)[:2])
+
+    def refresh(self, voice: Voice) -> None:
+        """For a voice whose sound has a new reach."""
+        if voice.point is None:
+            self.set_undirected(voice, voice.pan, voice.distance)
+        elif voice.active:
+            voice.doppler = voice.doppler if voice.sound.options.doppler else 1.0
+            self.send(voice, *hear(self.pose, voice.point, voice.sound.rolloff)[:2])
 
     def set_undirected(self, voice: Voice, pan: float, distance: float | None) -> None:
         """For a voice with no position: a pan and a distance that the game gives."""
@@ -83,7 +94,7 @@ class Emitters:
         return [voice.followed() for voice in self.voices.placed if voice.followed is not None]
 
     def forget(self, thing: object) -> None:
-        for voice in list(self.voices.placed):
+        for voice in list(self.voices.following.get(id(thing), ())):
             if voice.followed is not None and voice.followed() is thing:
                 self._orphan(voice)
 
@@ -95,9 +106,9 @@ class Emitters:
             self.voices.revive()
 
     def update(self, dt: float) -> None:
-        pose, locate, send, ears = self._pose, self.listener.locate, self.send, self._ears()
+        pose, locate, send, ears = self.pose, self.listener.locate, self.send, self._ears()
         turned, self._heard_from = ears != self._heard_from, ears
-        due = []
+        due, ears_move = [], None
         for voice in list(self.voices.placed):
             point, shifts = voice.point, dt and voice.sound.options.doppler
             if voice.followed is not None:
@@ -105,15 +116,18 @@ class Emitters:
             assert point is not None
             if turned or shifts or point != voice.point:
                 voice.point = point
-                left, right, distance = hear(pose, point, voice.sound.rolloff)
+                left, right, _ = hear(pose, point, voice.sound.rolloff)
                 if shifts:
-                    self._shift(voice, distance, dt)
+                    ears_move = ears_move or self._see_ears(dt)
+                    self._shift(voice, point, ears_move, dt)
                 send(voice, left, right)
             if voice.occluder:
                 voice.occlusion_due -= dt
                 if voice.occlusion_due <= 0 and (voice.left > 0 or voice.right > 0):
                     voice.occlusion_due %= _OCCLUSION_INTERVAL
                     due.append(voice)
+        if dt:
+            self._motion = ears_move
         # Last, because a provider is the game's code, and may raise.
         self.survey.update(dt, due, self._set_occlusion)
 
@@ -137,18 +151,20 @@ class Emitters:
         return None
 
     def _orphan(self, voice: Voice) -> None:
-        voice.followed = None
-        if voice.loops:
-            self.voices.stop(voice, self._connection.fade(_ORPHAN_FADE))
+        self.voices.unfollow(voice)
+        self.voices.release(voice, self._connection.fade(_ORPHAN_FADE))
 
-    def _shift(self, voice: Voice, distance: float, dt: float) -> None:
-        before, voice.distance = voice.distance, distance
-        if before is None:
-            return
-        receding = (distance - before) / dt / (_SPEED_OF_SOUND * self.listener.space.unit)
-        if abs(receding) < 1:  # anything faster than sound was put there, and did not travel
-            shift = 1 / min(max(1 + receding * voice.sound.options.doppler, 0.5), 2.0)
-            voice.doppler += (shift - voice.doppler) * min(dt / _DOPPLER_SMOOTHING, 1.0)
+    def _see_ears(self, dt: float) -> Motion:
+        motion = self._motion or Motion(self.pose.position)
+        motion.see(self.pose.position, dt, self.pose.space.unit)
+        return motion
+
+    def _shift(self, voice: Voice, point: Point, ears: Motion, dt: float) -> None:
+        (x, y, z), unit = self.pose.position, self.pose.space.unit
+        voice.motion = voice.motion or Motion(point)
+        voice.motion.see(point, dt, unit)
+        toward = point[0] - x, point[1] - y, point[2] - z
+        voice.doppler = shift(voice.motion, ears, toward, voice.sound.options.doppler, unit)
 
     def _set_occlusion(self, voice: Voice, amount: float) -> None:
         fade = self._connection.fade(0.0 if voice.virtual else _OCCLUSION_FADE)
@@ -158,5 +174,5 @@ class Emitters:
             voice.occlusion = amount
 
     def _ears(self) -> object:
-        pose = self._pose
+        pose = self.pose
         return pose.position, pose.right, pose.view_width, pose.heading

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 from oomph.audio.audio import Audio, parts_of
 from oomph.audio.playback.voice import Voice
-from oomph.audio.sounds.sound import FASTEST, SLOWEST
 from oomph.base import checks
 from oomph.base.errors import OomphError, warn
+from oomph.base.units import FASTEST, SLOWEST
 from oomph.engines.common.sound_host import SoundHost
 from oomph.engines.common.sound_track import SILENCE, Track
 
@@ -73,8 +73,7 @@ class Player:
         with self._connection.lock:
             if not (self.playing() and self._voice):
                 return 0.0
-            self._voices.cues.catch_up(self._voice)
-            return self._voice.seconds()
+            return self._voice.fold(self._voices.cues.seconds(self._voice))
 
     def play(self, track: Track, *, announce: bool = True) -> bool:
         """Replaces what is playing. False if the mixer had no room."""

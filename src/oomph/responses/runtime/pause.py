@@ -1,11 +1,12 @@
 """The pause of a `Feel`, which is one owner among those that may pause a bus."""
 
 from oomph.audio.audio import Audio
+from oomph.audio.mixing.contributions import WorldPause
 
 _USUAL_BUSES = ("sfx", "ambient", "voice")
 
 
-class Pause:
+class Pause(WorldPause):
     """Owns who has paused the game, and the buses that are held for them."""
 
     def __init__(self, audio: Audio | None) -> None:

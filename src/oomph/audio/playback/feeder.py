@@ -1,0 +1,187 @@
+"""Gives each voice its samples: from memory, or from a stream while the voice can be heard."""
+
+import math
+from typing import TYPE_CHECKING
+
+from oomph.audio.mixing.buses import Bus
+from oomph.audio.mixing.connection import Connection
+from oomph.audio.playback.cues import Cues
+from oomph.audio.playback.moments import END, Moment
+from oomph.audio.playback.stream import MAX_STREAMS, Stream, Streams
+from oomph.audio.playback.voice import Voice
+from oomph.base.errors import OomphError
+from oomph.native import codes
+
+if TYPE_CHECKING:
+    from oomph.native.mixer import StreamBuffer
+
+_MOST_WAITING_SEEKS = 32  # of one stream: each holds a buffer until the mixer has made it
+_RESERVE = 16  # streams of voices that have given way, and are fading out
+
+
+class Feeder:
+    """Owns the streams, and knows which voice has each.
+
+    A streamed voice that is virtual is *parked*: it has none, and its playhead runs on over a
+    buffer that is never filled.
+    """
+
+    def __init__(self, connection: Connection, cues: Cues, music_bus: Bus | None) -> None:
+        self._connection, self._mixer, self._cues = connection, connection.mixer, cues
+        self.music_bus = music_bus
+        self.streams = Streams(offline=connection.offline)
+        self.streaming: dict[Voice, None] = {}
+        self.dropped_seeks = 0
+        self._nothing: StreamBuffer | None = None
+
+    def would_stream(self, voice: Voice) -> bool:
+        # Music that was not preloaded is streamed whatever its length, so it never stalls a frame.
+        variation = voice.variation
+        return variation.streams or (
+            self._is_music(voice) and variation.may_stream and variation.clip.samples is None
+        )
+
+    def is_full(self) -> bool:
+        count = len(self.streaming)
+        if MAX_STREAMS <= count < MAX_STREAMS + _RESERVE:
+            count = sum(voice.active and not voice.virtual for voice in self.streaming)
+        return count >= MAX_STREAMS
+
+    def victim(self, rank: int) -> Voice | None:
+        """The voice that must give up its stream to one of that rank: the oldest of the lowest."""
+        if len(self.streaming) >= MAX_STREAMS + _RESERVE:
+            return None
+        lower = (v for v in self.streaming if v.tier is not None and not v.protected)
+        lowest = min(lower, key=lambda voice: voice.priority, default=None)
+        return lowest if lowest and lowest.priority < rank else None
+
+    def open(self, voice: Voice, *, parked: bool = False, wait: bool = True) -> None:
+        """Gives a voice that has not started its source. Raises if its file is bad."""
+        variation, sound = voice.variation, voice.sound
+        step = variation.clip.sample_rate / self._connection.sample_rate
+        resample = sound.options.resample
+        sinc = resample == "sinc" or (resample is None and self._is_music(voice) and step != 1)
+        sinc_step = step * voice.total_speed() if sinc else None
+        if not self.would_stream(voice):
+            voice.source = variation.source(variation.clip.load(), sinc_step, sound.crowd)
+            if not sinc:
+                variation.cubic_source = voice.source
+            return
+        stream = None if parked else self._start(voice, int(voice.travel), wait=wait)
+        voice.source = variation.source(self._buffer_of(stream), sinc_step, sound.crowd)
+        voice.streamed = True
+        self._give(voice, stream)
+
+    def close(self, voice: Voice) -> None:
+        """The mixer must be done with the voice, or never have had it."""
+        self._give(voice, None)
+        voice.old_streams, voice.source = (), None
+
+    def recount(self, *voices: Voice) -> None:
+        """For voices that have traded streams."""
+        for voice in voices:
+            self.streaming.pop(voice, None)
+        self.streaming.update((voice, None) for voice in voices if voice.stream)
+
+    def seek(self, voice: Voice, travel: int) -> None:
+        self._cues.catch_up(voice)
+        if len(voice.old_streams) >= _MOST_WAITING_SEEKS:
+            self.dropped_seeks += 1
+            return
+        released, stream = voice.last_origin is not None, None
+        if voice.stream:
+            stream = self.streams.start(voice.variation, travel, loops=voice.is_endless())
+        if not self._mixer.jump(voice.id, travel, stream.buffer if stream else None):
+            self._drop(stream)
+            return
+        self._give(voice, stream)
+        voice.jumps += 1
+        voice.travel = voice.shown = travel
+        if released:
+            voice.last_origin = 0
+            if not voice.streamed:
+                self._mixer.leave_loop(voice.id, int(voice.variation.loop()[1]), True)
+        if voice.streamed and not stream:
+            self.end_parked(voice)
+
+    def park(self, voice: Voice) -> None:
+        if self._swap(voice, None):
+            self.end_parked(voice)
+
+    def end_parked(self, voice: Voice) -> None:
+        """With no stream to say where it ends, the file's header must."""
+        if not voice.is_endless():
+            clip = voice.variation.clip
+            frames = round(clip.duration(exact=False) * clip.sample_rate)
+            self._mixer.leave_loop(voice.id, frames + (voice.last_origin or 0), False)
+
+    def unpark(self, voice: Voice) -> None:
+        if self._restream(voice, wait=False):
+            self._mixer.leave_loop(voice.id, 0, False)
+
+    def leave_loop(self, voice: Voice, *, plays_tail: bool) -> Moment:
+        """Makes this pass the last, and returns the moment at which the voice then ends."""
+        if voice.is_endless():
+            _, end, origin = next(voice.passes(self._cues.reachable(voice)))
+            if not voice.streamed or (not plays_tail and end < math.inf):
+                self._mixer.leave_loop(voice.id, int(origin + end), plays_tail)
+                voice.last_origin = int(origin) if plays_tail else None
+            else:  # its stream has already unrolled the passes to come
+                voice.last_origin = int(next(voice.passes(voice.travel))[2])
+                self._restream(voice) if voice.stream else self.end_parked(voice)
+        return Moment(voice, END)
+
+    def rejoin_loop(self, voice: Voice) -> None:
+        if voice.loops:
+            self._mixer.leave_loop(voice.id, 0, False)
+            had_left, voice.last_origin = voice.last_origin is not None, None
+            if had_left and voice.stream:
+                self._restream(voice)
+
+    def _restream(self, voice: Voice, *, wait: bool = True) -> bool:
+        self._cues.catch_up(voice)
+        try:
+            return self._swap(voice, self._start(voice, int(voice.travel), wait=wait))
+        except OomphError as error:  # its file has gone, and there may be no call to fail
+            self.streams.troubles.append(f"a stream ended early: {error}")
+            self._mixer.leave_loop(voice.id, max(int(voice.travel), 1), False)
+            return False
+
+    def _swap(self, voice: Voice, stream: Stream | None) -> bool:
+        if not self._mixer.restream(voice.id, self._buffer_of(stream)):
+            self._drop(stream)
+            return False
+        voice.jumps += 1
+        self._give(voice, stream)
+        return True
+
+    def _start(self, voice: Voice, travel: int, *, wait: bool) -> Stream:
+        loops, origin = voice.is_endless(), voice.last_origin or 0
+        return self.streams.start(voice.variation, travel, loops=loops, origin=origin, wait=wait)
+
+    def _give(self, voice: Voice, stream: Stream | None) -> None:
+        if voice.stream:
+            self.streams.close(voice.stream)
+            voice.old_streams = [*voice.old_streams, voice.stream]
+        voice.stream = stream
+        if stream:
+            self.streaming[voice] = None
+        else:
+            self.streaming.pop(voice, None)
+
+    def _drop(self, stream: Stream | None) -> None:
+        if stream:
+            self.streams.close(stream)
+
+    def _buffer_of(self, stream: Stream | None) -> "StreamBuffer":
+        from oomph.native.mixer import StreamBuffer
+
+        if stream:
+            return stream.buffer
+        if self._nothing is None:
+            self._nothing = StreamBuffer(1, 2**14, 0)
+            self._mixer.borrowed.append(self._nothing)
+        return self._nothing
+
+    def _is_music(self, voice: Voice) -> bool:
+        return voice.bus is self.music_bus or bool(voice.flags & codes.EQUAL_POWER)

@@ -1,0 +1,49 @@
+"""What an author says about a piece of music."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from oomph.audio.playback.tempo import Division
+from oomph.audio.sounds.sound import BeatsPerBar, Tempo
+from oomph.base.definition import Live
+from oomph.base.errors import OomphError
+from oomph.base.options import Attenuation, Gain, Name, Names, Seconds
+
+
+class Music(Live, frozen=True, kw_only=True):
+    """A piece of music: a playlist or some layers, and what leads into it. Each name is a sound."""
+
+    tracks: Names = ()
+    """The sound, or several to play one after another with no gap."""
+    order: Literal["sequence", "shuffle"] = "sequence"
+    """A shuffle plays every track before any comes again, and none twice running."""
+    layers: dict[str, Attenuation] = {}  # noqa: RUF012
+    """Or else sounds that play together on one playhead, each with its weight from 0 to 1."""
+    loop: bool = True
+    """False plays it once through."""
+    intro: Name | None = None
+    """A sound that plays once, before the rest."""
+    transitions: dict[str, Name] = {}  # noqa: RUF012
+    """For the name of other music, a sound that plays first when this follows that music."""
+    volume: Gain = 1.0
+    """Multiplies the volume of each of its sounds."""
+    bpm: Tempo | None = None
+    """Beats a minute, for those of its sounds that have no `bpm` of their own."""
+    beats_per_bar: BeatsPerBar = 4
+    """Goes with `bpm`."""
+    quantize: Division | None = None
+    """It waits for the next bar, beat or note of the music that is playing."""
+    crossfade: Seconds | None = None
+    """Seconds. If left out it is 2, but what has an intro, a transition or `quantize` cuts in."""
+
+    def __post_init__(self) -> None:
+        if bool(self.tracks) == bool(self.layers):
+            raise OomphError(f"music takes tracks or layers{', not both' if self.tracks else ''}")
+        if self.order == "shuffle" and self.layers:
+            raise OomphError("order is for tracks; layers play together")
+
+    def needs(self) -> Iterator[tuple[str, str]]:
+        """The kind and the name of each thing that must exist before it can play."""
+        intro = [self.intro] if self.intro else []
+        for name in (*intro, *self.tracks, *self.layers, *self.transitions.values()):
+            yield "sound", name

@@ -1,0 +1,45 @@
+"""The order in which the sounds of a piece of music come."""
+
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from oomph.audio.soundtrack.definition import Music
+
+
+class Part(NamedTuple):
+    """Sounds that start together: one, or some layers."""
+
+    names: tuple[str, ...]
+    loops: bool = False
+    leads_in: bool = False
+    """Whether it is a transition or an intro."""
+
+
+def parts_of_music(
+    music: Music, follows: str | None, last_track: str | None, chance: random.Random
+) -> Iterator[Part]:
+    """`follows` is the music that was playing, and `last_track` what this music played last."""
+    for name in filter(None, [music.transitions.get(follows or ""), music.intro]):
+        yield Part((name,), leads_in=True)
+    if len(music.tracks) < 2:
+        yield Part(tuple(music.tracks or music.layers), loops=music.loop)
+        return
+    while True:
+        tracks = list(music.tracks)
+        if music.order == "shuffle":
+            tracks = _shuffled(tracks, last_track, chance)
+        yield from (Part((name,)) for name in tracks)
+        last_track = tracks[-1]
+        if not music.loop:
+            return
+
+
+def _shuffled(tracks: list[str], last: str | None, chance: random.Random) -> list[str]:
+    chance.shuffle(tracks)
+    # Each in turn gives way to the next that is unlike the one before it, if there is one.
+    for at in range(len(tracks)):
+        other = next((i for i in range(at, len(tracks)) if tracks[i] != last), at)
+        tracks[at], tracks[other] = tracks[other], tracks[at]
+        last = tracks[at]
+    return tracks

@@ -1,0 +1,114 @@
+"""Makes a voice follow the game: its parameters, each `By` that it has, and a reload."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from oomph.audio.mixing.contributions import ITSELF, owner_key
+from oomph.audio.mixing.following import FOLLOW_FADE, Following
+from oomph.audio.playback.voice import Voice
+from oomph.audio.sounds.sound import Sound, SoundOptions
+from oomph.audio.spatial.emitters import Emitters
+from oomph.base.by import By
+from oomph.base.errors import OomphError
+from oomph.base.params import ParamStore, Readers, Scope
+
+
+class VoiceControls:
+    """What a handle steers its voice through. Fades are in seconds."""
+
+    def __init__(self, emitters: Emitters, store: ParamStore) -> None:
+        self.emitters, self.voices, self.store = emitters, emitters.voices, store
+        self.connection = emitters.voices.connection
+
+    def scope_of(self, voice: Voice, values: Mapping[str, Any] | None = None) -> Scope:
+        """Its own parameters. They are made when they are first wanted."""
+        if voice.scope is None:
+            readers: Readers = {
+                "distance": partial(self._distance, voice),
+                "age": partial(self._age, voice),
+            }
+            voice.scope = (voice.outer_scope or self.store.game).inner(values, readers)
+        return voice.scope
+
+    def set_volume(self, voice: Voice, owner: object, volume: float | By, fade: float) -> None:
+        self._set(voice, ("volume", owner_key(owner)), volume, self._gain, owner, fade)
+
+    def set_speed(self, voice: Voice, owner: object, speed: float | By, fade: float) -> None:
+        self._set(voice, ("speed", owner_key(owner)), speed, self._speed, owner, fade)
+
+    def follow_sound(self, voice: Voice, sound: Sound) -> None:
+        """Gives a voice its own copy of a sound, whose options then follow their parameters."""
+        retune = partial(self._retune, voice)
+        options = self._following(voice).start(ITSELF, sound.written, self.scope_of(voice), retune)
+        voice.sound = sound.as_of(options)
+
+    def take_up(self, sounds: Iterable[Sound]) -> None:
+        """Hands reloaded sounds to the loops that are playing their old versions."""
+        by_name = {sound.name: sound for sound in sounds}
+        for voice in list(self.voices.playing.values()):
+            sound, old = by_name.get(voice.sound.name), voice.sound
+            if sound and voice.is_endless() and voice.is_steerable():
+                self.voices.rules.leave(voice)
+                self.follow_sound(voice, sound)
+                self._retune(voice, voice.sound.options, reloaded=True)
+                self._take_samples(voice, old)
+
+    def _take_samples(self, voice: Voice, old: Sound) -> None:
+        was, choices = voice.variation, voice.sound.variations
+        index = old.variations.index(was) if was in old.variations else 0
+        new = choices[min(index, len(choices) - 1)]
+        if (new.clip is not was.clip or new.loop() != was.loop()) and not voice.protected:
+            try:
+                self.voices.restart(voice, new)
+            except OomphError as error:
+                self.voices.streams.troubles.append(f"{old.name!r} plays on as it was: {error}")
+
+    def _retune(self, voice: Voice, options: SoundOptions, *, reloaded: bool = False) -> None:
+        sound = voice.sound
+        if reloaded or sound.follows_more_than_levels:
+            sound.derive(options)
+            self.emitters.refresh(voice)
+            self.voices.take_rules(voice)
+        volume, speed = sound.levels(voice.luck)
+        if volume != voice.own_volume and self._gain(voice, ITSELF, volume, FOLLOW_FADE):
+            voice.own_volume = volume
+        if speed != voice.own_speed and self._speed(voice, ITSELF, speed, FOLLOW_FADE):
+            voice.own_speed = speed
+
+    def _set(
+        self,
+        voice: Voice,
+        key: Hashable,
+        value: float | By,
+        apply: Callable[[Voice, object, float, float], bool],
+        owner: object,
+        fade: float,
+    ) -> None:
+        if type(value) is not By and voice.following is None:
+            apply(voice, owner, value, fade)
+        elif voice.is_steerable():
+            with self.connection.lock:
+                to_voice = partial(apply, voice, owner)
+                self._following(voice).set(key, value, self.scope_of(voice), to_voice, fade)
+
+    def _gain(self, voice: Voice, owner: object, gain: float, fade: float) -> bool:
+        return self.voices.steering.set_gain(voice, owner, gain, self.connection.fade(fade))
+
+    def _speed(self, voice: Voice, owner: object, speed: float, fade: float) -> bool:
+        frames = self.connection.fade(fade)
+        # A jump in speed does not click, so it needs no 5 ms.
+        return self.voices.steering.set_speed(voice, owner, speed, frames if fade else 0)
+
+    def _following(self, voice: Voice) -> Following:
+        voice.following = voice.following or Following()
+        return voice.following
+
+    def _distance(self, voice: Voice) -> float | None:
+        if voice.point is None:
+            return voice.distance
+        return math.dist(voice.point, self.emitters.pose.position)
+
+    def _age(self, voice: Voice) -> float:
+        return self.voices.elapsed - voice.born if voice.id else 0.0
