@@ -14,6 +14,8 @@ BENCHMARKS = (
     "calls",
     "network",
     "check",
+    "presets",
+    "motion",
     "stalls",
     "reloading",
     "device",

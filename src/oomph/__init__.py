@@ -29,6 +29,9 @@ _NAMES_BY_MODULE = {
     "base.params": "Params",
     "base.space": "Space",
     "feel": "Feel",
+    "motion.follow": "Follow",
+    "motion.spring": "Spring",
+    "motion.tween": "Tween",
     "player.comfort": "Comfort",
     "player.settings": "Settings",
     "responses.channels": "Channels",
@@ -104,6 +107,9 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.base.params import Params as Params
     from oomph.base.space import Space as Space
     from oomph.feel import Feel as Feel
+    from oomph.motion.follow import Follow as Follow
+    from oomph.motion.spring import Spring as Spring
+    from oomph.motion.tween import Tween as Tween
     from oomph.player.comfort import Comfort as Comfort
     from oomph.player.settings import Settings as Settings
     from oomph.responses.channels import Channels as Channels

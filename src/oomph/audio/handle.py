@@ -25,8 +25,8 @@ class Handle:
 
     __slots__ = ("__weakref__", "_controls", "_voice")
 
-    def __init__(self, voice: Voice, controls: VoiceControls) -> None:
-        self._voice, self._controls = voice, controls
+    def __init__(self, voice: Voice, scene: VoiceControls) -> None:
+        self._voice, self._controls = voice, scene
 
     def __bool__(self) -> bool:
         return self.reason is None

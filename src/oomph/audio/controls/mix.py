@@ -94,10 +94,9 @@ class MixControls:
         time on the audio clock. Sounds played with `exempt=owner` are not ducked.
         """
         held, scale = self._parts.buses.get(bus), units.gain("scale", scale, 1.0)
-        dip = self._parts.voices.ducks.hold(
+        return self._parts.voices.ducks.hold(
             held, scale, fade=fade, release=release, hold=hold, start=start, owner=owner
         )
-        return Duck(dip)
 
     def muffle(
         self,
@@ -111,10 +110,9 @@ class MixControls:
     ) -> Duck:
         """Like `duck`, but it holds the bus's low-pass down to `cutoff` Hz. The lowest wins."""
         held, scale = self._parts.buses.get(bus), openness(cutoff)
-        dip = self._parts.voices.ducks.hold(
+        return self._parts.voices.ducks.hold(
             held, scale, fade=fade, release=release, hold=hold, start=start, muffles=True
         )
-        return Duck(dip)
 
     @property
     def reverb(self) -> str | Reverb | None:

@@ -106,7 +106,7 @@ class SoundtrackControls:
         Music ducks to 0.35 and sfx to 0.6 under it. `text`, by default the sound's `subtitle`, is
         sent as a `Subtitle` with `duration`, by default the clip's. An unknown name only warns.
         """
-        return Line(self._parts.dialogue.speak(name, text, duration, volume, interrupt, at, follow))
+        return self._parts.dialogue.speak(name, text, duration, volume, interrupt, at, follow)
 
     def skip_line(self) -> None:
         """Cuts off the line that is being spoken, and goes on to the next."""

@@ -12,10 +12,10 @@ from oomph.base import units
 class Dip:
     """What Python knows of one duck or muffle. Games see it through a `Duck`."""
 
-    def __init__(self, ducks: "Ducks", release: int, owner: object, *, muffles: bool) -> None:
-        self.ducks, self._release, self.owner, self.muffles = ducks, release, owner, muffles
+    def __init__(self, ducks: "Ducks", release: int, owner: object) -> None:
+        self.ducks, self._release, self.owner = ducks, release, owner
         self.id = 0
-        self.held = False
+        self.held = self.muffles = False
         self.reason: str | None = None
 
     def move(self, scale: float, fade: float) -> None:
@@ -40,8 +40,8 @@ class Duck:
     It is falsy, and holds nothing, if the mixer had no room for it.
     """
 
-    def __init__(self, dip: Dip) -> None:
-        self._dip = dip
+    def __init__(self, ducks: "Ducks", fade: int, owner: object) -> None:
+        self._dip = Dip(ducks, fade, owner)
 
     @property
     def reason(self) -> str | None:
@@ -72,6 +72,11 @@ class Duck:
         self.release()
 
 
+def dip_of(duck: Duck) -> Dip:
+    """The seam for code inside oomph."""
+    return duck._dip  # noqa: SLF001
+
+
 class Ducks:
     """Owns the mixer's duck slots, and each dip until the mixer has faded it back."""
 
@@ -95,7 +100,7 @@ class Ducks:
         owner: object = None,
         voice: int = 0,
         muffles: bool = False,
-    ) -> Dip:
+    ) -> Duck:
         connection = self.connection
         attack = connection.fade(fade)
         timing = {
@@ -104,7 +109,9 @@ class Ducks:
             "attack": attack,
             "release": attack if release is None else connection.fade(release, "release"),
         }
-        dip = Dip(self, timing["release"], owner, muffles=muffles)
+        duck = Duck(self, timing["release"], owner)
+        dip = dip_of(duck)
+        dip.muffles = muffles
         with connection.lock:
             free = self._ids.free
             if not free:
@@ -127,7 +134,7 @@ class Ducks:
                 self.live[dip.id] = dip
             else:
                 dip.reason = "the command queue is full"
-        return dip
+        return duck
 
     def ended(self, duck_id: int) -> None:
         dip = self.live.pop(duck_id)

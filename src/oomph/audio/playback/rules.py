@@ -1,7 +1,7 @@
 """What a sound asks of all its voices: a cooldown, a limit on their number, and ducks."""
 
 from oomph.audio.mixing.connection import Connection
-from oomph.audio.mixing.ducks import Ducks
+from oomph.audio.mixing.ducks import Ducks, dip_of
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import Sound
 from oomph.audio.sounds.variation import Variation
@@ -62,7 +62,7 @@ class Rules:
             return
         for dip in voice.ducks:
             dip.release()
-        voice.ducks = [
+        ducks = (
             self._ducks.hold(
                 bus,
                 scale,
@@ -73,4 +73,5 @@ class Rules:
                 voice=voice.id,
             )
             for bus, scale in wanted.items()
-        ]
+        )
+        voice.ducks = list(map(dip_of, ducks))

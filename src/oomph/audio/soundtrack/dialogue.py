@@ -4,7 +4,7 @@ from collections import deque
 from typing import Any
 
 from oomph.audio.events import Subtitle, SubtitleEnded
-from oomph.audio.mixing.ducks import Dip
+from oomph.audio.mixing.ducks import Duck
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.voice_factory import VoiceFactory
@@ -32,8 +32,10 @@ class Utterance:
 class Line:
     """One line that `Audio.speak` queued. It is falsy, with a `reason`, if it cannot be spoken."""
 
-    def __init__(self, utterance: Utterance) -> None:
-        self._utterance = utterance
+    def __init__(
+        self, dialogue: "Dialogue", voice: Voice | None, text: str | None, duration: float | None
+    ) -> None:
+        self._utterance = Utterance(dialogue, voice, text, duration)
 
     def __bool__(self) -> bool:
         return self.reason is None
@@ -54,6 +56,10 @@ class Line:
         self._utterance.dialogue.cancel(self._utterance)
 
 
+def _utterance_of(line: Line) -> Utterance:
+    return line._utterance  # noqa: SLF001
+
+
 class Dialogue:
     """Owns the queue of lines, the one that is being spoken, and the ducks under it."""
 
@@ -62,7 +68,7 @@ class Dialogue:
         self._bank, self._events = bank, events
         self.queue: deque[Utterance] = deque()
         self.speaking: Utterance | None = None
-        self._ducks: list[Dip] = []
+        self._ducks: list[Duck] = []
 
     def speak(
         self,
@@ -73,7 +79,7 @@ class Dialogue:
         interrupt: bool,
         at: Position,
         follow: Any,
-    ) -> Utterance:
+    ) -> Line:
         if text is not None:
             checks.instance("text", text, str)
         if duration is not None:
@@ -82,15 +88,15 @@ class Dialogue:
         try:
             sound = self._bank.get(name)
         except OomphError as error:
-            return self._skip(Utterance(self, None, None, None), error)
+            self._skip(_utterance_of(skipped := Line(self, None, None, None)), error)
+            return skipped
         with self._connection.together():
             voice = self._factory.protected_voice(sound, volume, "voice")
             voice.loops, voice.exempt = False, self
             if at is not None or follow is not None:
                 self._factory.place(voice, at, follow)
-            line = Utterance(
-                self, voice, sound.options.subtitle if text is None else text, duration
-            )
+            spoken = Line(self, voice, text, duration)
+            line = _utterance_of(spoken)
             if interrupt:
                 self.queue.appendleft(line)
                 self.skip()
@@ -99,7 +105,7 @@ class Dialogue:
                 self.update()
             else:
                 line.reason = self._voices.refuse(voice, f"{MAX_QUEUED} lines are already queued")
-            return line
+            return spoken
 
     def update(self) -> None:
         if self.speaking is None or not (self.speaking.voice and self.speaking.voice.active):
@@ -144,16 +150,17 @@ class Dialogue:
             self._skip(line, error)
         if line.reason is None:
             self.speaking = line
+            if line.text is None:
+                line.text = voice.sound.options.subtitle
             if line.text:
                 duration = line.duration
                 if duration is None:
                     duration = voice.variation.clip.duration(exact=False) / voice.total_speed()
                 self._events.send(Subtitle(line.text, duration, voice.sound.name))
 
-    def _skip(self, line: Utterance, error: OomphError) -> Utterance:
+    def _skip(self, line: Utterance, error: OomphError) -> None:
         line.reason = str(error)
         warn(f"a line of dialogue is skipped: {error}")
-        return line
 
     def _hold_ducks(self) -> None:
         voice = self.speaking.voice if self.speaking is not None else None

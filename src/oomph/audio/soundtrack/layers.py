@@ -127,8 +127,8 @@ class Stems:
 class Layers:
     """The stems that `Audio.play_layers` started. Fades are in seconds."""
 
-    def __init__(self, stems: Stems) -> None:
-        self._stems = stems
+    def __init__(self, starter: VoiceFactory, stems: dict[str, Voice], start: Any) -> None:
+        self._stems = Stems(starter, stems, start)
 
     @property
     def active(self) -> bool:
@@ -201,7 +201,7 @@ def play_layers(
     if bpm is not None:
         first.bpm = checks.number("bpm", bpm, 10.0, 1000.0)
     conductor = next((voice for voice in voices.values() if voice.bpm), None)
-    stems = Stems(factory, voices, dict.fromkeys(voices, 1.0) if start is None else start)
+    layers = Layers(factory, voices, dict.fromkeys(voices, 1.0) if start is None else start)
     with factory.all_or_nothing(*(voice.sound for voice in voices.values())):
         for voice in voices.values():
             factory.set_routing(voice, bus, None, None)
@@ -209,5 +209,5 @@ def play_layers(
             factory.prepare(voice)
             voice.own_speed = first.own_speed  # one playhead has one speed
             voice.bpm = voice.bpm if voice is conductor else None
-        stems.start_when_ready(load_timeout)
-    return Layers(stems)
+        layers._stems.start_when_ready(load_timeout)  # noqa: SLF001
+    return layers

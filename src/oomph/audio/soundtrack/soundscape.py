@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from oomph.audio.handle import Handle
 from oomph.audio.mixing.following import FOLLOW_FADE, Following
@@ -47,11 +48,16 @@ class Ambience:
     """Owns a bed and the chirps over it. Games see it through a `Soundscape`."""
 
     def __init__(
-        self, ambiences: "Ambiences", name: str | None, options: SoundscapeOptions
+        self,
+        factory: VoiceFactory,
+        bank: Bank,
+        running: list["Ambience"],
+        name: str | None,
+        options: SoundscapeOptions,
     ) -> None:
-        self._all, self._factory, self.name = ambiences, ambiences.factory, name
+        self._factory, self._bank, self._running, self.name = factory, bank, running, name
         for _, sound in (need for form in plain_forms(options) for need in form.needs()):
-            ambiences.bank.get(sound)
+            bank.get(sound)
         self._following = Following()
         self._bed: Handle | None = None
         self._heard: list[Handle] = []
@@ -61,6 +67,7 @@ class Ambience:
             self._following.close()
             raise
         self._wait = self._factory.chance.uniform(*self._options.interval)
+        running.append(self)
 
     def follow(self, options: SoundscapeOptions) -> None:
         """Takes its options, or reloaded ones."""
@@ -70,7 +77,7 @@ class Ambience:
 
     @property
     def active(self) -> bool:
-        return self in self._all.running
+        return self in self._running
 
     def stop(self, fade: float) -> None:
         self._factory.connection.fade(fade)
@@ -79,7 +86,7 @@ class Ambience:
             for handle in filter(None, [self._bed, *self._heard]):
                 handle.stop(fade=fade)
             if self.active:
-                self._all.running.remove(self)
+                self._running.remove(self)
 
     def update(self, dt: float) -> None:
         options = self._options
@@ -124,7 +131,7 @@ class Ambience:
         self._heard.append(self._factory.start(voice))
 
     def _voice(self, name: str) -> Voice:
-        sound = self._all.bank.get(name)
+        sound = self._bank.get(name)
         voice = self._factory.voice(sound, self._options.volume, 1.0)
         if sound.options.bus is None:
             voice.bus = self._factory.buses.usual("ambient")
@@ -148,23 +155,28 @@ class Ambiences:
                     ambience.follow(options)
 
     def start(self, name: str | None, given: dict[str, Any]) -> "Soundscape":
-        if name is None:
-            options = SoundscapeOptions(**given)
-        elif isinstance(name, str) and name in self.registered:
-            options = self.registered[name].replace(**given)
-        else:
+        if name is not None and not (isinstance(name, str) and name in self.registered):
             raise unknown("soundscape", name, self.registered)
+        options = (asdict(self.registered[name]) if name is not None else {}) | given
         with self.factory.connection.lock:
-            ambience = Ambience(self, None if given else name, options)
-            self.running.append(ambience)
-        return Soundscape(ambience)
+            # A reload would undo the keywords, so with any it does not go by its name.
+            known_as = None if given else name
+            return Soundscape(self.factory, self.bank, self.running, name=known_as, **options)
 
 
 class Soundscape:
     """The ambience that `Audio.soundscape` started."""
 
-    def __init__(self, ambience: Ambience) -> None:
-        self._ambience = ambience
+    def __init__(
+        self,
+        starter: VoiceFactory,
+        bank: Bank,
+        running: list[Ambience],
+        *,
+        name: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._ambience = Ambience(starter, bank, running, name, SoundscapeOptions(**options))
 
     @property
     def active(self) -> bool:
