@@ -132,15 +132,21 @@ def cues_in_one_update(cues, passes):
     return len(events)
 
 
-@edge("Passes of a loop reported in one update")
-def passes(most):
-    assert cues_in_one_update(1, most) == cues_in_one_update(1, most + 1) == most
-
-
-@edge("Cues of a loop reported in one update")
+@edge("Cues and beats of loops caught up in one update")
 def cues(most):
-    assert cues_in_one_update(most // 64, 64) == cues_in_one_update(most // 64, 65) == most
-    assert cues_in_one_update(most // 2 + 1, 4000) == most + 2
+    assert cues_in_one_update(1, most + 1) == most + 1
+    assert cues_in_one_update(1, most + 2) == cues_in_one_update(1, most + 3) == most + 2
+    assert cues_in_one_update(4 * most, 4000) == 3 * 4 * most
+
+
+@edge("Pieces of music in the queue")
+def queue(most):
+    audio = steady_audio()
+    audio.register("other", np.zeros(480))
+    audio.play_music("level")
+    queued = [audio.queue_music(["other", "level"][n % 2]) for n in range(most + 1)]
+    assert all(queued[:-1])
+    assert f"{most} pieces" in queued[-1].reason
 
 
 @edge("Length of a fade")

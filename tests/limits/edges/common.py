@@ -47,7 +47,7 @@ def warned():
 def steady_audio(**options):
     """It knows "level": a loop that is 0.01 throughout."""
     audio = Audio.offline(seed=1, **options)
-    audio.register("level", np.full(480, 0.01), loop=True)
+    audio.register("level", np.full(480, 0.01), loop=True, crowd=False)
     return audio
 
 
