@@ -3,6 +3,7 @@
 import math
 
 from oomph.base.curves import ease_out, smoothstep
+from oomph.responses.runtime.run import Run, task_of
 
 
 def punch(t: float, attack: float = 0.12) -> float:
@@ -23,3 +24,8 @@ def plateau(age: float, attack: float, hold: float, release: float) -> float:
 def dip(scale: float, intensity: float) -> float:
     """From 1 down to `scale` as the intensity reaches 1. Past that a line would go negative."""
     return 1.0 - (1.0 - scale) * intensity if intensity <= 1 else math.pow(scale, intensity)
+
+
+def glide(run: Run) -> float:
+    """Seconds for a live change to a sound: about a frame, so that such changes join up."""
+    return min(max(task_of(run).play.world.latest[0], 0.01), 0.05)

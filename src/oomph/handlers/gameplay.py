@@ -14,6 +14,7 @@ from oomph.handlers.text import filled
 from oomph.responses import events
 from oomph.responses.handler import Handler, Need, Playing
 from oomph.responses.options import Direction, Kind, Length, Seconds
+from oomph.responses.runtime.held import is_holding
 from oomph.responses.runtime.plan import STRONGEST_PLAY
 from oomph.responses.runtime.run import Run, task_of
 from oomph.responses.runtime.session import play_of
@@ -176,14 +177,15 @@ class Chain(_Gameplay, frozen=True):
 
         def follow() -> None:
             other.intensity = min(run.intensity * ratio, STRONGEST_PLAY)
-            if run.released:
+            if task.picks_up and run.released:
                 other.release()
-            else:
+            elif task.picks_up:
                 play.director.pick_up(play)
 
-        task.on_change, task.picks_up = follow, True
+        # One that starts after the release plays out by itself, unless it never would.
+        task.on_change, task.picks_up = follow, not run.released
         try:
-            if run.released:
+            if run.released and is_holding(play):
                 other.release()
             while not other.done:
                 yield None

@@ -9,20 +9,18 @@ from msgspec import Meta
 
 from oomph.audio.audio import parts_of
 from oomph.audio.handle import Handle, voice_of
-from oomph.audio.mixing.ducks import Duck as Token
 from oomph.audio.sounds.engine_sounds import is_engine_sound
 from oomph.base.convert import parser_for
 from oomph.base.definition import Parser
-from oomph.base.options import Attenuation, SpeedRange
+from oomph.base.options import SpeedRange
 from oomph.base.units import DECIBELS
-from oomph.handlers.envelopes import dip, plateau
+from oomph.handlers.envelopes import glide, plateau
 from oomph.responses.handler import Handler, Need, Playing, release_of, rise_of
 from oomph.responses.options import NAMES, STRONGEST, Fraction, Kind, Seconds, SomeNames
 from oomph.responses.runtime.run import Run, task_of
 
 _POLL = 0.1  # seconds between looks at whether a voice has ended
 _LOUDEST = 4.0
-_OPEN = 20_000.0  # Hz: a low-pass that cannot be heard
 _SOME_NAMES = parser_for(SomeNames)
 
 
@@ -54,7 +52,8 @@ class Sound(_SoundOptions, frozen=True):
     """Plays a sound, which escapes the ducks of every play of its own response.
 
     Intensity multiplies the volume, up to four times. Distance is left to the sound's own rolloff.
-    A loop plays until the session is released, and then plays its tail or, with none, fades out.
+    A loop plays until the session is released, and then plays its tail. With no tail, or with a
+    `release`, it fades out.
     """
 
     kind: ClassVar[Kind] = "audio"
@@ -68,14 +67,13 @@ class Sound(_SoundOptions, frozen=True):
 
     def play(self, run: Run) -> Playing:
         task, name = task_of(run), run.pick(self.name)
-        loops = parts_of(run.audio).bank.get(name).options.loop and not run.released
-        if task.target_gone if loops else run.intensity == 0:
+        sound = parts_of(run.audio).bank.get(name)
+        if task.target_gone if sound.options.loop and not run.released else run.intensity == 0:
             return
-        playing = _Playing(run, name, loops)
-        task.on_change, task.endless, task.picks_up = playing.follow, loops, loops
+        playing = _Playing(run, name, follows_params=sound.follows)
         try:
             if self.curve is not None and playing.voice:
-                for progress in run.over(playing.length):
+                for progress in run.over(playing.voice.duration):
                     playing.progress = progress
                     playing.follow()
                     yield None
@@ -92,8 +90,8 @@ class Sound(_SoundOptions, frozen=True):
 class _Playing:
     """Owns a sound handler's voice, and keeps it in step with the handler and its session."""
 
-    def __init__(self, run: Run, name: str, loops: bool) -> None:
-        self._run, self._task, self._loops = run, task_of(run), loops
+    def __init__(self, run: Run, name: Any, *, follows_params: bool) -> None:
+        self._run, self._task = run, task_of(run)
         self._luck: float | None = None
         self._released = False
         self.progress = 0.0
@@ -101,7 +99,7 @@ class _Playing:
         self.silent_at = math.inf
         """When a released loop will have faded out."""
         self._volume, self._speed = self._wanted()
-        handler, audio = self._handler, run.audio
+        handler, audio, task = self._handler, run.audio, self._task
         follows = handler.placed and handler.follow and run.locate(run.target) is not None
         at = run.context.at if handler.placed and not follows else None
         behind_walls = handler.occlusion and (follows or at is not None)
@@ -115,24 +113,22 @@ class _Playing:
             loop=False if run.released else None,
             start=run.audio_time,
             occlusion=behind_walls and audio.occlusion is not None,
-            exempt=self._task.play.plan.script.duck_owner,
+            exempt=run.session,
             seed=run.shared_seed,
+            params=run.session.params if follows_params else None,
+            pausable=task.play.clock.name != "menu",
         )
-
-    @property
-    def length(self) -> float:
-        """Seconds that one pass takes. A stream's header is trusted, to spare decoding it."""
-        voice = voice_of(self.voice)
-        return voice.variation.clip.duration(exact=False) / voice.total_speed()
+        task.on_change = self.follow
+        task.endless = task.picks_up = self.voice.looping
 
     def follow(self) -> None:
-        (volume, speed), voice, fade = self._wanted(), self.voice, _glide(self._run)
+        (volume, speed), voice, fade = self._wanted(), self.voice, glide(self._run)
         if volume != self._volume:
             voice.set_volume(volume, fade=fade)
         if speed != self._speed:
             voice.set_speed(speed, fade=fade)
         self._volume, self._speed = volume, speed
-        if self._loops and self._run.released != self._released:
+        if self._task.picks_up and self._run.released != self._released:
             self._released = not self._released
             if self._released:
                 self._let_go()
@@ -156,121 +152,14 @@ class _Playing:
         return volume, slowest + (fastest - slowest) * (self._luck or 0.0)
 
     def _let_go(self) -> None:
-        release = release_of(self._handler)
-        self.voice.set_volume(0.0, fade=release, owner=self)
-        self.silent_at = self._task.clock.now + release
-
-
-def _glide(run: Run) -> float:
-    """Seconds for a live change: about a frame, so that changes in every frame join up."""
-    return min(max(task_of(run).play.world.latest[0], 0.01), 0.05)
-
-
-class _OnBuses(Handler, frozen=True, kw_only=True):
-    kind: ClassVar[Kind] = "audio"
-
-    bus: SomeNames = ("sfx",)
-    """The bus, or several. "master" is all of them."""
-    duration: Seconds | None = 0.5
-    """Seconds from its start to its release. None holds it until the session is released."""
-    attack: Seconds = 0.05
-    """Seconds to go down."""
-    release: Seconds = 0.15
-    """Seconds to come back."""
-
-    @property
-    def falls_off(self) -> bool:
-        return True
-
-    def needs(self) -> Iterable[Need]:
-        return [Need("bus", name) for name in self.bus]
-
-    def play(self, run: Run) -> Playing:
-        task, duration = task_of(run), self.duration
-        attack = 0.0 if task.head_start else self.attack
-        # The mixer keeps real time, so that a stalled game cannot leave a bus down.
-        hold = duration if self.clock == "real" else None
-
-        def depth_in(seconds: float) -> float:
-            if self.curve is None or not duration:
-                return self._depth(run.intensity)
-            return self._depth(run.intensity_at(min((run.age + seconds) / duration, 1.0)))
-
-        depth = depth_in(attack) if duration is not None else self._depth(run.intensity_at(0.0))
-
-        def follow() -> None:
-            nonlocal depth
-            fade = max(_glide(run), attack - (task.clock.now - task.start))
-            if task.clock.now >= task.start and (wanted := depth_in(fade)) != depth:
-                depth = wanted
-                for at, (bus, old) in enumerate(zip(self.bus, ducks, strict=True)):
-                    ducks[at] = self._take(run, bus, depth, fade, None)
-                    old.release(fade=fade)
-
-        ducks = [self._take(run, bus, depth, attack, hold) for bus in self.bus]
-        mixer_releases, first = False, depth
-        try:
-            if duration is not None and self.curve is None:
-                task.on_change = follow
-                yield duration
-            else:
-                for _ in run.over(duration):
-                    follow()
-                    yield None
-            mixer_releases = hold is not None and depth == first
-        finally:
-            for duck in () if mixer_releases else ducks:
-                duck.release()
-
-    def _depth(self, intensity: float) -> float:
-        raise NotImplementedError
-
-    def _take(self, run: Run, bus: str, depth: float, fade: float, hold: float | None) -> Token:
-        raise NotImplementedError
-
-
-class Duck(_OnBuses, frozen=True, kw_only=True):
-    """Turns a bus down, to make room for the hit.
-
-    Intensity deepens it: the bus goes to `1 − (1 − scale) × intensity`, or above an intensity of 1
-    to `scale` to the power of it.
-    """
-
-    scale: Attenuation = 0.4
-    """The bus's gain while it is down."""
-
-    def _depth(self, intensity: float) -> float:
-        return dip(self.scale, intensity)
-
-    def _take(self, run: Run, bus: str, depth: float, fade: float, hold: float | None) -> Token:
-        owner = task_of(run).play.plan.script.duck_owner
-        return run.audio.duck(
-            bus,
-            depth,
-            fade=fade,
-            hold=hold,
-            release=self.release,
-            start=run.audio_time,
-            owner=owner,
-        )
-
-
-class Muffle(_OnBuses, frozen=True, kw_only=True):
-    """Takes the highs out of a bus, as if the player's ears were ringing.
-
-    Intensity multiplies how many octaves the filter closes by.
-    """
-
-    cutoff: Annotated[float, Meta(ge=20, le=_OPEN)] = 800.0
-    """The low-pass frequency, in Hz."""
-
-    def _depth(self, intensity: float) -> float:
-        return max(_OPEN * math.pow(self.cutoff / _OPEN, intensity), min(self.cutoff, 100.0))
-
-    def _take(self, run: Run, bus: str, depth: float, fade: float, hold: float | None) -> Token:
-        return run.audio.muffle(
-            bus, depth, fade=fade, hold=hold, release=self.release, start=run.audio_time
-        )
+        task, handler, voice = self._task, self._handler, self.voice
+        has_tail = voice_of(voice).variation.has_tail()
+        if has_tail:
+            voice.release()
+            task.endless = task.picks_up = False  # it cannot go back into its loop
+        if handler.release is not None or not has_tail:
+            voice.set_volume(0.0, fade=release_of(handler), owner=self)
+            self.silent_at = task.clock.now + release_of(handler)
 
 
 class Rumble(Handler, frozen=True, kw_only=True):

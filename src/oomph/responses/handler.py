@@ -29,7 +29,7 @@ _YIELDING = frozenset(("every", "times", "when", "attack", "release"))
 class Need(NamedTuple):
     """A name that must exist before a handler can play."""
 
-    kind: Literal["sound", "bus", "response", "style"]
+    kind: Literal["sound", "bus", "response", "style", "music"]
     name: str
 
 

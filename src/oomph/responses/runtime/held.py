@@ -122,6 +122,8 @@ def _taken_in_place(task: Task, index: int, step: Step) -> bool:
         else:
             task.follow(new)
     task.index, task.step = index, step
+    if task.steps is None:
+        task.measure()
     return True
 
 

@@ -147,6 +147,16 @@ class Library:
             self.styles.find(need.name)
         elif self.audio is not None and need.kind == "sound":
             parts_of(self.audio).bank.get(need.name)
+        elif self.audio is not None:
+            self._check_music(self.audio, need.name)
+
+    def _check_music(self, audio: Audio, name: str) -> None:
+        registered = parts_of(audio).music.registered
+        if name not in registered:
+            try:
+                parts_of(audio).bank.get(name)
+            except OomphError as error:
+                raise unknown("music", name, (*registered, *audio.names)) from error
 
 
 def _as_response(playable: Any) -> Response:
