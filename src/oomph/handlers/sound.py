@@ -14,6 +14,8 @@ from oomph.base.convert import parser_for
 from oomph.base.definition import Parser
 from oomph.base.options import SpeedRange
 from oomph.base.units import DECIBELS
+from oomph.handlers.buses import Duck as Duck
+from oomph.handlers.buses import Muffle as Muffle
 from oomph.handlers.envelopes import glide, plateau
 from oomph.responses.handler import Handler, Need, Playing, release_of, rise_of
 from oomph.responses.options import NAMES, STRONGEST, Fraction, Kind, Seconds, SomeNames

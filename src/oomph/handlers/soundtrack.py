@@ -127,7 +127,8 @@ class Reverb(_ReverbOptions, frozen=True):
     """One of the reverb's presets, or in Python an `oomph.Reverb`."""
 
     def play(self, run: Run) -> Playing:
-        zone, room = None, None
+        zone: Any = None
+        room = None
         try:
             for _ in run.over(self.duration):
                 over = self.duration is None and run.released

@@ -18,11 +18,10 @@ from oomph.responses.runtime.pause import Pause
 from oomph.responses.runtime.plan import make_plan
 from oomph.responses.runtime.request import Replica, Request, Send
 from oomph.responses.runtime.scheduler import Scheduler
-from oomph.responses.runtime.session import Play, Session, SessionEnded, play_of
+from oomph.responses.runtime.session import Directing, Play, Session, SessionEnded, play_of
 from oomph.responses.runtime.steps import Steps
 from oomph.responses.runtime.targets import Target
 from oomph.responses.runtime.task import ENDED, Task
-from oomph.responses.runtime.world import World
 from oomph.stage.clock import INSTANT
 from oomph.stage.look import Look
 
@@ -31,7 +30,7 @@ _RATES_KEPT = 64
 _ALONE = contextlib.nullcontext()
 
 
-class Director(World):
+class Director(Directing):
     """Owns the live sessions and their scheduler. It alone begins and ends a play."""
 
     def __init__(
@@ -68,15 +67,14 @@ class Director(World):
             self.chained += len(request.script.response.handlers)
         if self.idle:
             self.menu.now = self.elapsed
-        play = Play(self, self, plan := make_plan(self, request), request)
-        session = Session(play)
+        session = Session(self, plan := make_plan(self, request))
         if plan.reason:
             self.stats.refused += 1
             self.refusals.append(
                 Refusal(time=self.elapsed, name=plan.name or "", reason=plan.reason)
             )
             return session
-        self._begin(play, session, request)
+        self._begin(play := play_of(session), session, request)
         scheduler, steps = self.scheduler, enumerate(plan.steps)
         tasks = [scheduler.add(play, index) for index, step in steps if step.reason is None]
         if not tasks:

@@ -65,7 +65,7 @@ def rescript(scheduler: Scheduler, play: Play, script: Script) -> None:
         if index is None:
             scheduler.stop(task)
         elif not _taken_in_place(task, index, play.plan.steps[index]):
-            age = task.run.age if task.run else 0.0
+            age = task.run.age
             scheduler.stop(task)
             new.append(scheduler.add(play, index, again=True))
             new[-1].head_start = age

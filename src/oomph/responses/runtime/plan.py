@@ -83,6 +83,9 @@ class Plan(msgspec.Struct):
     intensity: float
     distance: float | None
     falloff: float
+    pausable: bool
+    outer: Scope | None
+    """The parameters of the play that it is chained from."""
     reason: str | None = None
     steps: tuple[Step, ...] = ()
     size: int = 0
@@ -122,6 +125,8 @@ def make_plan(world: World, request: Request) -> Plan:
         intensity=min(math.prod(factors), STRONGEST_PLAY),
         distance=distance,
         falloff=falloff_of(response, distance),
+        pausable=response.pausable and not request.unpausable,
+        outer=request.outer,
     )
     plan.reason = _refusal(world, request, plan)
     if plan.reason is None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from oomph.audio.audio import Audio
-from oomph.base import checks, curves
+from oomph.base import checks
 from oomph.base.errors import OomphError
 from oomph.base.events import Event
 from oomph.base.listener import Listener
@@ -17,9 +17,11 @@ from oomph.base.space import Point, Space
 from oomph.player.comfort import Comfort
 from oomph.responses.context import Context, position_of
 from oomph.responses.handler import common, release_of, rise_of
+from oomph.responses.runtime.plan import Step
 from oomph.responses.runtime.request import Request
-from oomph.responses.runtime.session import Session
+from oomph.responses.runtime.session import Session, play_of
 from oomph.responses.runtime.task import Task
+from oomph.responses.runtime.world import Clock
 from oomph.stage.camera import Camera
 from oomph.stage.clock import INSTANT, Hold
 from oomph.stage.frame import Frame
@@ -29,7 +31,6 @@ from oomph.stage.particles import Particles
 
 _T = TypeVar("_T")
 _GLIMPSE = 0.25  # how far through a missed effect to show: most are near their peak there
-_CURVE_SAMPLES = 20
 _NO_YIELD = "a loop over run.over() needs a yield in every pass"
 
 
@@ -37,25 +38,22 @@ class Run:
     """One handler in one play."""
 
     __slots__ = (
-        *("_curve", "_random", "_stage", "_target", "_task", "_world"),
+        *("_random", "_stage", "_target", "_task", "_world"),
         *("age", "audio_time", "intensity", "session"),
     )
 
-    def __init__(self, task: Task) -> None:
-        self._task, self._world, self._target = task, task.play.world, task.target
-        self._stage = self._world.stage
+    def __init__(self, session: Session, index: int, step: Step, clock: Clock) -> None:
+        play = play_of(session)
+        self._task = Task(play, index, step, clock, self)
+        self._world, self._stage, self._target = play.world, play.world.stage, play.target
         self._random: random.Random | None = None
-        self._curve = None
-        if task.handler.curve is not None:
-            self._curve = curve = curves.as_function(task.handler.curve)
-            task.peak = max(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1))
-        self.session: Session = task.play.session
+        self.session: Session = session
         """The play that it is part of."""
-        self.intensity: float = task.intensity * task.peak
+        self.intensity: float = step.intensity
         """Everything multiplied in. Inside `over` it follows the handler's curve and release."""
         self.age: float = 0.0
         """Seconds since the start of the present `over`."""
-        self.audio_time: float | None = task.audio_time
+        self.audio_time: float | None = None
         """For an audio handler, the moment on the audio clock to start at. None is at once."""
 
     def over(
@@ -75,7 +73,8 @@ class Run:
 
     def intensity_at(self, progress: float) -> float:
         """What the intensity is at some point of the handler's curve."""
-        return self._task.intensity * (self._curve(progress) if self._curve else 1.0)
+        task = self._task
+        return task.intensity * (task.curve(progress) if task.curve else 1.0)
 
     @property
     def late(self) -> float:
@@ -235,7 +234,7 @@ class Run:
         return (game.now - game.before) / (own.now - own.before) if own.now > own.before else 0.0
 
     def _finite(self, length: float, first: float) -> Iterator[float]:
-        task, curve = self._task, self._curve
+        task, curve = self._task, self._task.curve
         clock, start, end, age = task.clock, task.now(), length - INSTANT, 0.0
         shown, frame = math.inf, -1
         while (elapsed := clock.now - start) < end:
@@ -255,7 +254,8 @@ class Run:
         task.cursor = start + length
 
     def _endless(self, held: float) -> Iterator[float]:
-        task, shape = self._task, self._curve(0.0) if self._curve else 1.0
+        task = self._task
+        shape = task.curve(0.0) if task.curve else 1.0
         play, clock, handler, target = task.play, task.clock, task.handler, task.target
         start, frame = task.now() - task.head_start, -1
         # What slows the game cannot ease out on the game's clock, which it may have stopped.

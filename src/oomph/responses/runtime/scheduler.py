@@ -10,7 +10,7 @@ from oomph.base.definition import followed
 from oomph.base.follower import read_once
 from oomph.responses.handler import common
 from oomph.responses.runtime.plan import unlucky
-from oomph.responses.runtime.run import Run
+from oomph.responses.runtime.run import Run, task_of
 from oomph.responses.runtime.session import Play
 from oomph.responses.runtime.task import ENDED, Task
 from oomph.responses.runtime.world import Clock, World
@@ -38,8 +38,11 @@ class Scheduler:
         handler = step.handler
         if play.plan.script.params:
             handler = read_once(handler, play.scope)
-        play.turns += again
-        task = Task(play, index, step, handler, play.turns if again else 0)
+        clock = self._world.game if handler.clock == "game" else play.clock
+        task = task_of(Run(play.session, index, step, clock))
+        task.handler = handler
+        if again:
+            task.turn = play.turns = play.turns + 1
         play.tasks[task] = None
         return task
 
@@ -175,8 +178,7 @@ class Scheduler:
 
     def _begin(self, task: Task) -> None:
         try:
-            task.run = run = Run(task)
-            steps = iter(task.handler.play(run) or ())
+            steps = task.begin()
         except BaseException as error:
             self._fail(task, error)
         else:

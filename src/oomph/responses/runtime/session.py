@@ -1,7 +1,8 @@
 """One play of one response: the `Play` that oomph keeps, and the `Session` that the game holds."""
 
+import abc
 from collections.abc import Callable
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 
@@ -22,12 +23,16 @@ Change: TypeAlias = Literal["release", "pick_up", "intensity", "stop", "done"]
 _NO_FACTS = Context()
 
 
-class Directing(Protocol):
-    """What a play asks of whoever runs it."""
+class Directing(World, abc.ABC):
+    """A world, with what its plays ask of whoever runs it."""
 
+    @abc.abstractmethod
     def play(self, request: Request, late: float = 0.0) -> "Session": ...
+    @abc.abstractmethod
     def release(self, play: "Play") -> None: ...
+    @abc.abstractmethod
     def pick_up(self, play: "Play") -> None: ...
+    @abc.abstractmethod
     def end(self, play: "Play", *, stopped: bool) -> None: ...
 
 
@@ -35,20 +40,21 @@ class Play:
     """Owns what one play's tasks share: its plan, facts, parameters and live intensity."""
 
     __slots__ = (
-        *("_facts", "_instigator", "_outer", "_scope", "_source", "clock", "counted", "director"),
+        *("_facts", "_instigator", "_scope", "_source", "clock", "counted", "director"),
         *("done", "followed", "group", "intensity", "observers", "plan", "released", "session"),
         *("started", "target", "tasks", "turns", "world"),
     )
 
-    def __init__(self, world: World, director: Directing, plan: Plan, request: Request) -> None:
-        self.world, self.director, self.plan = world, director, plan
+    def __init__(self, director: Directing, plan: Plan) -> None:
+        self.director, self.plan = director, plan
+        self.world: World = director
         self.done = plan.reason is not None
         self.released = False
         self.intensity = 0.0 if plan.reason else plan.intensity
         """All of its factors but `followed`."""
         self.followed: Follower[Any] | None = None
         """The response's own intensity, if that follows a parameter."""
-        self.clock = world.real if plan.response.pausable and not request.unpausable else world.menu
+        self.clock = director.real if plan.pausable else director.menu
         self.started = self.clock.now
         self.observers: tuple[Callable[[Change], None], ...] = ()
         """Told what the game does to it, even once it is done: elsewhere it may still play."""
@@ -58,7 +64,7 @@ class Play:
         self.session: Any = None  # only while it plays, so that it leaves no cycle behind
         self.target: Target | None = None
         self.group: Group | None = None
-        self._facts, self._outer = _NO_FACTS, request.outer
+        self._facts = _NO_FACTS
         self._source: Callable[[], Any] = nothing
         self._instigator: Callable[[], Any] = nothing
         self._scope: Scope | None = None
@@ -89,7 +95,7 @@ class Play:
         if self._scope is None:
             clock, started, target = self.clock, self.started, self.target and self.target.get()
             self._scope = self.world.scope_for(
-                self._facts, target, self._outer, lambda: clock.now - started
+                self._facts, target, self.plan.outer, lambda: clock.now - started
             )
         return self._scope
 
@@ -127,8 +133,8 @@ class Session:
     It is truthy unless the play was refused. A refused session is inert, and has a `reason`.
     """
 
-    def __init__(self, play: Play) -> None:
-        self._play, plan = play, play.plan
+    def __init__(self, director: Directing, plan: Plan) -> None:
+        self._play = Play(director, plan)
         self.name: str | None = plan.name
         """The name of its response, or None for a response that was played directly."""
         self.reason: str | None = plan.reason

@@ -3,37 +3,42 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from oomph.base import curves
 from oomph.base.follower import Follower
 from oomph.responses.handler import Handler
 from oomph.responses.runtime.plan import Step, handler_seed, share_of
 from oomph.responses.runtime.session import Play
+from oomph.responses.runtime.world import Clock
 from oomph.stage.clock import INSTANT
 
 ENDED: Iterator[None] = iter(())
 """The script of a task that is over."""
+_CURVE_SAMPLES = 20
 
 
 class Task:
     """Owns a handler's generator, its place in time, and the values that it follows."""
 
     __slots__ = (
-        *("audio_time", "beat", "clock", "cursor", "endless", "follower", "handler", "head_start"),
-        *("index", "intensity", "left", "on_change", "peak", "picks_up", "play", "run", "start"),
-        *("step", "steps", "target", "turn"),
+        *("audio_time", "beat", "clock", "cursor", "curve", "endless", "follower", "handler"),
+        *("head_start", "index", "intensity", "left", "on_change", "peak", "picks_up", "play"),
+        *("run", "start", "step", "steps", "target", "turn"),
     )
 
-    def __init__(self, play: Play, index: int, step: Step, handler: Handler, turn: int) -> None:
+    def __init__(self, play: Play, index: int, step: Step, clock: Clock, run: Any) -> None:
         self.play, self.index, self.step, self.target = play, index, step, play.target
-        self.handler = handler
+        self.handler = step.handler
         """The step's handler, with a plain value for each `By`."""
-        self.turn = turn
+        self.turn = 0
         """0, or a number of its own for a handler that plays again in the same session."""
-        self.clock = clock = play.world.game if handler.clock == "game" else play.clock
+        self.clock = clock
         self.start = self.cursor = clock.now  # the cursor is the moment that its script is at
         self.intensity, self.peak = step.intensity, 1.0
         self.steps: Any = None
         """Its generator. None until it starts, and `ENDED` after it."""
-        self.run: Any = None
+        self.run = run
+        """What its handler sees of it. None once it has ended."""
+        self.curve: curves.Function | None = None
         self.follower: Follower[Handler] | None = None
         self.on_change: Callable[[], object] | None = None
         """Is called when its options or intensity change, and when its play is released or picked
@@ -64,6 +69,15 @@ class Task:
         clock = self.clock
         return self.cursor if self.cursor >= clock.before - INSTANT else clock.now
 
+    def begin(self) -> Iterator[float | None]:
+        """Calls its handler, and returns what is left of it to step."""
+        handler, run = self.handler, self.run
+        if handler.curve is not None:
+            self.curve = curve = curves.as_function(handler.curve)
+            self.peak = max(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1))
+        run.intensity, run.audio_time = self.intensity * self.peak, self.audio_time
+        return iter(handler.play(run) or ())
+
     def follow(self, written: Handler) -> None:
         """Takes its options from a handler that may have `By`s, and keeps them up to date."""
         if self.follower is not None:
@@ -78,7 +92,7 @@ class Task:
         self.intensity = play.level * share_of(play.plan, handler, seed)
 
     def changed(self) -> None:
-        if self.run is None:
+        if self.steps is None or self.steps is ENDED:
             return
         was = self.intensity
         self.measure()
