@@ -3,6 +3,7 @@
 import random
 import tomllib
 
+import jsonschema
 import numpy as np
 import pytest
 import soundfile
@@ -190,3 +191,40 @@ def test_a_particle_style_comes_from_the_file_and_its_image_is_watched(tmp_path)
     assert until_reloaded(feel) == Reloaded(path)
     with pytest.raises(OomphError, match="unknown particle style 'leaves'"):
         feel.particles.emit(5, at=(0, 0, 0), style="leaves")
+
+
+SOUNDTRACK = """
+[params.threat]
+range = [0, 1]
+[sounds.hum]
+file = "hum.wav"
+[music.battle]
+layers = { hum = { by = "threat", map = [[0, 0], [1, 1]] } }
+volume = "-6.0206 dB"
+[soundscapes.cave]
+bed = "hum"
+volume = 0.25
+[responses.ambush]
+handlers = [{ type = "music", name = "battle" }]
+"""
+
+
+def test_music_and_soundscapes_come_from_the_file_and_a_save_reaches_them(tmp_path):
+    soundfile.write(tmp_path / "hum.wav", np.full((4800, 2), 0.5), 48_000)
+    (path := tmp_path / "feel.toml").write_text(SOUNDTRACK)
+    feel = testing.offline()
+    jsonschema.validate(tomllib.loads(SOUNDTRACK), feel.schema())
+    feel.load(path, watch=True)
+
+    def level():
+        return testing.record(feel, 0.5).samples[-1, 0]
+
+    feel.params["threat"] = 0.5
+    feel.play("ambush")
+    assert level() == pytest.approx(0.125, abs=1e-3)
+    feel.audio.soundscape("cave")
+    assert level() == pytest.approx(0.25, abs=1e-3)
+    path.write_text(SOUNDTRACK.replace("-6.0206 dB", "0 dB").replace("0.25", "0.125"))
+    assert until_reloaded(feel) == Reloaded(path)
+    assert level() == pytest.approx(0.25 + 0.0625, abs=1e-3)
+    Feel().load(path)  # as a server would

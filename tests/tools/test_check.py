@@ -118,6 +118,27 @@ def test_parameters_and_held_responses_are_checked(folder):
     ]
 
 
+def test_music_and_soundscapes_are_checked_with_the_sounds_of_another_file(folder):
+    music = """
+[music]
+explore = { tracks = ["calm", "drum"] }
+battle = { layers = { calm = 1, drums = 1 }, transitions = { exlpore = "calm", explore = "calm" } }
+[soundscapes.cave]
+bed = "clam"
+[responses.ambush]
+handlers = [{ type = "music", name = "batle" }, { type = "music", name = "calm" }]
+"""
+    bank = '[sounds]\ncalm.file = "sfx/whole.wav"\ndrums.file = "sfx/odd.wav"'
+    problems = json.loads(check(folder, "--json", music=music, bank=bank).stdout)["problems"]
+    assert [(p["kind"], p["key"], p["message"].split()[-1]) for p in problems] == [
+        ("stem_length", "sounds.calm", "loop"),
+        ("invalid", "music.explore", "'drums'?"),
+        ("invalid", "soundscapes.cave", "'calm'?"),
+        ("invalid", "responses.ambush", "'battle'?"),
+        ("no_effect", "music.battle.transitions.exlpore", "'explore'?"),
+    ]
+
+
 def test_a_tracker_module_is_checked_with_pygames_decoder(folder):
     sample = bytes(22) + b"\0\x10\0\x40\0\0\0\x10" + (bytes(29) + b"\1") * 30
     song = b"\1\x7f" + bytes(128) + b"M.K." + b"\x01\xac\x10".ljust(1024, b"\0")

@@ -10,16 +10,22 @@ from typing import Any
 
 import msgspec
 
-from oomph.audio.audio import Audio
+from oomph.audio.audio import Audio, parts_of
 from oomph.audio.handle import Handle, voice_of
 from oomph.base import checks
+from oomph.base.by import Value
 from oomph.base.errors import OomphError, warn
+from oomph.base.params import ParamStore, Scope
 from oomph.feel import Feel, director_of
 from oomph.net import wire
 from oomph.net.predictions import Predictions
+from oomph.net.sessions import Copies, steer
+from oomph.responses.handler import is_endless
 from oomph.responses.runtime.request import Replica, Send
+from oomph.responses.runtime.session import Session
 
 _MOST_HANDLES = 1024  # loops never end by themselves, so a server could pile them up
+_MOST_UNKNOWN_PARAMS = 256
 _PARTING_FADE = 0.1
 
 
@@ -68,7 +74,10 @@ class Client:
         self._counted_at = self._now()
         self._handles: list[Handle] = []
         self._prune_at = 0
-        self._predictions = Predictions()
+        self._predictions, self._copies = Predictions(), Copies()
+        self._unknown_params: set[str] = set()
+        stores = [director_of(feel).library.params] if feel else []
+        self._stores = list(dict.fromkeys(stores + ([parts_of(audio).params] if audio else [])))
         self._closed = self._warned = False
         self.stats = ClientStats()
         if feel is not None:
@@ -89,10 +98,11 @@ class Client:
         return not problem
 
     def close(self) -> None:
-        """Fades out the sounds that the server started, and drops every later message."""
+        """Fades out the server's sounds, releases its responses, and drops every later message."""
         if not self._closed and self._feel is not None:
             director_of(self._feel).replicators.remove(self._prepare)
         self._closed = True
+        self._copies.release_all()
         while self._handles:
             self._handles.pop().stop(fade=_PARTING_FADE)
 
@@ -112,8 +122,7 @@ class Client:
         """Returns the reason, if it cannot."""
         readable = isinstance(data, bytes | bytearray | memoryview)
         message = wire.decode(data) if readable else "malformed"  # type: ignore[arg-type]
-        # To drop the end of something would leave it going for ever.
-        if not isinstance(message, wire.StopSound) and self._over_rate():
+        if not self._stays_in_force(message) and self._over_rate():
             return "too frequent"
         match message:
             case wire.PlaySound():
@@ -122,7 +131,65 @@ class Client:
                 return self._play_response(message)
             case wire.StopSound():
                 return self._stop_sound(message)
-        return message
+            case wire.Steer():
+                for session in self._copies.find(wire.identity(message)):
+                    steer(session, message, self._put)
+            case wire.SetParam():
+                for store in self._stores:
+                    self._put(store.game, message.name, message.value)
+            case wire.PlayMusic() | wire.QueueMusic() | wire.StopMusic():
+                return self._change_music(message)
+            case wire.Speak():
+                if self._audio is None or message.name not in self._audio:
+                    return self._unknown("sound", message.name)
+                self._audio.speak(message.name, **wire.keywords(message))
+            case _:
+                return message
+        return None
+
+    def _stays_in_force(self, message: wire.Message | str) -> bool:
+        """To drop one of these would leave something wrong for ever, and not for a moment."""
+        if isinstance(message, wire.PlayResponse):
+            library = self._feel and director_of(self._feel).library
+            if not library or message.name not in library:
+                return False
+            return any(map(is_endless, library.response(message.name).handlers))
+        return not isinstance(message, wire.PlaySound | wire.Speak | str)
+
+    def _put(self, scope: Scope, name: str, value: Value | None) -> None:
+        if value is not None:
+            scope.put(name, self._fitted(scope.store, name, value))
+        elif name in scope.goals:
+            scope.forget(name)
+
+    def _fitted(self, store: ParamStore, name: str, value: Value) -> Value:
+        """A name that nothing here uses is kept, since the level that does may load later."""
+        clean = store.fitted(name, value)
+        if not store.knows(name) and name not in self._unknown_params:
+            if len(self._unknown_params) >= _MOST_UNKNOWN_PARAMS:
+                raise OomphError(f"too many parameters that nothing here uses, such as {name!r}")
+            self._unknown_params.add(name)
+        return clean
+
+    def _keywords(self, message: wire.PlaySound | wire.PlayResponse, store: ParamStore) -> Any:
+        for name, value in (message.params or {}).items():
+            self._fitted(store, name, value)
+            store.first_time(name)  # so that a server cannot make this game warn
+        return wire.keywords(message)
+
+    def _change_music(self, message: wire.Music) -> str | None:
+        audio, options = self._audio, wire.keywords(message)
+        if isinstance(message, wire.StopMusic):
+            if audio is not None:
+                audio.stop_music(**options)
+        # A game may pass the path of a file for music, but a server may not.
+        elif audio is None or not _has_music(audio, message.name):
+            return self._unknown("music", message.name)
+        elif isinstance(message, wire.PlayMusic):
+            audio.play_music(message.name, **options)
+        else:
+            audio.queue_music(message.name, **options)
+        return None
 
     def _play_sound(self, message: wire.PlaySound) -> str | None:
         audio = self._audio
@@ -133,7 +200,7 @@ class Client:
             self._prune_at = min(2 * len(self._handles) + 16, _MOST_HANDLES)
             if len(self._handles) >= _MOST_HANDLES:
                 return "too many loops"
-        options: Any = wire.keywords(message)
+        options = self._keywords(message, parts_of(audio).params)
         if audio.occlusion is None:  # this player's game has no walls to ask about
             options.pop("occlusion", None)
         if handle := audio.play(message.name, **options):
@@ -152,14 +219,19 @@ class Client:
         feel = self._feel
         if feel is None or message.name not in director_of(feel).library:
             return self._unknown("response", message.name)
-        if self._predictions.confirm((message.name, message.key), self._now()):
+        has_room = self._copies.has_room()
+        predicted = self._predictions.confirm((message.name, message.key), self._now())
+        if predicted is not None:
             self.stats.predicted += 1
+            self._copies.add(wire.identity(message), predicted)
             return None
-        fields: Any = wire.keywords(message)
+        if not has_room:
+            return "too many loops"
+        fields = self._keywords(message, director_of(feel).library.params)
         for role in ("target", "source", "instigator"):
             if role in fields:
                 fields[role] = self._thing(fields[role])
-        feel.play(message.name, replicate=False, **fields)
+        self._copies.add(wire.identity(message), feel.play(message.name, replicate=False, **fields))
         return None
 
     def _unknown(self, kind: str, name: str) -> str:
@@ -179,15 +251,20 @@ class Client:
             return None
 
     def _prepare(self, replica: Replica) -> Send:
-        return lambda seed: self._note_prediction(replica)
+        return lambda session: self._note_prediction(replica, session)
 
-    def _note_prediction(self, replica: Replica) -> None:
+    def _note_prediction(self, replica: Replica, session: Session) -> None:
         if replica.mode == "predicted" and replica.key is not None:
-            self._predictions.add((replica.name, replica.key), self._now())
+            self._predictions.add((replica.name, replica.key), session, self._now())
+
+
+def _has_music(audio: Audio, name: str) -> bool:
+    return name in audio or name in parts_of(audio).music.registered
 
 
 def lose_server(client: Client) -> None:
-    """Nothing would ever stop its loops now. Its other sounds may finish."""
+    """Nothing would ever stop its loops or release its responses now. The rest may finish."""
+    client._copies.release_all()
     for handle in client._handles:
         if voice_of(handle).loops:
             handle.stop(fade=_PARTING_FADE)

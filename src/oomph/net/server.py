@@ -1,20 +1,25 @@
 """The side that decides what players hear. It only sends, so no player can play through it."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeAlias, TypedDict, Unpack
 
 import msgspec
 
+from oomph.audio.playback.tempo import Division
 from oomph.audio.spatial.hearing import Alert, noise_of
 from oomph.base import checks
+from oomph.base.by import Value
 from oomph.base.convert import convert
 from oomph.base.errors import OomphError
 from oomph.base.events import Events, EventSource
 from oomph.base.listener import Listener
+from oomph.base.params import ParamStore, check_name
 from oomph.base.space import Position, Space
 from oomph.feel import Feel, director_of
 from oomph.net import wire
+from oomph.net.sessions import Original
 from oomph.responses.runtime.request import Replica, Send
+from oomph.responses.runtime.session import Session
 
 _Send: TypeAlias = Callable[[bytes], object]
 
@@ -22,8 +27,8 @@ _Send: TypeAlias = Callable[[bytes], object]
 class PlayOptions(TypedDict, total=False):
     """The options of `Audio.play` that can travel."""
 
-    volume: float
-    speed: float
+    volume: float | str
+    speed: float | str
     fade_in: float
     loop: bool
     priority: int
@@ -33,6 +38,7 @@ class PlayOptions(TypedDict, total=False):
     distance: float
     occlusion: bool
     seed: int
+    params: Mapping[str, Value]
 
 
 class ServerStats(msgspec.Struct):
@@ -46,11 +52,13 @@ class ServerStats(msgspec.Struct):
 
 
 class Server(EventSource):
-    """Tells clients which sounds and responses to play. It needs no device, window or sound files.
+    """Tells clients what to play and what to follow. It needs no device, window or sound files.
 
     Each call sends at once. With a `feel`, that one's plays of "server" and "predicted" responses
     go to every player, and `id_of(thing)` gives the int or string that stands for a target, source
     or instigator. `space` is the feel's, or `Space.Y_UP`.
+
+    It remembers the parameters, the music and the held responses, for players who join late.
     """
 
     def __init__(
@@ -72,6 +80,11 @@ class Server(EventSource):
             raise checks.wrong("id_of", "a function", id_of)
         self._feel, self._id_of = feel, id_of
         self._sends: dict[Hashable, _Send] = {}
+        self._store = ParamStore() if feel is None else director_of(feel).library.params
+        self._params: dict[str, wire.SetParam] = {}
+        self._own_params: dict[Hashable, dict[str, wire.SetParam]] = {}
+        self._music: wire.PlayMusic | None = None
+        self._held: dict[Original, None] = {}
         self._events = Events()
         self.stats = ServerStats()
         if feel is not None:
@@ -79,17 +92,28 @@ class Server(EventSource):
 
     @property
     def players(self) -> tuple[Hashable, ...]:
+        """Those who are connected."""
         return tuple(self._sends)
 
     def connect(self, player: Hashable, send: _Send) -> None:
-        """Adds a player, or gives one a new `send(data)`, which must not wait."""
+        """Adds a player and sends them what is in force, or gives one a new `send(data)`.
+
+        `send` must not wait.
+        """
         if not callable(send):
             raise checks.wrong("send", "a function that takes bytes", send)
-        self._sends[_checked(player)] = send
+        is_new = _checked(player) not in self._sends
+        self._sends[player] = send
+        if is_new:
+            held = [original.as_it_is_now() for original in self._held]
+            for message in [*self._params.values(), self._music, *held]:
+                if message is not None:
+                    self._send(message, [send])
 
     def disconnect(self, player: Hashable) -> None:
         """Forgets a player. One who is not connected is ignored."""
         self._sends.pop(_checked(player), None)
+        self._own_params.pop(player, None)
 
     def broadcast(self, name: str, **options: Unpack[PlayOptions]) -> None:
         """Plays a sound for every player."""
@@ -127,9 +151,86 @@ class Server(EventSource):
         """Stops, for every player, the plays of a sound that this server started, such as loops."""
         self._send(convert({"name": name, "fade": fade}, wire.StopSound), self._sends.values())
 
+    def set_params(
+        self, values: Mapping[str, Value | None], *, player: Hashable | None = None
+    ) -> None:
+        """Sets game-wide parameters for every player, or for one, whose own values then win.
+
+        Only changes are sent, so it can be called in every tick. None takes a value away.
+        """
+        if not isinstance(values, Mapping):
+            raise checks.wrong("values", 'a dict, such as {"threat": 0.8}', values)
+        messages = [self._param(name, value) for name, value in values.items()]
+        if player is None:
+            for message in _news(messages, self._params):
+                self._set_here(message)
+                name, own = message.name, self._own_params
+                sends = [send for one, send in self._sends.items() if name not in own.get(one, ())]
+                self._send(message, sends)
+        elif _checked(player) not in self._sends:
+            for message in messages:
+                self._send(message, [_gone])
+        else:
+            send = self._sends[player]
+            for message in _news(messages, self._own_params.setdefault(player, {})):
+                shared = self._params.get(message.name, message)
+                self._send(shared if message.value is None else message, [send])
+
+    def play_music(
+        self,
+        name: str,
+        *,
+        crossfade: float | None = None,
+        volume: float | str | None = None,
+        quantize: Division | None = None,
+        cue: str | None = None,
+    ) -> None:
+        """Changes every player's music, as `Audio.play_music` does. `name` must be registered."""
+        fields = {"crossfade": crossfade, "volume": volume, "quantize": quantize, "cue": cue}
+        message = convert({"name": name, **fields}, wire.PlayMusic)
+        self._music = wire.PlayMusic(message.name, volume=message.volume)
+        self._broadcast(message)
+
+    def queue_music(self, name: str, *, volume: float | str | None = None) -> None:
+        """Has music follow the current pass, for every player. One who joins later starts on it."""
+        message = convert({"name": name, "volume": volume}, wire.QueueMusic)
+        self._music = wire.PlayMusic(message.name, volume=message.volume)
+        self._broadcast(message)
+
+    def stop_music(
+        self, *, fade: float | None = None, quantize: Division | None = None, cue: str | None = None
+    ) -> None:
+        """Fades out every player's music, as `Audio.stop_music` does."""
+        message = convert({"fade": fade, "quantize": quantize, "cue": cue}, wire.StopMusic)
+        self._music = None
+        self._broadcast(message)
+
+    def speak(
+        self,
+        name: str,
+        *,
+        player: Hashable | None = None,
+        text: str | None = None,
+        duration: float | None = None,
+        volume: float | str | None = None,
+        interrupt: bool = False,
+        at: Position | None = None,
+    ) -> None:
+        """Queues a line of dialogue for every player, or for one, as `Audio.speak` does."""
+        fields = {"name": name, "text": text, "duration": duration, "volume": volume}
+        fields["interrupt"] = checks.instance("interrupt", interrupt, bool) or None
+        point = None if at is None else self._listener.locate(at, "at")
+        message = convert({**fields, "at": point}, wire.Speak)
+        everyone = self._sends.values()
+        self._send(
+            message, everyone if player is None else [self._sends.get(_checked(player), _gone)]
+        )
+
     def close(self) -> None:
-        """Forgets every player, and lets go of the feel."""
-        self._sends.clear()
+        """Forgets every player and all that is in force, and lets go of the feel."""
+        for remembered in (self._sends, self._params, self._own_params, self._held):
+            remembered.clear()
+        self._music = None
         if self._feel is not None:
             director_of(self._feel).replicators.remove(self._prepare)
             self._feel = None
@@ -137,7 +238,21 @@ class Server(EventSource):
     def _sound(self, name: str, options: Any) -> wire.PlaySound:
         if options.get("at") is not None:
             options["at"] = self._listener.locate(options["at"], "at")
+        if isinstance(params := options.get("params"), Mapping):
+            options["params"] = {key: self._store.fitted(key, params[key]) for key in params}
         return convert({"name": name, **options}, wire.PlaySound)
+
+    def _param(self, name: str, value: Any) -> wire.SetParam:
+        check_name(name)
+        clean = None if value is None else self._store.fitted(name, value)
+        return convert({"name": name, "value": clean}, wire.SetParam)
+
+    def _set_here(self, message: wire.SetParam) -> None:
+        """The server's own feel runs gameplay handlers, which may follow parameters too."""
+        if message.value is not None:
+            self._store.game.put(message.name, message.value)
+        elif message.name in self._store.game.goals:
+            self._store.game.forget(message.name)
 
     def _prepare(self, replica: Replica) -> Send:
         context = replica.context
@@ -154,12 +269,18 @@ class Server(EventSource):
             "target": self._id(context.target),
             "source": self._id(context.source),
             "instigator": self._id(context.instigator),
+            "params": replica.params or None,
         }
         message = convert(fields, wire.PlayResponse)
+        wire.encode(message)  # one that is too long must raise before the play
 
-        def send(session: Any) -> None:
+        def send(session: Session) -> None:
             message.seed = session.seed
-            self._send(message, self._sends.values())
+            if replica.held and not session:  # nothing would ever release it
+                return
+            self._broadcast(message)
+            if session:
+                Original(message, session, replica.held, self._broadcast, self._held)
 
         return send
 
@@ -167,6 +288,9 @@ class Server(EventSource):
         if thing is None or isinstance(thing, str) or hasattr(thing, "__index__"):
             return thing
         return self._id_of(thing) if self._id_of else None
+
+    def _broadcast(self, message: wire.Message) -> None:
+        self._send(message, self._sends.values())
 
     def _send(self, message: wire.Message, sends: Iterable[_Send]) -> None:
         data, failed = wire.encode(message), 0
@@ -180,6 +304,17 @@ class Server(EventSource):
                 self.stats.last_error = repr(error)
         self.stats.sent += len(sends) - failed
         self.stats.failed += failed
+
+
+def _news(messages: list[wire.SetParam], sent: dict[str, wire.SetParam]) -> list[wire.SetParam]:
+    """Those that differ from what was last sent, which is brought up to date."""
+    news = [one for one in messages if one != sent.get(one.name, wire.SetParam(one.name))]
+    for message in news:
+        if message.value is None:
+            del sent[message.name]
+        else:
+            sent[message.name] = message
+    return news
 
 
 def _checked(player: Hashable) -> Hashable:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from oomph.audio.audio import parts_of
-from oomph.audio.sounds.sound import SoundEntry
+from oomph.audio.sections import AUDIO_SECTIONS
 from oomph.base import checks
 from oomph.base.convert import convert, from_table
 from oomph.base.errors import OomphError, hint
@@ -83,15 +83,10 @@ def _choreography(value: Any, key: str) -> Any:
     return from_table(Choreography, {"group": value} if isinstance(value, str) else value, key)
 
 
-def _sounds(library: Library) -> Home | None:
-    if library.audio is None:
-        return None
-    bank = parts_of(library.audio).bank
-    return Home(
-        bank.sounds,
-        lambda name, entry, file: bank.prepare({name: entry}, file),
-        lambda _: None,  # the game may still play it by name
-        library.built_ins.sound_names,
+def _of_the_audio(section: Section) -> Section:
+    """With no audio, as on a server, its entries are checked and its files are not opened."""
+    return section._replace(
+        home=lambda library: library.audio and section.home(parts_of(library.audio))
     )
 
 
@@ -116,12 +111,7 @@ def _profiles(library: Library) -> Home:
 
 SECTIONS = {
     "params": PARAMS,
-    "sounds": Section(
-        "sound",
-        SoundEntry,
-        _sounds,
-        lambda entry: [entry.file] if isinstance(entry.file, str) else entry.file,
-    ),
+    **{title: _of_the_audio(section) for title, section in AUDIO_SECTIONS.items()},
     "particles": Section(
         "style",
         ParticleStyle,

@@ -23,6 +23,7 @@ from oomph.responses.files.read import SECTIONS
 from oomph.tools import terminal
 from oomph.tools.check.entries import check_entries
 from oomph.tools.check.flashes import check_flashes
+from oomph.tools.check.music import check_transitions, music_in
 from oomph.tools.check.params import check_params
 from oomph.tools.check.report import Report
 from oomph.tools.check.sounds import Sounds
@@ -55,6 +56,9 @@ def command(
     buses = dict.fromkeys(name.casefold() for name in (*DEFAULT_BUSES, *_split(bus)))
     with Audio.offline(buses=buses) as audio:
         groups = [_split([group]) for group in stems or ()]
+        pieces = music_in(documents)
+        named = {name for each in documents.values() for name in each["sounds"]}
+        groups += [[name for name in piece.layers if name in named] for *_, piece in pieces]
         sounds = Sounds(report, parts_of(audio), {name for group in groups for name in group})
         entries = [
             (file, *entry) for file, each in documents.items() for entry in each["sounds"].items()
@@ -69,6 +73,8 @@ def command(
         library = director_of(Feel(audio=audio)).library
         own_handlers = {name.casefold() for name in _split(handler)}
         readings = check_entries(report, documents, library, own_handlers)
+        music = [name for each in documents.values() for name in each["music"]]
+        check_transitions(report, pieces, dict.fromkeys([*music, *audio.names]))
     bys = [(reading.path, *found) for reading in readings for found in reading.bys]
     check_params(report, [*sounds.bys, *bys], library.params.declared)
     homes = {name: file for file, each in documents.items() for name in each["responses"]}

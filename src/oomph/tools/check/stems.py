@@ -1,6 +1,6 @@
 """Stems wrap at their own lengths, so the longest must be a whole number of each of the others.
 
-Only the game's code says which sounds play together, so the check goes by their names, or is told.
+The layers of a `[music]` play together. For others the check goes by their names, or is told.
 """
 
 import re
