@@ -23,6 +23,7 @@ from oomph.responses.runtime.run import Run, task_of
 
 _POLL = 0.1  # seconds between looks at whether a voice has ended
 _LOUDEST = 4.0
+_JUST_BEGUN = 0.1  # seconds
 _SOME_NAMES = parser_for(SomeNames)
 
 
@@ -72,6 +73,8 @@ class Sound(_SoundOptions, frozen=True):
         sound = parts_of(run.audio).bank.get(name)
         if task.target_gone if sound.options.loop and not run.released else run.intensity == 0:
             return
+        if sound.has_rules and not sound.options.loop and self._would_cut_off_a_louder(run, sound):
+            return
         playing = _Playing(run, name, follows_params=sound.follows)
         try:
             if self.curve is not None and playing.voice:
@@ -87,6 +90,13 @@ class Sound(_SoundOptions, frozen=True):
         except GeneratorExit:
             playing.voice.stop(fade=self.fade_out)
             raise
+
+    def _would_cut_off_a_louder(self, run: Run, sound: Any) -> bool:
+        """A crowd's small parts must not take the place of its lead, or more would be quieter."""
+        oldest = parts_of(run.audio).voices.rules.surplus(sound)
+        if oldest is None or oldest.exempt is None or oldest.volume <= self.volume * run.intensity:
+            return False
+        return bool(oldest.handle.active and oldest.handle.time < _JUST_BEGUN)
 
 
 class _Playing:
