@@ -1,5 +1,6 @@
 """The built-in effects, one module to a family. They use only what a game's own handler can."""
 
+from oomph.handlers.buses import Duck, Muffle
 from oomph.handlers.camera import Kick, Shake, Zoom
 from oomph.handlers.gameplay import Attract, Chain, Emit, Impulse, Log, SetActive, Spawn
 from oomph.handlers.motion import Bounce, LookAt, Oscillate, Recoil, Spin
@@ -13,7 +14,7 @@ from oomph.handlers.screen import (
     Shockwave,
     Vignette,
 )
-from oomph.handlers.sound import Duck, Muffle, Rumble, Sound
+from oomph.handlers.sound import Rumble, Sound
 from oomph.handlers.soundtrack import Music, Reverb, Speak
 from oomph.handlers.strips import Beam, Ribbon
 from oomph.handlers.target import (
