@@ -30,15 +30,15 @@ class Clip:
         """The true length, known once the end has been read. Headers lie."""
         self._claimed_frames = info.frames
         self._decoding = threading.Lock()
-        self._version: tuple[int, int] | None = None
-        self._successor: Clip | None = None
-        self._is_being_edited = False
+        self.version: tuple[int, int] | None = None
+        self.successor: Clip | None = None
+        self.is_being_edited = False
 
     @classmethod
     def of_file(cls, file: Path | bytes, label: str) -> "Clip":
         version = _version_of(file) if isinstance(file, Path) else None
         clip = cls(label, decode.probe(file, label), file)
-        clip._version = version
+        clip.version = version
         return clip
 
     @classmethod
@@ -60,17 +60,17 @@ class Clip:
     @property
     def may_change(self) -> bool:
         """A file that is in memory is not looked at again, unless it has changed once already."""
-        return self._is_being_edited or (self.samples is None and isinstance(self.file, Path))
+        return self.is_being_edited or (self.samples is None and isinstance(self.file, Path))
 
     def renewed(self) -> "Clip":
         """This clip, or one of the file as it now is, if that has changed and can be read."""
         clip = self
-        while clip._successor:  # another sound of the same file saw the change first
-            clip = clip._successor
-        if clip.path and clip.may_change and _version_of(clip.path) not in (None, clip._version):
+        while clip.successor:  # another sound of the same file saw the change first
+            clip = clip.successor
+        if clip.path and clip.may_change and _version_of(clip.path) not in (None, clip.version):
             with contextlib.suppress(OomphError):
-                clip._successor = clip = Clip.of_file(clip.path, clip.label)
-                clip._is_being_edited = True
+                clip.successor = clip = Clip.of_file(clip.path, clip.label)
+                clip.is_being_edited = True
         return clip
 
     def open(self) -> Reader:
