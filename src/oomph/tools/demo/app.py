@@ -49,6 +49,8 @@ class Demo:
 
     def show_gallery(self, shown: bool) -> None:
         self._feel.stop_all()
+        if self.in_gallery and not shown:  # one of its exhibits changes the music
+            self.effects.start_music()
         self.in_gallery = shown
         self.audio.set_bus_volume("ambient", 0 if shown else 1)
 

@@ -86,13 +86,12 @@ class Effects:
         audio.play("hum", at=arena.GENERATOR, loop=True, occlusion=True)
         self._drip_at = 0.0
 
+        self._music, self._stems = music, sounds.stems()
+        for name, samples in self._stems.items():
+            audio.register(name, samples, sample_rate=sounds.RATE, bus="music")
+        audio.register("hello", sounds.babble("Hello there!"), sample_rate=sounds.RATE, bus="voice")
         self._layers: oomph.Layers | None = None
-        if music:
-            audio.play_music(music)
-        else:
-            for name, samples in (stems := sounds.stems()).items():
-                audio.register(name, samples, sample_rate=sounds.RATE, bus="music")
-            self._layers = audio.play_layers({name: name for name in stems}, start="calm")
+        self.start_music()
 
         self.feel.on(oomph.Subtitle, lambda line: setattr(self, "subtitle", line.text))
         self.feel.on(oomph.SubtitleEnded, lambda line: setattr(self, "subtitle", ""))
@@ -100,6 +99,13 @@ class Effects:
     def start(self, hero: Any) -> None:
         self._hero = hero
         self.switch(self.on)
+
+    def start_music(self) -> None:
+        if self._music:
+            self._audio.play_music(self._music)
+        else:
+            stems = {name: name for name in self._stems}
+            self._layers = self._audio.play_layers(stems, start="calm")
 
     def switch(self, on: bool) -> None:
         self.on = on
