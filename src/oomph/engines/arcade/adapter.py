@@ -36,7 +36,9 @@ def attach(
         window = arcade.get_window() if window is None else window
     except RuntimeError:
         raise OomphError("attach needs a window; make an arcade.Window first") from None
-    return ArcadeFeel(checks.instance("window", window, arcade.Window), font, pixel_art, options)
+    return ArcadeFeel(
+        checks.instance("window", window, arcade.Window), font, options, pixel_art=pixel_art
+    )
 
 
 class ArcadeFeel(WindowFeel):
@@ -46,9 +48,16 @@ class ArcadeFeel(WindowFeel):
     """
 
     def __init__(
-        self, window: arcade.Window, font: str | None, pixel_art: bool, options: AttachOptions
+        self,
+        window: arcade.Window,
+        font: str | None,
+        options: AttachOptions,
+        *,
+        pixel_art: bool = False,
     ) -> None:
-        super().__init__("arcade", window, font, pixel_art, options, ArcadeObjects)
+        super().__init__(
+            "arcade", window, font, options, pixel_art=pixel_art, objects=ArcadeObjects
+        )
         self.graphics.read_image = read_image
         self._sprites = SpriteDresser(self._paint)
         text = TextDresser(window, self._paint, self._layers)

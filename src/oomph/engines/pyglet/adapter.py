@@ -26,7 +26,7 @@ def attach(
     whole units of the world. For the rest, see `AttachOptions`.
     """
     check_version("pyglet")
-    return PygletFeel("pyglet", window, font, pixel_art, options)
+    return PygletFeel("pyglet", window, font, options, pixel_art=pixel_art)
 
 
 class PygletFeel(WindowFeel):

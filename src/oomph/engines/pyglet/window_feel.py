@@ -39,8 +39,9 @@ class WindowFeel(EngineFeel):
         engine: str,
         window: BaseWindow,
         font: str | None,
-        pixel_art: bool,
         options: AttachOptions,
+        *,
+        pixel_art: bool = False,
         objects: type[PygletObjects] = PygletObjects,
     ) -> None:
         if not isinstance(window, BaseWindow) or window.context is None:
