@@ -35,7 +35,7 @@ def slots(most):
 @edge("Streams")
 def streams(most):
     audio = Audio.offline(max_voices=2 * most)
-    audio.register("long", wav("long.wav", 48_000 * 20), volume=0.01)
+    audio.register("long", wav("long.wav", 48_000 * 20), volume=0.01, crowd=False)
     assert all(audio.play("long") for _ in range(most))
     assert f"{most} sounds" in audio.play("long").reason
     assert (audio.stats.rejected, level(audio)) == (1, -most / 100)
