@@ -14,7 +14,17 @@ from oomph.base.definition import fields_of
 from oomph.base.parsers import BY_SCHEMA, NONE_SCHEMA
 from oomph.responses.files.schema import descriptions
 
-FAMILIES = ("sound", "camera", "time", "screen", "target", "motion", "particles", "gameplay")
+FAMILIES = {
+    "sound": ("sound", "buses", "soundtrack"),
+    "camera": ("camera",),
+    "time": ("time",),
+    "screen": ("screen",),
+    "target": ("target", "vanish"),
+    "motion": ("motion",),
+    "particles": ("particles", "strips"),
+    "gameplay": ("gameplay",),
+}
+"""Each heading, and the modules of `oomph.handlers` that come under it."""
 OPENING = """\
 # Handlers
 
@@ -29,9 +39,10 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
   255; a `pygame.Color`; or a CSS name, such as `"crimson"`. `"green"` is the full green, as in
   pygame.
 - A duration with no end is `None` in Python, and `"none"` in a data file.
+- A number or a choice may be a [`By`](parameters.md), which follows a parameter. `when` may not.
 - A range is a number, or `[low, high]` to draw from.
-- A curve is one of {easings};
-  or `[time, value]` keyframes with times from 0 to 1; or, in Python, a function.
+- A curve is the name of an easing; or `[time, value]` keyframes with times from 0 to 1; or, in
+  Python, a function. The easings are {easings}.
 - A handler's kind is the word by which a [profile](responses.md#profiles) suppresses it.
 """
 
@@ -39,7 +50,7 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
 def reference(schema):
     definitions = schema["definitions"]
     easings = ", ".join(f"`{name}`" for name in enum_in(definitions["option.curve"]))
-    families = {family: handlers_in(family) for family in FAMILIES}
+    families = by_family()
     lines = [OPENING.format(easings=easings), "| Family | Handlers |", "|---|---|"]
     for family, classes in families.items():
         links = (f"[{cls.type_name()}](#{cls.type_name()})" for cls in classes)
@@ -58,9 +69,20 @@ def reference(schema):
     return "\n".join(lines) + "\n"
 
 
-def handlers_in(family):
-    members = vars(sys.modules[f"oomph.handlers.{family}"]).items()
-    return [cls for name, cls in members if name in oomph.handlers.__all__]
+def by_family():
+    """A handler in a module that `FAMILIES` lacks raises here, so that none is left out."""
+    families = {family: [] for family in FAMILIES}
+    family_of = {module: family for family, modules in FAMILIES.items() for module in modules}
+    exported = (getattr(oomph.handlers, name) for name in oomph.handlers.__all__)
+    for cls in sorted(exported, key=lambda cls: inspect.getsourcelines(cls)[1]):
+        families[family_of[module_of(cls)]].append(cls)
+    for family, classes in families.items():
+        classes.sort(key=lambda cls: FAMILIES[family].index(module_of(cls)))
+    return families
+
+
+def module_of(cls):
+    return cls.__module__.rpartition(".")[2]
 
 
 def table(cls, options):
@@ -88,7 +110,7 @@ def values(schema, has_default=False):
     if "enum" in schema:
         return ", ".join(f"`{word}`" for word in schema["enum"])
     if example := schema.get("const") or schema.get("examples", [None])[0]:
-        return f'`"{example}"`'
+        return f'`"{example}"`' if "const" in schema else f'as `"{example}"`'
     if schema.get("type") in ("number", "integer"):
         low = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf))
         least = f"{low:g}" if "minimum" in schema else f"over {low:g}"

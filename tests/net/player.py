@@ -11,7 +11,7 @@ from oomph.net import Client
 from oomph.net.websocket import WebSocketClient
 
 audio = Audio.offline()
-audio.register("boom", np.full(480, 0.25))
+audio.register("boom", np.full(480, 0.25), crowd=False)
 audio.listener.position = (float(sys.argv[2]), 0, 0)
 feel = Feel(audio=audio)
 feel.register("shot", Response([handlers.Sound("boom")], replication="predicted"))

@@ -2,6 +2,7 @@
 
 import gc
 import random
+import time
 
 import msgspec
 import numpy as np
@@ -10,6 +11,7 @@ import soundfile
 from support.feel import Thing
 
 from oomph import By, Feel, Music, OomphError, Response, Subtitle, handlers, net, testing
+from oomph.net.websocket import WebSocketClient, WebSocketServer
 
 BLUR = handlers.Blur(amount=By("rain", [(0, 0), (1, 8)]), duration=None, attack=0.05, release=0.5)
 RESPONSES = {
@@ -58,7 +60,6 @@ def test_a_hold_is_steered_released_and_picked_up_with_one_message_for_each_chan
     for _ in range(10):
         game.host.hold("storm", True, params={"rain": 0.5})
     assert (blur(ana), game.server.stats.sent) == (4, 1)
-    ana.intensity = 1.0
     for _ in range(10):
         game.host.hold("storm", True, params={"rain": 1}, intensity=0.25)
     assert (blur(ana), game.server.stats.sent) == (2, 3)
@@ -167,6 +168,24 @@ def test_closing_a_client_releases_the_servers_responses(game):
     game.host.play("storm", params={"rain": 1})
     game.clients["ana"].close()
     assert blur(ana) == 0
+
+
+def test_over_a_socket_a_late_player_gets_a_hold_and_loses_it_with_the_server(game):
+    game.server.set_params({"rain": 0.5})
+    game.host.hold("storm")
+    late = Feel()
+    late.register("storm", RESPONSES["storm"])
+    client = net.Client(feel=late)
+    with WebSocketServer(game.server) as host, WebSocketClient(client, host.url) as link:
+        while client.stats.accepted < 2:
+            host.update()
+            link.update()
+            time.sleep(0.005)
+        assert blur(late) == 4
+        host.close()
+        while link.connected:
+            link.update()
+    assert blur(late) == 0
 
 
 def test_a_line_is_spoken_to_one_player(game):

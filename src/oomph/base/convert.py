@@ -249,7 +249,7 @@ def _built(key: str, build: Callable[[], Any]) -> Any:
     """A `__post_init__` may refuse a value in any of the ways that msgspec allows."""
     try:
         return build()
-    except (OomphError, TypeError, ValueError) as error:
+    except (OomphError, TypeError, ValueError, msgspec.ValidationError) as error:
         with located(key):
             if isinstance(error, OomphError):
                 raise

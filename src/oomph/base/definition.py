@@ -99,7 +99,7 @@ class Live(Definition, frozen=True, dict=True):
 
 def followed(definition: Live) -> tuple[str, ...]:
     """The names of the options that hold a `By`. It was worked out as the definition was built."""
-    return definition._followed
+    return definition._followed  # noqa: SLF001
 
 
 def bys_in(thing: Any) -> list[By]:

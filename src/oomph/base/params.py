@@ -318,7 +318,7 @@ class Params(MutableMapping[str, Value]):
 
 def scope_of(params: Params) -> Scope:
     """The seam from the public mapping to what it wraps."""
-    return params._scope
+    return params._scope  # noqa: SLF001
 
 
 def check_by(by: By, parameter: Parameter) -> None:

@@ -64,8 +64,8 @@ def command(
             (file, *entry) for file, each in documents.items() for entry in each["sounds"].items()
         ]
         console = terminal.console(stderr=True)
-        quiet = not console.is_terminal
-        for entry in track(entries, "Decoding", console=console, transient=True, disable=quiet):
+        bar = functools.partial(track, description="Decoding", console=console, transient=True)
+        for entry in bar(entries) if console.is_terminal else entries:
             sounds.check(*entry)
         check_stems(report, sounds.lengths, groups)
         for name in filter(None, [*sounds.lengths, *_split(sound)]):
