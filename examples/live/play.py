@@ -18,7 +18,7 @@ import oomph
 
 FPS, SECONDS = 50, 44
 PLAYS = {0: "explore", 32: "ambush"}
-BLASTS = {15: (10, 0, -10), 16.5: (300, 0, -400)}
+BLASTS = {15: (-2, 0, -10), 16.5: (60, 0, -340)}
 
 
 def load(feel, folder):

@@ -167,7 +167,7 @@ def test_a_stalled_game_cannot_leave_a_bus_down():
 def test_a_pulse_ducks_several_buses_but_not_its_own_sound():
     feel = with_hum("music")
     feel.pulse(duck=0, duck_bus=["music", "SFX"], sound="blip")
-    feel.audio.play("blip")
+    feel.audio.play("hum", bus="sfx")
     assert run(feel, 0.1).samples[4000, 0] == pytest.approx(0.125)
 
 

@@ -187,10 +187,21 @@ def test_a_sounds_curve_spans_it_at_its_real_speed(own, handlers):
     assert [gain_at(seen, at) for at in (0.5, 1, 1.5)] == pytest.approx([0.75, 0.5, 0.25], abs=0.02)
 
 
-@pytest.mark.parametrize("speed", [(0, 20), 0, (1, 17)])
+@pytest.mark.parametrize("speed", [(17, 20), 0, oomph.By("rpm", [(0, 1), (1, 17)])])
 def test_a_speed_that_could_not_play_is_refused_at_once(speed):
     with pytest.raises(OomphError, match="speed"):
         fx.Sound("tone", speed=speed)
+
+
+def test_a_range_of_speeds_that_is_too_wide_is_reported_and_never_raises(tmp_path):
+    feel, path = with_hum(), tmp_path / "f.toml"
+    path.write_text(
+        '[responses.x]\nhandlers = [{ type = "sound", name = "blip", speed = [0, 99] }]'
+    )
+    assert "speed cannot go beyond 0.01 to 16" in str(feel.check(path))
+    feel.load(path)
+    run(feel, 0.5, each_frame=lambda _: feel.play("x"))
+    assert feel.audio.stats.played == 31
 
 
 @pytest.mark.parametrize("gap", [0, 0.15])

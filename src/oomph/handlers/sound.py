@@ -12,10 +12,9 @@ from oomph.audio.handle import Handle, voice_of
 from oomph.audio.sounds.engine_sounds import is_engine_sound
 from oomph.base.convert import parser_for
 from oomph.base.definition import Parser
-from oomph.base.options import SpeedRange
-from oomph.base.units import DECIBELS
-from oomph.handlers.buses import Duck as Duck
-from oomph.handlers.buses import Muffle as Muffle
+from oomph.base.errors import OomphError
+from oomph.base.options import range_of
+from oomph.base.units import DECIBELS, FASTEST, SEMITONES, SLOWEST
 from oomph.handlers.envelopes import glide, plateau
 from oomph.responses.handler import Handler, Need, Playing, release_of, rise_of
 from oomph.responses.options import NAMES, STRONGEST, Fraction, Kind, Seconds, SomeNames
@@ -24,6 +23,8 @@ from oomph.responses.runtime.run import Run, task_of
 _POLL = 0.1  # seconds between looks at whether a voice has ended
 _LOUDEST = 4.0
 _JUST_BEGUN = 0.1  # seconds
+# A range that only overlaps what can be played has always loaded, so it is cut down, not refused.
+_AnySpeed = Annotated[float, Meta(ge=0, le=1e9), SEMITONES]
 _SOME_NAMES = parser_for(SomeNames)
 
 
@@ -39,8 +40,8 @@ def _read_sounds(key: str, given: Any) -> tuple[Any, ...]:
 class _SoundOptions(Handler, frozen=True, kw_only=True):
     volume: Annotated[float, Meta(ge=0, le=STRONGEST), DECIBELS] = 1.0
     """Multiplies the sound's own volume."""
-    speed: SpeedRange = (1.0, 1.0)
-    """Multiplies its speed and pitch. A range is drawn from at each play."""
+    speed: Annotated[Any, range_of(_AnySpeed)] = (1.0, 1.0)
+    """Multiplies its speed and pitch, by 0.01 to 16. A range is drawn from at each play."""
     placed: bool = True
     """Whether it is heard from where the play happened. If false, it is heard flat."""
     follow: bool = False
@@ -64,6 +65,11 @@ class Sound(_SoundOptions, frozen=True):
     name: Annotated[Any, Parser(_read_sounds, _SOME_NAMES.schema)]
     """The sound, or a pool of them to pick from with no immediate repeat. In Python, each may
     also be a file or an engine's own sound."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.speed[1] < SLOWEST or self.speed[0] > FASTEST:
+            raise OomphError(f"speed must be from {SLOWEST} to {FASTEST:g}, not {self.speed[0]:g}")
 
     def needs(self) -> Iterable[Need]:
         return [Need("sound", name) for name in self.name]
@@ -161,7 +167,8 @@ class _Playing:
         if slowest != fastest and self._luck is None:
             self._luck = run.random.random()
         volume = min(handler.volume * run.intensity_at(self.progress), _LOUDEST)
-        return volume, slowest + (fastest - slowest) * (self._luck or 0.0)
+        speed = slowest + (fastest - slowest) * (self._luck or 0.0)
+        return volume, SLOWEST if speed < SLOWEST else FASTEST if speed > FASTEST else speed
 
     def _let_go(self) -> None:
         task, handler, voice = self._task, self._handler, self.voice

@@ -2,6 +2,7 @@
 
 from oomph.base import curves
 from oomph.base.definition import plain_forms
+from oomph.base.units import FASTEST, SLOWEST
 from oomph.responses.handler import Handler, common, has_no_duration
 
 _CURVE_SAMPLES = 100
@@ -23,6 +24,9 @@ def _faults(handler: Handler) -> list[str]:
             )
         elif not any(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1)):
             found.append("its curve is 0 throughout, so it does nothing")
+    speed = getattr(handler, "speed", None) if handler.kind == "audio" else None
+    if isinstance(speed, tuple) and (speed[0] < SLOWEST or speed[-1] > FASTEST):
+        found.append(f"its speed cannot go beyond {SLOWEST} to {FASTEST:g}; narrow the range")
     if not _may_last(handler):
         found += [
             f"its {option} does nothing, because it is not endless"
