@@ -1,6 +1,7 @@
-"""Particles moved and drawn in pygame, beside a Python list and `pygame.draw.circle`.
+"""Particles moved and drawn in pygame, beside a Python list.
 
-On both sides they are 4 to 8 pixels wide, spread over a 720-line picture, and fall as they age.
+On both sides they are spread over a 720-line picture, and fall as they age. Plain ones are 4 to 8
+pixels wide. Textured ones are 12, spin, and add their light.
 """
 
 import math
@@ -10,10 +11,12 @@ from collections.abc import Callable, Iterator
 import pygame
 
 from benchmarks.measure import Row, compare, faster, require, scales
+from oomph import ParticleStyle
 from oomph.engines.pygame import attach
 
 SIZE, CENTRE, COUNT = (1280, 720), (640, 360), 5000
 SPEEDS, WIDTHS, GRAVITY, LIFETIME = (50, 340), (4, 8), 5, 60
+TEXTURED, SPIN, ANGLES = 12, 360, 72
 DT = 1e-4  # short, so that every particle is still on the screen after the last round
 
 
@@ -23,7 +26,15 @@ def checked(frame: Callable[[float], object], screen: pygame.Surface) -> Callabl
     return lambda: frame(DT)
 
 
-def with_oomph(count: int, style: str) -> Callable[[], object]:
+def ember() -> pygame.Surface:
+    image = pygame.Surface((TEXTURED, TEXTURED), pygame.SRCALPHA)
+    pygame.draw.polygon(image, (200, 90, 30), [(0, 0), (11, 3), (9, 11), (2, 9)])
+    return image
+
+
+def with_oomph(
+    count: int, style: str | ParticleStyle, size: object = WIDTHS
+) -> Callable[[], object]:
     screen = pygame.Surface(SIZE, 0, 32)
     feel = attach(screen, audio=False, quality=1, seed=1)
     feel.particles.budget = count
@@ -32,7 +43,7 @@ def with_oomph(count: int, style: str) -> Callable[[], object]:
         at=CENTRE,
         style=style,
         speed=SPEEDS,
-        size=WIDTHS,
+        size=size,
         lifetime=LIFETIME,
         gravity=GRAVITY,
         drag=0,
@@ -66,6 +77,32 @@ def with_a_list() -> Callable[[], object]:
     return checked(frame, screen)
 
 
+def with_cached_rotations() -> Callable[[], object]:
+    screen, chance, particles = pygame.Surface(SIZE, 0, 32), random.Random(1), []
+    turned = [pygame.transform.rotate(ember(), step * 360 / ANGLES) for step in range(ANGLES)]
+    cache = [(image.convert(screen), image.width / 2) for image in turned]
+    for _ in range(COUNT):
+        angle, speed = chance.uniform(0, math.tau), chance.uniform(*SPEEDS)
+        velocity = speed * math.cos(angle), speed * math.sin(angle)
+        spin = chance.uniform(-SPIN, SPIN) * ANGLES / 360
+        particles.append([*CENTRE, *velocity, LIFETIME, chance.uniform(0, ANGLES), spin])
+
+    def frame(dt: float) -> None:
+        batch = []
+        for p in particles:
+            p[3] += GRAVITY * dt
+            p[0] += p[2] * dt
+            p[1] += p[3] * dt
+            p[4] -= dt
+            p[5] += p[6] * dt
+            image, half = cache[int(p[5]) % ANGLES]
+            batch.append((image, (p[0] - half, p[1] - half)))
+        screen.fblits(batch, pygame.BLEND_RGB_ADD)
+        particles[:] = [p for p in particles if p[4] > 0]
+
+    return checked(frame, screen)
+
+
 def rows() -> Iterator[Row]:
     ours = [with_oomph(COUNT, "dot"), with_oomph(COUNT, "spark"), with_oomph(10 * COUNT, "dot")]
     dots, sparks, many, theirs = compare(*ours, with_a_list(), calls=10)
@@ -73,3 +110,7 @@ def rows() -> Iterator[Row]:
     yield faster("5,000 particles, updated and drawn", dots, beside, theirs, 10)
     yield faster("The same, as sparks with tails", sparks, beside, theirs, None)
     yield scales("50,000 particles", many, "5,000", dots)
+    style = ParticleStyle(image=ember(), blend="additive", rotation=(0, 360), spin=(-SPIN, SPIN))
+    textured, blits = compare(with_oomph(COUNT, style, TEXTURED), with_cached_rotations(), calls=10)
+    beside = "A list with `fblits` and cached rotations"
+    yield faster("5,000 additive, rotating, textured particles", textured, beside, blits, 4)

@@ -74,6 +74,7 @@ typedef struct {
     int32_t frame; /* the one that they all keep, if it is not below 0 */
     uint32_t seed;
     float at[3], from[3], axis[3], spread, span;
+    float scale; /* multiplies their size */
     double age;
     /* The rest is filled in. */
     float ahead[3], side[3], over[3], shown_age;
@@ -113,8 +114,8 @@ OOMPH_API int32_t oomph_bursts_step(OomphBursts *bursts, int32_t ageing, double 
 OOMPH_API void oomph_bursts_read(const OomphBursts *bursts, float *rows, int32_t stride);
 
 /* The same for the quads of one layer. Returns how many there are, as each burst notes its own. */
-OOMPH_API int32_t oomph_bursts_quads(OomphBursts *bursts, const OomphViewpoint *view,
-                                     bool behind, float *rows, int32_t stride);
+OOMPH_API int32_t oomph_bursts_quads(OomphBursts *bursts, const OomphViewpoint *view, bool behind,
+                                     float *rows, int32_t stride);
 
 /* Measures the particles' light in each cell of the screen, and sets a bit of `flashing` where it
  * has turned to rise by `change` since `before`. Returns whether any cell is lit. */

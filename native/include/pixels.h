@@ -48,7 +48,7 @@ typedef struct {
     const float *rows;
     int32_t stride, count;
     float origin[2], zoom[2];
-    const uint32_t *atlas; /* red, green, blue and alpha, premultiplied */
+    const uint32_t *atlas;             /* red, green, blue and alpha, premultiplied */
     int32_t atlas_width, atlas_height; /* from 2 to OOMPH_LARGEST_SIDE */
 } OomphQuads;
 

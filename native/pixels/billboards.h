@@ -3,9 +3,9 @@
 
 #include "flight.h"
 
-/* In 3D, a particle fades as it grows from the first of these shares of the view's height to the
- * second, so that none fills the view of a camera that is among them. */
-static const float CLOSE = 0.55f, TOO_CLOSE = 1.0f;
+/* In 3D, a particle fades as the solid part of it grows from the first of these shares of the
+ * view's height to the second, so that none fills the view of a camera that is among them. */
+static const float CLOSE = 0.4f, TOO_CLOSE = 0.75f;
 static const float THINNEST = 1.5f; /* pixels: below this it fades, or it would twinkle */
 enum { PIXEL_ART_COLORS = 4, PIXEL_ART_ANGLES = 16 };
 
@@ -43,24 +43,28 @@ KERNEL int read_burst(const OomphBursts *all, const OomphBurst *burst, float *ro
 }
 
 /* Sizes it and turns it on the screen. It may move the flight's position and lower its opacity. */
-INLINE Billboard face(const OomphStyle *style, const OomphViewpoint *view, Flight *f) {
+INLINE Billboard face(const OomphBurst *burst, const OomphViewpoint *view, Flight *f) {
+    const OomphStyle *style = burst->style;
     const Vectors seen = sum(f->position, along(view->at, every(-1)));
     const Floats depth = view->perspective ? part_along(seen, view->forward) : every(1);
     Billboard b = {.x = part_along(seen, view->right), .y = part_along(seen, view->up)};
     b.pixel = depth * (view->height / view->size[1]);
     b.height = f->size, b.width = f->size * style->aspect, b.cos = every(1);
     if (view->perspective && !style->flat) {
-        const Floats share = f->size / (depth * view->height);
+        const Floats solid = look_up(style->sheet->glare, frame_of(burst, f) * 2);
+        const Floats share = root(b.width * b.height * solid) / (depth * view->height);
         f->opacity *= between((TOO_CLOSE - share) / (TOO_CLOSE - CLOSE), 0, 1);
         f->alive &= depth > 0;
     }
     if (style->aligned) {
         const Ints moves = (f->velocity.x != 0) | (f->velocity.y != 0) | (f->velocity.z != 0);
         const Vectors way = sum(f->velocity, scaled(f->heading, choose(moves, every(0), every(1))));
-        const Floats receding = view->perspective ? part_along(way, view->forward) / depth : every(0);
+        const Floats receding =
+            view->perspective ? part_along(way, view->forward) / depth : every(0);
         const Floats x = part_along(way, view->right) - b.x * receding,
                      y = part_along(way, view->up) - b.y * receding, speed = root(x * x + y * y);
-        b.cos = choose(speed > 1e-9f, x / speed, b.cos), b.sin = choose(speed > 1e-9f, y / speed, b.sin);
+        b.cos = choose(speed > 1e-9f, x / speed, b.cos),
+        b.sin = choose(speed > 1e-9f, y / speed, b.sin);
         Floats tail = choose(moves, speed * smaller(f->age, every(style->stretch)), every(0));
         if (view->perspective) tail = smaller(tail, depth * (view->height * CLOSE));
         const Floats dx = b.cos * tail * -0.5f, dy = b.sin * tail * -0.5f;
@@ -82,7 +86,8 @@ INLINE void snap(const OomphStyle *style, Flight *f, Billboard *b) {
     Floats *sides[] = {&b->width, &b->height}, *places[] = {&f->position.x, &f->position.y};
     for (int i = 0; i < 2; i++) {
         Floats side = *sides[i];
-        if (style->hard) side = 2 * nearest(side * smaller(2 * f->opacity, every(1)) / 2 - 0.499f) + 1;
+        if (style->hard)
+            side = 2 * nearest(side * smaller(2 * f->opacity, every(1)) / 2 - 0.499f) + 1;
         *sides[i] = side = larger(nearest(side), every(1));
         *places[i] = nearest(*places[i] - side / 2) + side / 2;
     }
@@ -93,7 +98,7 @@ INLINE Billboard billboard(const OomphBursts *all, const OomphBurst *burst,
                            const OomphViewpoint *view, int first, Flight *f) {
     const OomphStyle *style = burst->style;
     *f = fly(all, burst, first, view->pixel_art && style->hard ? PIXEL_ART_COLORS : 0);
-    Billboard b = face(style, view, f);
+    Billboard b = face(burst, view, f);
     f->alive &= b.height > 0;
     if (view->pixel_art && !all->solid) {
         snap(style, f, &b);
@@ -132,7 +137,8 @@ KERNEL int burst_quads(const OomphBursts *all, const OomphBurst *burst, const Oo
         }
         const Ints level = view->pixel_art ? (Ints){0} : level_of(style->sheet, &b);
         const Ints region = (level * style->sheet->frames + frame_of(burst, &f)) * 4;
-        for (int i = 0; i < 4; i++) values[OOMPH_REGION + i] = look_up(style->sheet->regions + i, region);
+        for (int i = 0; i < 4; i++)
+            values[OOMPH_REGION + i] = look_up(style->sheet->regions + i, region);
         for (int i = 0; i < 3; i++) values[OOMPH_COLOR + i] = f.color[i] * f.opacity;
         values[OOMPH_COLOR + 3] = style->additive ? every(0) : f.opacity;
         values[OOMPH_DEPTH] = flat || !all->solid ? every(0) : tall;

@@ -79,8 +79,8 @@ void oomph_bursts_read(const OomphBursts *all, float *rows, int32_t stride) {
         at = kernels_for(all->path)->read_burst(all, all->bursts + i, rows, stride, at);
 }
 
-int32_t oomph_bursts_quads(OomphBursts *all, const OomphViewpoint *view, bool behind,
-                           float *rows, int32_t stride) {
+int32_t oomph_bursts_quads(OomphBursts *all, const OomphViewpoint *view, bool behind, float *rows,
+                           int32_t stride) {
     int32_t at = 0;
     for (OomphBurst *burst = all->bursts; burst < all->bursts + all->count; burst++) {
         const int32_t first = at;
@@ -96,7 +96,8 @@ void oomph_quads_triangles(const float *rows, int32_t stride, int32_t count, flo
     static const int CORNERS[] = {0, 1, 2, 0, 2, 3};
     for (int32_t quad = 0; quad < count; quad++) {
         float q[OOMPH_QUAD_ROWS];
-        for (int row = 0; row < OOMPH_QUAD_ROWS; row++) q[row] = rows[(ptrdiff_t)row * stride + quad];
+        for (int row = 0; row < OOMPH_QUAD_ROWS; row++)
+            q[row] = rows[(ptrdiff_t)row * stride + quad];
         const float *region = q + OOMPH_REGION;
         const float u[] = {region[0] / atlas_width, (region[0] + region[2]) / atlas_width},
                     v[] = {region[1] / atlas_height, (region[1] + region[3]) / atlas_height};

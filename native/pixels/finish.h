@@ -79,7 +79,8 @@ KERNEL void curtain(const Job *job, Image image, const OomphCurtain *c) {
         const float dy = (float)y + 0.5f - c->y;
         for (int x = 0; x < image.width; x += LANES) {
             const Floats dx = columns(x) + 0.5f - c->x;
-            const Floats away = c->round ? root(dx * dx + dy * dy) : dx * c->way[0] + dy * c->way[1];
+            const Floats away =
+                c->round ? root(dx * dx + dy * dy) : dx * c->way[0] + dy * c->way[1];
             Floats cover = between(away - c->edge + 0.5f, 0, 1);
             if (c->hard) cover = nearest(cover);
             if (!any(cover > 0)) continue;

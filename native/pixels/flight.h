@@ -69,7 +69,7 @@ INLINE Flight grow_up(const OomphBurst *burst, Ints number) {
     f.age = burst->shown_age + burst->span * earlier(burst, number);
     f.alive = (f.age < lifetime) & (number < burst->count);
     f.life = smaller(f.age / lifetime, every(1));
-    f.size = within(burst->style->size, chance.second);
+    f.size = within(burst->style->size, chance.second) * burst->scale;
     return f;
 }
 
@@ -87,17 +87,18 @@ INLINE Vectors in_cone(const OomphBursts *all, const OomphBurst *burst, float sp
 }
 
 /* Where each starts, from the emitter's centre. With no cone to keep to, they head outward. */
-INLINE Vectors on_emitter(const OomphBursts *all, const OomphBurst *burst, Ints number,
-                          Floats even, Vectors *heading) {
+INLINE Vectors on_emitter(const OomphBursts *all, const OomphBurst *burst, Ints number, Floats even,
+                          Vectors *heading) {
     const OomphEmitter emitter = burst->style->emitter;
     const Luck place = luck(burst, number, 4);
     Floats radius = every(burst->style->radius);
     if (emitter == OOMPH_LINE) return along(burst->side, radius * (2 * place.first - 1));
     const bool outward = burst->spread >= 1;
     const Floats round = outward ? even : place.first;
-    const Vectors out = emitter == OOMPH_RING && all->solid
-                            ? sum(along(burst->side, cosine(round)), along(burst->over, sine(round)))
-                            : in_cone(all, burst, 1, round, place.second);
+    const Vectors out =
+        emitter == OOMPH_RING && all->solid
+            ? sum(along(burst->side, cosine(round)), along(burst->over, sine(round)))
+            : in_cone(all, burst, 1, round, place.second);
     if (outward) *heading = out;
     if (emitter == OOMPH_AREA) radius *= root(luck(burst, number, 5).first);
     return scaled(out, radius);
@@ -118,10 +119,10 @@ INLINE void paint(const OomphStyle *style, Flight *f, Floats pick, float steps) 
     const Ints index = CONVERT(pick * (float)style->color_count, Ints) * 3;
     const Floats cooled = life * life * style->cooling;
     for (int i = 0; i < 3; i++) {
-        const Floats own = style->color_count == 1 ? every(style->colors[i])
-                                                   : look_up(style->colors + i, index);
-        f->color[i] = (own + (style->end_color[i] - own) * cooled) *
-                      follow(style->tint_curves + i, life);
+        const Floats own =
+            style->color_count == 1 ? every(style->colors[i]) : look_up(style->colors + i, index);
+        f->color[i] =
+            (own + (style->end_color[i] - own) * cooled) * follow(style->tint_curves + i, life);
     }
     f->opacity = between(follow(&style->opacity_curve, f->life), 0, 1);
 }
@@ -146,14 +147,14 @@ INLINE Flight fly(const OomphBursts *all, const OomphBurst *burst, int first, fl
 
     const Floats speed = within(style->speed, own.first);
     const Floats slowed = f.age * style->drag, bend = style->drag ? sag(slowed) : every(0.5f);
-    const Floats coasted = style->drag > 1 ? choose(slowed > 20, every(1 / style->drag),
-                                                    f.age * (1 - slowed * bend))
-                                           : f.age * (1 - slowed * bend);
+    const Floats coasted =
+        style->drag > 1 ? choose(slowed > 20, every(1 / style->drag), f.age * (1 - slowed * bend))
+                        : f.age * (1 - slowed * bend);
     const float lift = -style->gravity;
     f.position = sum(f.position, sum(scaled(f.heading, speed * coasted),
                                      along(all->up, lift * f.age * f.age * bend)));
-    f.velocity = sum(scaled(f.heading, speed * (1 - coasted * style->drag)),
-                     along(all->up, lift * coasted));
+    f.velocity =
+        sum(scaled(f.heading, speed * (1 - coasted * style->drag)), along(all->up, lift * coasted));
 
     f.size *= follow(&style->size_curve, f.life);
     f.angle = every(0);
@@ -175,8 +176,8 @@ INLINE Ints frame_of(const OomphBurst *burst, const Flight *f) {
     const OomphStyle *style = burst->style;
     if (burst->frame >= 0) return (Ints){0} + burst->frame % style->sheet->frames;
     const float frames = (float)style->sheet->frames;
-    const Floats laps = style->frame_rate < 0 ? f->life
-                                              : f->luck + f->age * (style->frame_rate / frames);
+    const Floats laps =
+        style->frame_rate < 0 ? f->life : f->luck + f->age * (style->frame_rate / frames);
     const Floats part = style->frame_rate < 0 ? laps : laps - whole_part(laps);
     return CONVERT(between(part * frames, 0, frames - 1), Ints);
 }

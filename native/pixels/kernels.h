@@ -52,6 +52,17 @@ typedef struct {
     float opacity[PATCHES], luminance[PATCHES];
 } Patches;
 
+/* The texels that small quads have looked up in one call, for others of the same shape to reuse. */
+enum { STAMP_BITS = 11, STAMP_KEY = 6, STAMP_WORDS = 1 << 17 };
+typedef struct {
+    uint32_t texels[STAMP_WORDS];
+    struct {
+        uint32_t key[STAMP_KEY];
+        int32_t end; /* of its texels, or 0 if the slot is free */
+    } slots[1 << STAMP_BITS];
+    int32_t used;
+} Stamps;
+
 /* `warp` and `split` read beyond their source, so it must be in scratch. */
 typedef struct {
     void (*warp)(const Job *job, Image from, Image to, const OomphEffects *effects);
@@ -61,7 +72,7 @@ typedef struct {
     void (*enlarge)(const Job *job, Image from, Image to, int factor);
     void (*finish)(const Job *job, Image image, const Glow *glow, const Grade *grade);
     void (*curtain)(const Job *job, Image image, const OomphCurtain *curtain);
-    void (*quads)(const Job *job, Image image, const OomphQuads *quads);
+    void (*quads)(const Job *job, Image image, const OomphQuads *quads, Stamps *stamps);
     int (*count_alive)(const OomphBurst *burst);
     /* These two write from column `at`, and return the column after their last. */
     int (*read_burst)(const OomphBursts *all, const OomphBurst *burst, float *rows,

@@ -168,14 +168,18 @@ INLINE Pair blend_pair(Pair a, Pair b, Halves weight) {
     return (Pair){blend(a.even, b.even, weight), blend(a.odd, b.odd, weight)};
 }
 
+/* AVX2's own gather takes twice as long as this on many CPUs, since their microcode was patched. */
 INLINE Words gather(const void *from, Ints index) {
-#if LANES == 8
-    return (Words)_mm256_i32gather_epi32(from, (__m256i)index, 4);
-#else
-    uint32_t found[LANES];
-    for (int i = 0; i < LANES; i++) memcpy(found + i, (const uint32_t *)from + index[i], 4);
-    return load(found, 0);
-#endif
+    uint32_t at[LANES];
+    store(at, 0, (Words)index);
+    __asm__("" : "+m"(at)); /* loading the indices is quicker than shuffling them out */
+    Words found = {0};
+    for (int i = 0; i < LANES; i++) {
+        uint32_t word;
+        memcpy(&word, (const uint32_t *)from + at[i], 4);
+        found[i] = word;
+    }
+    return found;
 }
 INLINE Floats look_up(const float *table, Ints index) { return (Floats)gather(table, index); }
 

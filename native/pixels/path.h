@@ -7,5 +7,5 @@
 #include "quads.h"
 #include "warp.h"
 
-const Kernels KERNELS = {warp,  split,       blur,       shrink,      enlarge,      finish,
+const Kernels KERNELS = {warp,    split, blur,        shrink,     enlarge,     finish,
                          curtain, quads, count_alive, read_burst, burst_quads, burst_patches};

@@ -5,6 +5,7 @@
 #include "kernels.h"
 
 enum { WIDENED, SMALL, FIRST_SPARE, SECOND_SPARE, SCRATCH_IMAGES };
+enum { CROWD = 500 }; /* quads, from which it pays to keep stamps */
 
 static const float LUMA[3] = {38 / 128.f, 75 / 128.f, 15 / 128.f}; /* Rec. 601 */
 static const float LARGEST_GAIN = 12;  /* what the grade's 16 bits can hold */
@@ -13,8 +14,12 @@ static const float LEAST_SIGMA = 0.3f; /* a narrower blur changes no pixel */
 static size_t row_words(int width) { return (size_t)(width + 15) / 16 * 16 + 3 * MARGIN; }
 static size_t image_words(int width, int height) { return row_words(width) * (size_t)(height + 2); }
 
-uint64_t oomph_pixels_scratch(int32_t width, int32_t height) {
+static size_t images_end(int width, int height) {
     return WORK_ROWS * row_words(width) + SCRATCH_IMAGES * image_words(width, height);
+}
+
+uint64_t oomph_pixels_scratch(int32_t width, int32_t height) {
+    return images_end(width, height) + (sizeof(Stamps) + 63) / 64 * 16;
 }
 
 /* An image in scratch, `factor` times smaller than `like`. */
@@ -178,6 +183,12 @@ void oomph_pixels_quads(OomphPath path, const OomphPicture *picture, const Oomph
                         uint32_t *scratch) {
     const Job job = job_for(picture, scratch, 1);
     const Image image = open_picture(picture, scratch);
-    kernels_for(path)->quads(&job, image, quads);
+    Stamps *stamps = NULL;
+    if (quads->count >= CROWD) {
+        stamps = (Stamps *)(scratch + images_end(picture->width, picture->height));
+        memset(stamps->slots, 0, sizeof stamps->slots);
+        stamps->used = 0;
+    }
+    kernels_for(path)->quads(&job, image, quads, stamps);
     close_picture(picture, image);
 }

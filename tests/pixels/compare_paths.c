@@ -37,7 +37,8 @@ int main(void) {
             }
             for (int row = 0; row < 4; row++) rows[(OOMPH_REGION + row) * QUADS + i] = rand() % 14;
         }
-        const OomphQuads quads = {rows, QUADS, QUADS, {0, 0}, {1, 1}, atlas, ATLAS_SIDE, ATLAS_SIDE};
+        const OomphQuads quads = {rows,   QUADS, QUADS,      {0, 0},
+                                  {1, 1}, atlas, ATLAS_SIDE, ATLAS_SIDE};
         OomphEffects effects;
         memcpy(&effects, numbers, sizeof effects);
         effects.ring_count = rand() % 3;

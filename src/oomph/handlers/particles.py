@@ -57,10 +57,14 @@ class Particles(Styled, frozen=True, kw_only=True):
     origin: Origin = "centre"
     """Where on the target they start, unless the play has a place of its own. Its "front" is the
     side that the play's direction points to, and its "back" the side that a blow strikes."""
+    scales: Literal["count", "size"] = "count"
+    """What intensity changes. With "size" they grow by its square root, up to double, and their
+    count never changes, which suits a single animated sprite."""
     direction: Direction | None = None
     """If left out, the play's normal, or else its direction, or else every way."""
     spread: Annotated[float, Meta(ge=0, le=360)] = 100.0
-    """The width of the cone about that direction, in degrees."""
+    """The width of the cone about that direction, in degrees. At 0, particles from the "front"
+    are left out when there is no direction."""
     speed: Range | None = None
     """In the game's units a second."""
     lifetime: Range | None = None
@@ -101,6 +105,8 @@ class Particles(Styled, frozen=True, kw_only=True):
             yield None
 
     def _wanted(self, run: Run) -> float:
+        if self.scales == "size":
+            return self.count * (run.intensity > 0)
         return self.count * run.intensity * min(run.quality, 1.0)
 
     def _launch(
@@ -114,19 +120,23 @@ class Particles(Styled, frozen=True, kw_only=True):
         span: float = 0.0,
     ) -> None:
         context = run.context
+        direction = self.direction or context.normal or context.direction
+        if direction is None and self.origin == "front" and not self.spread:
+            return  # a muzzle flame that points anywhere is worse than none
         own = self.speed, self.lifetime, self.size, self.colors, self.end_color
         pool_of(run.particles).launch(
             self.style,
             Changes(*own, self.gravity, self.drag),
             count,
             at,
-            self.direction or context.normal or context.direction,
+            direction,
             self.spread,
             seed,
             clock_of(run),
             age,
             since=since,
             span=span,
+            scale=min(math.sqrt(run.intensity), 2.0) if self.scales == "size" else 1.0,
         )
 
 

@@ -24,7 +24,7 @@ _BEAM_POINTS = 9  # so that perspective can narrow it near the camera
 
 
 class _StripOptions(Styled, frozen=True, kw_only=True):
-    style: Name | ParticleStyle = "spark"
+    style: Name | ParticleStyle = "ribbon"
     """Gives the picture, whose right side is its head, and the blend and the layer."""
     color: Color = WHITE
     """Multiplies the picture."""

@@ -11,7 +11,7 @@ from oomph.engines.pygame.view import View
 from oomph.native.pixels import MOST_RINGS, Painter, Picture
 from oomph.stage.frame import Curtain, Frame
 from oomph.stage.graphics import Graphics, layout_of
-from oomph.stage.particles import Floats, Particles, pool_of
+from oomph.stage.particles import Floats
 from oomph.stage.particles.images import Pixels
 from oomph.stage.particles.style import Layer
 
@@ -24,9 +24,6 @@ class Screen(View):
     def __init__(self, size: tuple[int, int], *, crisp: bool, slides: bool) -> None:
         super().__init__(size, crisp=crisp, slides=slides)
         self._painter = Painter()
-
-    def draw_particles(self, surface: pygame.Surface, particles: Particles, frame: Frame) -> None:
-        self.draw_layer(surface, Graphics(pool_of(particles)), "front", frame)
 
     def draw_layer(
         self, surface: pygame.Surface, graphics: Graphics, layer: Layer, frame: Frame

@@ -72,11 +72,13 @@ class Pool:
         since: Point | None = None,
         span: float = 0.0,
         frame: int = -1,
+        scale: float = 1.0,
     ) -> int:
         """Adds a burst that is `age` seconds old, and returns how many fitted. It checks nothing.
 
         With a `span`, its particles were born evenly over that many seconds before, on the way
         from `since` to `at`. With a `frame`, they all keep that frame of their picture.
+        `scale` multiplies their size.
         """
         found, changes = self.styles.find(style), None if changes == _NO_CHANGES else changes
         room = min(count, self.budget - self.count)
@@ -86,7 +88,7 @@ class Pool:
             return 0
         self.dropped += count - room
         head = room, _CLOCKS[clock], frame, seed & 0xFFFF_FFFF
-        path = at, since or at, direction or ORIGIN, spread / 360, span, age
+        path = at, since or at, direction or ORIGIN, spread / 360, span, scale, age
         self.recount(self.count + self.bursts.add(brush.record, *head, *path))
         return room
 

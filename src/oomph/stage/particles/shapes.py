@@ -27,9 +27,9 @@ def _dot(x: Field, y: Field) -> Frames:
 
 
 def _spark(x: Field, y: Field) -> Frames:
-    """A needle: widest near its head, on the right, with hollow sides behind that."""
+    """A needle: widest near its head, on the right, and cooler toward its tail."""
     width = np.minimum(((x + 1) / 1.55) ** 1.3, (1 - x) / 0.45)
-    yield width * 0.94 - abs(y), (width - abs(y)) * 1.1
+    yield width * 0.94 - abs(y), 0.34 * (x + 1) + 0.42 * (width - abs(y))
 
 
 def _beam(x: Field, y: Field) -> Frames:
@@ -48,23 +48,28 @@ def _impact(x: Field, y: Field) -> Frames:
     turns = (np.arange(11) + np.array([0, 2, -1, 2, 1, -2, 0, 1, -2, 2, 0]) / 9) / 11
     radius, turn = _polar(x, y)
     spikes = _outline(turn, turns, tips, 0.3)
-    yield spikes * 0.9 - radius, (1 - radius / (spikes * 0.9)) * 1.9
+    yield spikes * 0.9 - radius, (1 - radius / (spikes * 0.9)) * 1.55
     nearest = np.rint(np.interp(turn, [*turns, 1], range(12))).astype(int)
     length, aside = np.take((*tips, 1.0), nearest), abs(turn - np.take((*turns, 1), nearest))
     along = (radius - 0.3 - 0.12 * length) / (0.56 * length)
-    body = np.minimum(along / 0.25, (1 - along) / 0.75) * 0.06 * length - aside * math.tau * radius
-    yield body, body * 30
+    body = np.minimum(along / 0.25, (1 - along) / 0.75) * 0.075 * length - aside * math.tau * radius
+    yield body, body * 20
 
 
 def _ring(x: Field, y: Field) -> Frames:
-    """It thins from the inside, and tears into arcs with pointed ends."""
+    """Blades with pointed ends and a ragged inside, which thin away one after another."""
     radius, turn = _polar(x, y)
-    uneven = 0.55 * np.sin(3 * math.tau * turn + 1) + 0.45 * np.sin(7 * math.tau * turn)
-    for step in range(8):
-        width = 0.15 * 0.66**step - 0.002 * step + uneven * (0.03 + 0.07 * 0.6**step)
-        outer = 0.94 + 0.25 * np.minimum(width, 0.15)
-        body = np.minimum(outer - radius, radius - outer + width)
-        yield body, 1.1 - (outer - radius) / np.maximum(width, 0.02)
+    ends = np.array([0, 0.27, 0.41, 0.66, 0.76, 1], np.float32)
+    blade = np.minimum(np.searchsorted(ends, turn, "right") - 1, 4)
+    length = np.diff(ends)[blade]
+    along = (turn - ends[blade]) / length
+    swell = np.sin(along**0.7 * np.float32(3.14)) * (0.55 + 1.7 * length)
+    outer = 0.95 - 0.5 * along * length - 0.06 * (blade % 2)
+    teeth = 1 + 0.3 * abs(turn * 23 % 1 - 0.3)
+    for step in range(6):
+        width = (swell - 0.2 - 0.11 * step) * teeth * (0.27 * 0.78**step)
+        body = np.minimum(np.minimum(outer - radius, radius - outer + width), width * 4)
+        yield body, body / np.maximum(width, 0.03) * 2.1
 
 
 def _shard(x: Field, y: Field) -> Frames:
@@ -97,20 +102,20 @@ def _flame(x: Field, y: Field) -> Frames:
 
 
 def _smoke(x: Field, y: Field) -> Frames:
-    """Billows, lit from above. Holes open from below and eat them down to crescents."""
-    billows = (
-        *((-0.18, -0.44, 0.46), (0.38, -0.3, 0.38), (-0.6, -0.02, 0.34), (0.66, 0.16, 0.28)),
-        *((0.0, 0.05, 0.5), (-0.36, 0.46, 0.33), (0.26, 0.5, 0.37)),
+    """A cloud, lit from above. It is bitten into from below, and its lobes part and dwindle."""
+    lobes = (
+        *((-0.14, -0.42, 0.5), (0.42, -0.3, 0.36), (-0.62, -0.06, 0.32), (0.68, 0.14, 0.24)),
+        *((0.02, 0.08, 0.56), (-0.44, 0.4, 0.3), (0.3, 0.48, 0.34), (-0.08, 0.66, 0.2)),
     )
-    whole, tone = np.full_like(x, -1), np.zeros_like(x)
-    for left, top, radius in billows:
-        inside = radius - np.hypot(x - left, y - top)
-        lit = 1.18 - np.hypot(x - left + 0.3 * radius, y - top + 0.45 * radius) / radius * 0.72
-        whole, tone = np.maximum(whole, inside), np.where(inside > -0.04 * (whole < 0), lit, tone)
-    holes = ((0.1, 0.42, 0.0), (-0.48, 0.16, 0.14), (0.5, 0.0, 0.2), (-0.05, -0.22, 0.26))
-    holes_at = np.min([np.hypot(x - a, y - b) + late for a, b, late in holes], axis=0)
-    for eaten in (-0.3, -0.2, -0.1, 0.16, 0.28, 0.38, 0.47, 0.55, 0.63, 0.7, 0.77, 0.84):
-        yield np.minimum(whole - 0.07 * max(eaten, 0), holes_at - eaten), tone
+    cloud = np.max([radius - np.hypot(x - left, y - top) for left, top, radius in lobes], axis=0)
+    wisps = 0.05 * np.sin(9 * x + 4 * y) + 0.04 * np.sin(11 * y - 5 * x + 1)
+    bite = np.hypot(x - 0.12, (y - 0.55) * 0.9) + wisps
+    shift = len(x) // 16
+    for step in range(12):
+        late = max(step - 2, 0) / 9
+        body = np.minimum(cloud - 0.3 * late**2, bite - (1.12 * late**0.7 if late else -1))
+        # The light lies where the cloud still is a little further down, so it follows the outline.
+        yield body, 0.12 + 2.9 * np.roll(body, (-shift, -shift // 2), axis=(0, 1))
 
 
 def _polar(x: Field, y: Field) -> tuple[Field, Field]:
@@ -140,7 +145,7 @@ _SHAPES: dict[str, tuple[Callable[[Field, Field], Frames], int, int, Sequence[Rg
     "beam": (_beam, 64, 32, _WHITE),
     "star": (_star, 96, 96, _WHITE),
     "impact": (_impact, 224, 224, _WHITE),
-    "ring": (_ring, 160, 160, _WHITE),
+    "ring": (_ring, 192, 192, _WHITE),
     "shard": (_shard, 32, 32, _GREYS[::2]),
     "flame": (_flame, 64, 64, _GREYS),
     "smoke": (_smoke, 96, 96, _GREYS),
@@ -159,7 +164,7 @@ def sheet_of(shape: str, shades: tuple[Rgb, ...] | None, pixel_art: bool) -> She
         ramp[:, part] = np.interp(steps, range(len(colors)), colors[:, part]) * 255 + 0.5
     pixels = ramp.view(np.uint32).take(band).view(np.uint8).reshape(*band.shape, 4)
     pixels[..., 3] = cover
-    columns = 4 if frames % 4 == 0 else frames
+    columns = next(count for count in (4, 3, 2, 1) if frames % count == 0)
     grid = pixels.reshape(frames // columns, columns, *pixels.shape[1:]).swapaxes(1, 2)
     return Sheet(grid.reshape(-1, columns * pixels.shape[2], 4), (columns, frames // columns))
 
@@ -172,7 +177,10 @@ def _drawn(shape: str, bands: int, pixel_art: bool) -> tuple[Field, Field, int]:
     bodies, tones = (
         np.array(each, np.float32) for each in zip(*draw(*np.meshgrid(*axes)), strict=True)
     )
-    cover = bodies > 0 if pixel_art else _smooth_step(bodies, _slope(bodies))
+    slope = _slope(bodies)
+    # Pixel art is sampled sparsely, so thin parts are fattened, or they would break into specks.
+    fatter = height / 96 * (shape in ("impact", "ring", "star"))
+    cover = bodies > -fatter * np.minimum(slope, 0.05) if pixel_art else _smooth_step(bodies, slope)
     band = np.zeros_like(tones)
     if bands > 1:
         slope = _slope(tones)

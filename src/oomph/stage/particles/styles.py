@@ -24,7 +24,7 @@ _ANY_ANGLE = (0, 360)
 _BUILT_IN: dict[str, dict[str, Any]] = {
     "spark": dict(
         shape="spark", speed=(25, 85), lifetime=(0.2, 0.5), size=(0.35, 0.65), gravity=25, drag=5,
-        stretch=0.04, colors=[(1, 1, 0.85), (1, 0.88, 0.4)], end_color=(1, 0.3, 0.05),
+        aspect=1.2, stretch=0.04, colors=[(1, 1, 0.85), (1, 0.88, 0.4)], end_color=(1, 0.3, 0.05),
         size_over_life=((0, 1), (0.5, 0.8), (1, 0.2)),
     ),
     "smoke": dict(
@@ -55,6 +55,7 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
         shape="ring", speed=(0, 0), lifetime=0.3, size=(14, 14), rotation=_ANY_ANGLE,
         size_over_life=((0, 0.25), (0.2, 0.62), (0.5, 0.87), (1, 1)),
     ),
+    "ribbon": dict(shape="spark", layer="behind", align=True),
     "beam": dict(shape="beam", speed=(60, 90), size=(0.4, 0.6), stretch=0.04, drag=0),
 }  # fmt: skip
 
