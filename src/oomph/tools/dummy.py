@@ -6,12 +6,15 @@ turns on game time, a dummy that runs when it should leave a trail, and answers 
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 import pygame
 from pygame import Vector2
 
 import oomph
 from oomph import handlers
+from oomph.base.space import Point
 from oomph.tools import drawing, sprites
 from oomph.tools.projection import Projection
 
@@ -63,6 +66,7 @@ class DummyScene:
         self._floor = _floor(size)
         self._brute, self._slime = sprites.brute(), sprites.slime()
         self._hero, self._gem, self._shadow = sprites.hero(), sprites.gem(), sprites.shadow(56)
+        feel.graphics.bounds_of, feel.graphics.picture_of = self._bounds_of, self._picture_of
         feel.on(oomph.ImpulseRequest, self._push)
         feel.on(oomph.AttractRequest, self._pull)
         feel.on(oomph.ActiveRequest, lambda event: setattr(event.target, "active", event.active))
@@ -109,10 +113,10 @@ class DummyScene:
         for place in range(8):
             gem = self._centre + Vector2(150, 0).rotate(self._game_time * 140 + place * 45)
             surface.blit(self._gem, self._gem.get_rect(center=gem))
+        self._view.draw_layer(surface, "behind")
         for dummy in sorted([self._source, *self._dummies], key=lambda dummy: dummy.place.y):
-            image = self._brute if dummy is self.target else self._slime
-            image = self._hero if dummy is self._source else image
-            if dummy.active:
+            image = self._image_of(dummy)
+            if dummy.active and not self._feel.look(dummy).vanished:
                 rect = image.get_rect(center=dummy.place)
                 surface.blit(self._shadow, self._shadow.get_rect(center=rect.midbottom))
                 self._view.blit(surface, image, rect, dummy)
@@ -123,6 +127,22 @@ class DummyScene:
     @property
     def _dummies(self) -> list[Dummy]:
         return [self.target, *self._crowd] if self.crowded else [self.target]
+
+    def _image_of(self, dummy: Dummy) -> pygame.Surface:
+        if dummy is self._source:
+            return self._hero
+        return self._brute if dummy is self.target else self._slime
+
+    def _bounds_of(self, dummy: Dummy) -> tuple[Point, list[float]]:
+        size = self._view.to_world(Vector2(self._image_of(dummy).get_size()))
+        return self._view.to_world(dummy.place), list(map(abs, size))
+
+    def _picture_of(self, dummy: Dummy) -> tuple[Any, Point, tuple[float, float]]:
+        image, scale = self._image_of(dummy), self._view.magnification
+        width, height = image.get_size()
+        pixels = np.frombuffer(pygame.image.tobytes(image, "RGBA"), np.uint8)
+        size = width / scale, height / scale
+        return pixels.reshape(height, width, 4), self._view.to_world(dummy.place), size
 
     def _spawn(self, request: oomph.SpawnRequest) -> None:
         self._spawned.append(self._view.to_pixels(request.at or (0, 0)))
@@ -137,7 +157,7 @@ class DummyScene:
 def _needs_motion(handler: oomph.Handler) -> bool:
     if isinstance(handler, handlers.Particles):
         return handler.mode == "trail" and handler.direction is None  # else it is a fountain
-    return isinstance(handler, handlers.Afterimage)
+    return isinstance(handler, handlers.Afterimage | handlers.Ribbon)
 
 
 def _tags_in(response: oomph.Response) -> list[str]:

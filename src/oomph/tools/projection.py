@@ -17,19 +17,26 @@ from oomph.base.space import Point, dot, to_point
 from oomph.engines.pygame.labels import Labels
 from oomph.engines.pygame.looks import draw_look
 from oomph.engines.pygame.screen import Screen
-from oomph.stage.graphics import Graphics, layout_of
-from oomph.stage.particles import SMALLER_IN_3D, Floats, pool_of
+from oomph.stage.graphics import layout_of
+from oomph.stage.particles.style import Layer
+from oomph.stage.particles.styles import particle_unit
+from oomph.stage.viewpoint import Viewpoint
 
 _EYE_DISTANCE = 16  # base units, for a kick along the line of sight to show as a zoom
+_FIELD_OF_VIEW = 60  # degrees, for a turn of the camera to show as a slide
 
 
 class Projection:
+    """Owns the mapping between a `Feel`'s world and pixels, and tells the `Feel` of it."""
+
     def __init__(self, feel: oomph.Feel, size: tuple[int, int]) -> None:
         self._feel, self._space = feel, feel.listener.space
-        smaller = 1.0 if self._space.dimensions == 2 else SMALLER_IN_3D
-        self.magnification = oomph.Space.SCREEN.unit / (self._space.unit * smaller)
+        self.magnification = oomph.Space.SCREEN.unit / particle_unit(self._space)
         """Pixels to one of the game's units. It makes a preset the same size in every space."""
         self._screen, self._labels = Screen(size, crisp=False, slides=True), Labels(None)
+        axes = self._space.right, self._space.up, self._space.forward
+        centre, height = self.to_world(Vector2(size) / 2), size[1] / self.magnification
+        feel.graphics.viewpoint = Viewpoint(centre, *axes, height, size)
 
     def to_pixels(self, world: Sequence[float]) -> Vector2:
         """Works for a point or a vector, because the world's origin is at the top left."""
@@ -38,6 +45,7 @@ class Projection:
         return flat * self.magnification
 
     def to_world(self, pixels: Vector2) -> Point:
+        """The opposite of `to_pixels`."""
         axes = zip(self._space.right, self._space.up, strict=True)
         x, y, z = ((right * pixels.x - up * pixels.y) / self.magnification for right, up in axes)
         return x, y, z
@@ -45,47 +53,53 @@ class Projection:
     def blit(
         self, surface: pygame.Surface, image: pygame.Surface, rect: pygame.Rect, target: object
     ) -> None:
+        """Draws an image with a target's look."""
         look = self._feel.look(target)
         if look.at_rest:
             surface.blit(image, rect)
             return
-        scale, rotation = to_point(look.scale), look.rotation
+        scale, rotation = to_point(look.scale), look.rotation - look.recoil_angle
+        recoil = Vector2(look.recoil * self.magnification, 0)  # everyone faces right
         if look.facing:
             turn = (self.to_pixels(look.facing) - rect.center).as_polar()[1]
             rotation += turn * look.facing_weight
         flat = replace(
             look,
             dimensions=2,
-            offset=tuple(self.to_pixels(look.offset)),
+            offset=tuple(self.to_pixels(look.offset) - recoil),
             scale=tuple(abs(dot(scale, axis)) for axis in (self._space.right, self._space.up)),
             rotation=rotation,
             ghosts=[each._replace(offset=self._flat(each.offset)) for each in look.ghosts],
         )
         draw_look(surface, image, rect.topleft, flat, scale=self._screen.scale, crisp=False)
 
+    def draw_layer(self, surface: pygame.Surface, layer: Layer) -> None:
+        """Draws the particles, ribbons and beams that go behind the sprites, or in front."""
+        if (graphics := self._feel.graphics).busy:
+            quads = layout_of(graphics).quads(layer)
+            matrix = np.transpose([self._flat(axis) for axis in np.eye(3).tolist()])
+            quads[:12] = (matrix @ quads[:12].reshape(4, 3, -1)).reshape(12, -1)
+            self._screen.draw_quads(surface, quads, graphics.atlas)
+
     def apply(self, surface: pygame.Surface) -> None:
-        frame, particles = self._feel.frame, self._feel.particles
+        """Draws the front layer, the camera's moves, the screen effects and the floating text."""
+        frame = self._feel.frame
         nearer = dot(to_point(frame.offset), self._space.forward) / self._space.unit
+        turn = Vector2(frame.yaw, -frame.pitch) * self._screen.size[1] / _FIELD_OF_VIEW
+        curtain = frame.curtain
         flat = replace(
             frame,
             dimensions=2,
-            offset=tuple(self.to_pixels(frame.offset)),
+            offset=tuple(self.to_pixels(frame.offset) + turn),
             zoom=frame.zoom * math.exp(min(max(nearer / _EYE_DISTANCE, -1), 1)),
             rings=[ring._replace(at=ring.at and self._flat(ring.at)) for ring in frame.rings],
             labels=[label._replace(at=self._flat(label.at)) for label in frame.labels],
+            label_anchors=list(map(self._flat, frame.label_anchors)),
+            curtain=curtain and curtain._replace(at=curtain.at and self._flat(curtain.at)),
         )
-        if particles.count:
-            graphics = Graphics(pool_of(particles))
-            quads = self._flat_rows(layout_of(graphics).quads("front"))
-            self._screen.draw_quads(surface, quads, graphics.atlas)
+        self.draw_layer(surface, "front")
         self._screen.apply(surface, flat)
         self._labels.draw(surface, flat, self._screen)
 
     def _flat(self, world: Sequence[float]) -> Point:
         return to_point(self.to_pixels(world))
-
-    def _flat_rows(self, rows: Floats) -> Floats:
-        matrix = np.transpose([self._flat(axis) for axis in np.eye(3).tolist()])
-        flat = rows.copy()
-        flat[:12] = (matrix @ rows[:12].reshape(4, 3, -1)).reshape(12, -1)
-        return flat

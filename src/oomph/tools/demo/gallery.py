@@ -12,9 +12,11 @@ from oomph.tools.drawing import DIM, GOLD, INK, WHITE, Pen
 from oomph.tools.dummy import DummyScene
 
 SECONDS_EACH = 1.6
+_HELD_FOR = 1.0  # seconds, for what lasts until it is released
 # Handlers play with their defaults, but for those that need an argument or would be hard to see.
 _ARGUMENTS: dict[str, dict[str, object]] = {
     "Attract": {"strength": 900},
+    "Beam": {"duration": 0.3},
     "Chain": {"name": "hit"},
     "ColorGrade": {"saturation": -1, "duration": 0.4},
     "Duck": {"bus": "music", "scale": 0.15},
@@ -24,20 +26,27 @@ _ARGUMENTS: dict[str, dict[str, object]] = {
     "Impulse": {"strength": 500},
     "Log": {"message": "the dummy was hit", "level": "warning"},
     "Muffle": {"bus": "music", "cutoff": 300},
+    "Music": {"name": "drums"},
+    "Reverb": {"name": "cave"},
     "SetActive": {"duration": 0.5},
     "SlowMotion": {"duration": 0.8},
     "Sound": {"name": "oomph:hit"},
+    "Vanish": {"style": "shatter"},
     "Spawn": {"name": "slime"},
+    "Speak": {"name": "hello"},
 }
 
 
 class Gallery:
+    """Owns a `Feel` of its own, the dummy's scene, and the place in the tour."""
+
     def __init__(self, screen: pygame.Surface, audio: oomph.Audio) -> None:
         self.feel = attach(screen, audio=audio, quality=1.0, seed=1, gameplay=False)
         self._scene, self._pen = DummyScene(self.feel, screen.get_size()), Pen()
         self._exhibits = [_preset(self.feel, name) for name in self.feel.names]
         self._exhibits += map(_handler, fx.__all__)
         self._index, self._next_at, self._touring = -1, 0.0, True
+        self._session: oomph.Session | None = None
 
     @property
     def seconds(self) -> float:
@@ -53,6 +62,9 @@ class Gallery:
     def update(self, real_dt: float) -> None:
         if self.feel.elapsed >= self._next_at:
             self._show(self._index + self._touring)
+        elif self._session and self.feel.elapsed >= self._next_at - SECONDS_EACH + _HELD_FOR:
+            self._session.release()
+            self._session = None
         self._scene.update(self.feel.update(real_dt))
 
     def draw(self, screen: pygame.Surface) -> None:
@@ -75,7 +87,7 @@ class Gallery:
         self._index = index % len(self._exhibits)
         self._next_at = self.feel.elapsed + SECONDS_EACH
         self.feel.stop_all()
-        self._scene.fire(self._exhibits[self._index][2])
+        self._session = self._scene.fire(self._exhibits[self._index][2])
 
 
 def _preset(feel: oomph.Feel, name: str) -> tuple[str, str, Response]:
