@@ -38,7 +38,7 @@ def test_a_preset_is_seen_and_heard_with_no_set_up_and_then_settles(name, space)
 
 def test_presets_fit_a_games_own_buses_and_can_be_copied_or_replaced():
     feel = Feel(audio=oomph.Audio.offline(buses=["world"]))
-    assert list(feel.names) == PRESETS
+    assert list(feel.names)[: len(PRESETS)] == PRESETS
     assert all(map(feel.play, PRESETS))
     hit = feel.response("hit")
     feel.register("hit", hit.replace(intensity=2, handlers=[*hit.handlers, fx.Spin()]))

@@ -2,6 +2,8 @@
 
 Each is a function of a `Kit`, which fits its lengths to the game's space and its ducks to the
 game's buses. To change one, take `feel.response(name)` and register a copy.
+
+A struck target squashes on the game's clock, so it holds that pose through the stop.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,23 +11,26 @@ from typing import Any
 
 from oomph import handlers as fx
 from oomph.base.space import Space
+from oomph.presets import art
 from oomph.responses.choreography import Choreography
 from oomph.responses.handler import Handler
 from oomph.responses.response import Response
-from oomph.stage.particles import SMALLER_IN_3D
+from oomph.stage.particles.styles import particle_unit, scaled_style
 
 SOUND_PREFIX = "oomph:"
 
-_GOLD, _RED, _ICE = (1.0, 0.84, 0.25), (1.0, 0.15, 0.12), (0.55, 0.85, 1.0)
-_FIRE = [(1.0, 0.95, 0.7), (1.0, 0.7, 0.2), (1.0, 0.5, 0.1)]
-_EMBER, _SOOT = (0.95, 0.3, 0.05), [(0.45, 0.42, 0.42), (0.28, 0.26, 0.27)]
-_DUST = [(0.82, 0.78, 0.7), (0.68, 0.64, 0.58)]
+_GOLD, _RED, _ICE = (1.0, 0.84, 0.25), (1.0, 0.15, 0.12), (0.3, 0.62, 1.0)
+_SLASH = {"aspect": 5, "rotation": (-38, -22)}
+_BRIEF = {"lifetime": (0.08, 0.17)}
+_AROUND = {"emitter": "ring", "radius": 3.0}
 
 
 class Kit:
+    """Makes handlers to fit one space and one set of buses. It takes lengths in base units."""
+
     def __init__(self, space: Space, buses: Sequence[str]) -> None:
         self.space, self._buses = space, buses
-        self.unit = space.unit * (1.0 if space.dimensions == 2 else SMALLER_IN_3D)
+        self.unit = particle_unit(space)
         self.down = tuple(-part for part in space.up)
 
     def sound(self, name: str, wander: float = 0.06, *, placed: bool = True) -> Handler:
@@ -38,43 +43,32 @@ class Kit:
         buses = [bus for bus in wanted if bus in self._buses]
         return handler(bus=buses or wanted, enabled=bool(buses), **options)
 
-    def particles(
-        self,
-        style: Any,
-        count: int,
-        *,
-        speed: tuple[float, float],
-        size: tuple[float, float],
-        gravity: float,
-        **options: Any,
-    ) -> Handler:
-        return fx.Particles(
-            style=style,
-            count=count,
-            speed=[end * self.unit for end in speed],
-            size=[end * self.unit for end in size],
-            gravity=gravity * self.unit,
-            **options,
-        )
+    def sprite(self, look: art.Art, **options: Any) -> Handler:
+        """One picture, which intensity enlarges."""
+        return self.particles(look, 1, scales="size", **options)
 
-    def sparks(self, count: int, fastest: float, **options: Any) -> Handler:
-        speed = (fastest * 0.35, fastest)
-        return self.particles("spark", count, speed=speed, size=(0.3, 0.55), gravity=25, **options)
+    def particles(self, look: art.Art, count: int, **options: Any) -> Handler:
+        return fx.Particles(style=scaled_style(self.unit, **look), count=count, **options)
 
-    def dust(self, count: int, fastest: float, **options: Any) -> Handler:
-        options = {"colors": _DUST, "lifetime": (0.25, 0.5)} | options
-        speed = (fastest * 0.3, fastest)
-        return self.particles("smoke", count, speed=speed, size=(1.5, 2.7), gravity=-4, **options)
+    def burst(self, look: art.Art, count: int, **options: Any) -> Handler:
+        """Every way, whatever the play's direction."""
+        options.setdefault("direction", self.space.up)
+        return self.particles(look, count, spread=360, **options)
 
-    def ground_dust(self, count: int, speed: float) -> list[Handler]:
-        """A puff to each side, along the floor."""
-        sides = self.space.right, tuple(-part for part in self.space.right)
-        return [self.dust(count, speed, direction=side, spread=35) for side in sides]
+    def ground_ring(self, size: float, shades: Any, lifetime: float) -> Handler:
+        solid = self.space.dimensions == 3
+        return self.sprite(art.ground_ring(size, shades, lifetime, solid=solid), origin="feet")
 
-    def stars(self, count: int, fastest: float, **options: Any) -> Handler:
-        options = {"colors": [_GOLD, (1.0, 1.0, 0.85)], "spread": 360} | options
-        speed = (fastest * 0.5, fastest)
-        return self.particles("dot", count, speed=speed, size=(0.6, 1.2), gravity=-12, **options)
+    def ground_dust(self, count: int, look: art.Art) -> list[Handler]:
+        """From the feet, along the floor: to each side in 2D, and all round in 3D."""
+        right, up = self.space.right, self.space.up
+        if self.space.dimensions == 3:
+            look = look | {"emitter": "ring", "radius": 1.0}
+            return [self.burst(look, 3 * count, origin="feet")]
+        sides = ([side * a + 0.12 * b for a, b in zip(right, up, strict=True)] for side in (1, -1))
+        return [
+            self.particles(look, count, origin="feet", direction=way, spread=16) for way in sides
+        ]
 
 
 def hit(kit: Kit) -> Response:
@@ -83,8 +77,9 @@ def hit(kit: Kit) -> Response:
         kit.kick(0.35, angle=0.3),
         fx.HitStop(duration=0.04, fatigue=0.6),
         fx.Flash(duration=0.12),
-        fx.Squash(amount=0.2, duration=0.25),
-        kit.sparks(12, 90, lifetime=(0.15, 0.32)),
+        fx.Squash(amount=0.2, duration=0.25, clock="game"),
+        kit.particles(art.sparks(150), 8, origin="back", spread=230),
+        kit.sprite(art.impact(10), origin="back"),
     ]
     return Response(effects, channels="combat.hit", drama=0.1, choreography=Choreography("hits"))
 
@@ -97,10 +92,13 @@ def heavy_hit(kit: Kit) -> Response:
         fx.Shake(trauma=0.5, angle=1.2, duration=0.3),
         fx.HitStop(duration=0.08, fatigue=0.6),
         fx.Flash(duration=0.18),
-        fx.Squash(amount=0.32),
+        fx.Squash(amount=0.32, clock="game"),
         fx.Jiggle(frequency=16, duration=0.2, angle=4),
         fx.Chromatic(amount=4, duration=0.04, release=0.14),
-        kit.sparks(24, 120),
+        kit.sprite(art.ring(14, art.HOT, 0.22), origin="back"),
+        kit.particles(art.debris(60, 1.8, art.HOT[:2]), 5, origin="back", spread=140),
+        kit.particles(art.sparks(190, size=1.35), 13, origin="back", spread=230),
+        kit.sprite(art.impact(14, lifetime=0.067), origin="back"),
         fx.Rumble(duration=0.16),
     ]
     return Response(effects, channels="combat.hit", drama=0.15, choreography=Choreography("hits"))
@@ -117,17 +115,19 @@ def critical(kit: Kit) -> Response:
         fx.SlowMotion(scale=0.35, duration=0.18, release=0.15),
         fx.Flash(duration=0.22),
         fx.Outline(color=_GOLD, duration=0.45),
-        fx.ScalePunch(amount=0.3),
+        fx.Squash(amount=0.34, clock="game"),
         fx.Chromatic(amount=9, duration=0.06, release=0.2),
         fx.Shockwave(radius=0.3, width=0.05, strength=0.018, duration=0.35),
-        kit.sparks(40, 160, spread=150),
+        kit.particles(art.sparks(220, size=1.5), 16, origin="back", spread=250),
+        kit.burst(art.stars(90, 4.6), 7, origin="back"),
+        kit.sprite(art.glint(7, art.GOLD, 0.22) | _SLASH, origin="back"),
+        kit.sprite(art.impact(17, lifetime=0.084), origin="back"),
         fx.Rumble(low=0.8, high=1.0, duration=0.22),
     ]
     return Response(effects, channels="combat.hit", drama=0.15, choreography=Choreography("hits"))
 
 
 def explosion(kit: Kit) -> Response:
-    ball: dict[str, Any] = {"spread": 360, "speed": (10, 75), "gravity": -14, "drag": 5}
     effects = [
         kit.sound("explosion", 0.08),
         kit.on_buses(fx.Duck, "music", "ambient", "sfx", scale=0.35, duration=0.4, release=0.6),
@@ -135,18 +135,15 @@ def explosion(kit: Kit) -> Response:
         kit.kick(1.3, angle=1.2),
         fx.Shake(trauma=0.95, angle=1.6, duration=0.75, frequency=14),
         fx.HitStop(duration=0.06, fatigue=0.6),
-        fx.ScreenFade(color=(1.0, 0.93, 0.8), amount=0.3, duration=0.16),
+        fx.ScreenFade(color=(1.0, 0.85, 0.6), amount=0.22, duration=0.1),
         fx.Shockwave(),
-        fx.Blur(amount=5, duration=0.05, release=0.25),
         fx.Flash(),
-        kit.particles("smoke", 20, colors=_SOOT, size=(5.5, 10), lifetime=(0.7, 1.4), **ball),
-        kit.particles(
-            "smoke", 30, size=(4.5, 9), lifetime=(0.2, 0.5), colors=_FIRE, end_color=_EMBER, **ball
-        ),
-        kit.particles("debris", 16, speed=(35, 85), size=(0.5, 1), gravity=90, spread=360),
-        kit.sparks(48, 200, spread=360, lifetime=(0.25, 0.7)),
-        # The white-hot core, which fills the frames of the hit stop while the rest spreads.
-        kit.particles("dot", 5, size=(8, 13), lifetime=(0.08, 0.16), colors=_FIRE[:1], **ball),
+        kit.burst(art.SMOKE, 9),
+        kit.sprite(art.ring(40, art.HOT, 0.34)),
+        kit.burst(art.FIREBALL, 9),
+        kit.burst(art.debris(125, 3.2), 12),
+        kit.burst(art.sparks(260, size=1.6) | {"lifetime": (0.2, 0.55)}, 20),
+        kit.sprite(art.impact(30, art.FIRE + art.HOT[-1:], 0.12)),
         fx.Rumble(low=1.0, high=0.6, duration=0.5),
     ]
     return Response(
@@ -162,7 +159,8 @@ def land(kit: Kit) -> Response:
         kit.sound("land"),
         kit.kick(0.25, angle=0.5, direction=kit.down),
         fx.Squash(amount=0.32, frequency=4.5, planted=True, duration=0.3),
-        *kit.ground_dust(6, 45),
+        *kit.ground_dust(4, art.puffs(72, 3.8, 0.42)),
+        kit.ground_ring(16, art.DUST, 0.22),
         fx.Rumble(low=0.35, high=0.0, duration=0.08),
     ]
     return Response(effects, channels="movement")
@@ -172,7 +170,8 @@ def jump(kit: Kit) -> Response:
     effects = [
         kit.sound("jump", 0.04),
         fx.Squash(amount=-0.35, frequency=3, planted=True, duration=0.28),
-        *kit.ground_dust(3, 24),
+        *kit.ground_dust(2, art.puffs(40, 3.2, 0.38)),
+        kit.particles(art.LIFT, 3, origin="feet", direction=kit.space.up, spread=0),
     ]
     return Response(effects, channels="movement")
 
@@ -184,7 +183,10 @@ def dash(kit: Kit) -> Response:
         fx.Afterimage(count=4, spacing=0.035, color=_ICE, duration=0.35),
         fx.Squash(amount=0.22, frequency=2.5, duration=0.25),
         fx.Chromatic(amount=4, duration=0.05, release=0.15),
-        kit.dust(50, 5, mode="trail", duration=0.22, spread=360),
+        kit.burst(art.puffs(12, 4.4, 0.4), 46, mode="trail", duration=0.2, origin="feet"),
+        fx.Ribbon(
+            style=scaled_style(kit.unit, **art.WAKE), width=3 * kit.unit, length=0.2, duration=0.36
+        ),
     ]
     return Response(effects, channels="movement")
 
@@ -195,7 +197,10 @@ def shoot(kit: Kit) -> Response:
         kit.kick(0.22, angle=1, reverse=True),
         fx.Recoil(distance=0.3 * kit.unit, angle=5, duration=0.18),
         fx.ScalePunch(amount=0.1, duration=0.12),
-        kit.sparks(8, 130, spread=30, lifetime=(0.07, 0.16)),
+        kit.particles(art.puffs(34, 2.6, 0.34), 2, origin="front", spread=50),
+        kit.particles(art.sparks(150, size=0.8) | _BRIEF, 5, origin="front", spread=44),
+        kit.sprite(art.MUZZLE_FLAME, origin="front", spread=0),
+        kit.sprite(art.impact(4.2), origin="front"),
         fx.Rumble(low=0.0, high=0.45, duration=0.06),
     ]
     return Response(effects, channels="combat.shoot")
@@ -206,7 +211,9 @@ def pickup(kit: Kit) -> Response:
         kit.sound("pickup", 0.015),
         fx.ScalePunch(amount=0.35),
         fx.Flash(color=(1.0, 1.0, 0.8), amount=0.7, duration=0.2),
-        kit.stars(14, 46, lifetime=(0.3, 0.55)),
+        kit.sprite(art.ring(13, art.GOLD, 0.26)),
+        kit.burst(art.stars(56, 3.6), 7),
+        kit.sprite(art.glint(8, art.GOLD, 0.14)),
     ]
     return Response(effects, channels="reward")
 
@@ -219,7 +226,11 @@ def hurt(kit: Kit) -> Response:
         fx.Shake(trauma=0.55, angle=1.6, duration=0.3),
         fx.HitStop(duration=0.07, fatigue=0.6),
         fx.Flash(color=_RED, duration=0.2),
-        fx.Blink(delay=0.2, duration=0.5),
+        fx.Squash(amount=0.26, clock="game"),
+        # With the flash, two blinks are as many as the flash limit allows a large target.
+        fx.Blink(delay=0.2, duration=0.25),
+        kit.particles(art.debris(70, 2, art.BLOOD[:2]), 7, origin="back", spread=150),
+        kit.sprite(art.impact(10, art.BLOOD, 0.067), origin="back"),
         fx.Vignette(color=(0.7, 0.0, 0.02), amount=0.6, duration=0.12, release=0.45),
         fx.Chromatic(amount=6, duration=0.05, release=0.2),
         fx.Rumble(low=0.7, high=0.5, duration=0.22),
@@ -241,27 +252,39 @@ def death(kit: Kit) -> Response:
         fx.ColorGrade(saturation=-0.8, contrast=0.12, attack=0.1, **slow),
         fx.Vignette(amount=0.55, attack=0.15, **slow),
         fx.Flash(duration=0.3),
-        fx.ScalePunch(amount=0.35, duration=0.4),
-        kit.particles("dot", 30, speed=(25, 95), size=(0.7, 1.6), gravity=20, spread=360),
-        kit.dust(12, 36, spread=360, lifetime=(0.5, 0.9)),
+        fx.Squash(amount=-0.3, frequency=5, clock="game"),
+        kit.sprite(art.ring(30, art.SOUL, 0.55)),
+        kit.burst(art.debris(90, 2.8, art.SOUL[::2]) | _AROUND, 12, clock="game"),
+        kit.burst(art.sparks(210, art.SOUL, 1.6) | {"lifetime": (0.25, 0.5)}, 10),
+        kit.sprite(art.impact(19, art.SOUL, 0.12)),
         fx.Rumble(low=1.0, high=0.4, duration=0.5),
     ]
     return Response(effects, channels="player.death", choreography=Choreography("deaths"))
 
 
 def level_up(kit: Kit) -> Response:
+    rising: dict[str, Any] = {
+        "mode": "trail",
+        "duration": 0.6,
+        "direction": kit.space.up,
+        "spread": 0,
+    }
     effects = [
         kit.sound("level_up", 0.0, placed=False),
         kit.on_buses(fx.Duck, "music", scale=0.5, duration=0.7, release=0.5),
         fx.Zoom(amount=0.03, duration=0.6),
-        fx.Bloom(amount=0.7, threshold=0.88, attack=0.08, duration=0.25, release=0.6),
         fx.Shockwave(radius=0.4, strength=0.012, duration=0.6),
         fx.Flash(color=(1.0, 0.96, 0.7), duration=0.4),
         fx.Outline(color=_GOLD, width=4, duration=1.0),
         fx.ScalePunch(amount=0.3, duration=0.45),
         fx.Bounce(count=2, decay=0.35, duration=0.55),
-        kit.stars(32, 90, lifetime=(0.5, 0.9)),
-        kit.stars(45, 55, mode="trail", duration=0.7, direction=kit.space.up, spread=70),
+        kit.sprite(art.glint(24, art.GOLD, 0.3) | {"layer": "behind"}),
+        kit.ground_ring(24, art.GOLD, 0.5),
+        kit.particles(art.RAYS, 42, origin="feet", **rising),
+        kit.burst(art.stars(95, 5) | _AROUND | {"lifetime": (0.5, 0.9)}, 12),
+        kit.particles(
+            art.stars(50, 3.4) | {"emitter": "line", "radius": 5, "drag": 3}, 16, **rising
+        ),
         fx.Rumble(low=0.2, high=0.5, duration=0.35),
     ]
     return Response(effects, channels="reward")
