@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oomph import OomphError
-from oomph.base.datafile import MAX_BYTES, convert, find_file, read_table
+from oomph.base.convert import convert
+from oomph.base.datafile import MAX_BYTES, find_file, read_table
 
 
 class Step(msgspec.Struct, frozen=True, kw_only=True, tag_field="type"):

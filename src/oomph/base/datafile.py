@@ -1,7 +1,7 @@
 """Reads the TOML files that authors and players type.
 
-`read_table` turns a file into plain values, `convert` turns those into typed definitions, and
-`find_file` turns a path that they name into a real one.
+`read_table` turns a file into plain values, and `find_file` turns a path that they name into a real
+one. `sections` goes on from there to typed definitions.
 """
 
 import os
@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from oomph.base import checks
-from oomph.base.convert import convert
 from oomph.base.errors import OomphError
 from oomph.base.filenames import find_file
 from oomph.base.keys import MAX_DEPTH, located, plain
@@ -21,7 +20,6 @@ __all__ = [
     "FORMAT",
     "MAX_BYTES",
     "NewerFormatError",
-    "convert",
     "find_file",
     "parse",
     "read_in_steps",

@@ -223,15 +223,18 @@ class Client:
         predicted = self._predictions.confirm((message.name, message.key), self._now())
         if predicted is not None:
             self.stats.predicted += 1
-            self._copies.add(wire.identity(message), predicted)
+            if has_room:
+                self._copies.add(wire.identity(message), predicted)
             return None
-        if not has_room:
+        if not has_room and self._stays_in_force(message):
             return "too many loops"
         fields = self._keywords(message, director_of(feel).library.params)
         for role in ("target", "source", "instigator"):
             if role in fields:
                 fields[role] = self._thing(fields[role])
-        self._copies.add(wire.identity(message), feel.play(message.name, replicate=False, **fields))
+        session = feel.play(message.name, replicate=False, **fields)
+        if has_room:
+            self._copies.add(wire.identity(message), session)
         return None
 
     def _unknown(self, kind: str, name: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from common import cap, edge, error, level, steady_audio, warned
 
-from oomph import Audio, Feel, Settings
+from oomph import Audio, By, Feel, Settings
 
 
 def wav(path, frames, *, channels=1, rate=48_000, before=b""):
@@ -187,3 +187,10 @@ def unknown_settings(most):
         assert (len(caught), settings["mono"]) == (most, True)
     assert settings.save()
     assert f"key{most} = 1" in path.read_text()
+
+
+@edge("Points or words in a `By`")
+def by_points(most):
+    assert len(By("x", [(at, 0) for at in range(most)]).map) == most
+    with error(most):
+        By("x", dict.fromkeys(range(most + 1), 0))

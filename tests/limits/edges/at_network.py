@@ -178,3 +178,41 @@ def unsent(most):
             assert sent < 16 * most
         assert sent >= most
         assert kinds(host, 1) == ["Left"]
+
+
+@edge("Responses that the server has playing on a client")
+def held_responses(most):
+    host, feel = Feel(), Feel()
+    for each in (host, feel):
+        each.register("fog", Response([handlers.Blur(duration=None)], replication="server"))
+    server, client = net.Server(feel=host), net.Client(feel=feel)
+    server.connect("player", client.receive)
+    for _ in range(most + 1):
+        host.play("fog")
+    assert (feel.stats.played, client.stats.reasons) == (most, {"too many loops": 1})
+
+
+@edge("Parameters of one play")
+def params_of_a_play(most):
+    server, sent, _, client = pair()
+    server.broadcast("level", params={f"p{number}": 1 for number in range(most)})
+    with error(most):
+        server.broadcast("level", params={f"p{number}": 1 for number in range(most + 1)})
+    assert [client.receive(data) for data in sent] == [True]
+
+
+@edge("A spoken line's text")
+def spoken_text(most):
+    server, sent, _, client = pair()
+    server.speak("level", text="\N{CAT}" * most)
+    with error(most):
+        server.speak("level", text="a" * (most + 1))
+    assert [client.receive(data) for data in sent] == [True]
+
+
+@edge("Parameters from the server that a client has no use for")
+def unused_params(most):
+    server, sent, _, client = pair()
+    server.set_params({f"p{number}": 1 for number in range(most + 1)})
+    assert [client.receive(data) for data in sent] == [True] * most + [False]
+    assert client.stats.reasons == {"unplayable": 1}
