@@ -202,10 +202,12 @@ class Feel(FeelControls, Motion):
         if self._bindings.polled or self._files.watched:
             self._poll(dt)
         audio = director.audio
-        if audio is None:  # or else that moves the parameters on
-            director.params.advance(dt)
-        game_dt = director.update(dt)
-        if audio is not None and not director.closed:
+        if audio is None or director.closed:
+            if audio is None:  # an audio moves the parameters on by itself
+                director.params.advance(dt)
+            game_dt = director.update(dt)
+        else:
+            game_dt = director.update(dt)
             try:
                 audio.update(dt)
             except BaseException:
@@ -368,4 +370,4 @@ class Feel(FeelControls, Motion):
 
 def director_of(feel: Feel) -> Director:
     """The inside of a `Feel`, for oomph's own adapters, network code and tools."""
-    return feel._director
+    return feel._director  # noqa: SLF001

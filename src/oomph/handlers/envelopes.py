@@ -28,4 +28,5 @@ def dip(scale: float, intensity: float) -> float:
 
 def glide(run: Run) -> float:
     """Seconds for a live change to a sound: about a frame, so that such changes join up."""
-    return min(max(task_of(run).play.world.latest[0], 0.01), 0.05)
+    dt = task_of(run).play.world.latest[0]
+    return 0.01 if dt < 0.01 else dt if dt < 0.05 else 0.05

@@ -110,6 +110,7 @@ class _Playing:
 
     def __init__(self, run: Run, name: Any, *, follows_params: bool) -> None:
         self._run, self._task = run, task_of(run)
+        self._voices = parts_of(run.audio).voices
         self._luck: float | None = None
         self._released = False
         self.progress = 0.0
@@ -140,18 +141,20 @@ class _Playing:
         task.endless = task.picks_up = self.voice.looping
 
     def follow(self) -> None:
-        (volume, speed), voice, fade = self._wanted(), self.voice, glide(self._run)
+        # Straight to the mixer's controls: the values are checked, and this may run every frame.
+        (volume, speed), voices, voice = self._wanted(), self._voices, voice_of(self.voice)
+        frames = round(glide(self._run) * voices.connection.sample_rate)
         if volume != self._volume:
-            voice.set_volume(volume, fade=fade)
+            voices.steering.set_gain(voice, None, volume, frames)
         if speed != self._speed:
-            voice.set_speed(speed, fade=fade)
+            voices.steering.set_speed(voice, None, speed, frames)
         self._volume, self._speed = volume, speed
         if self._task.picks_up and self._run.released != self._released:
             self._released = not self._released
             if self._released:
                 self._let_go()
             else:
-                voice.set_volume(1.0, fade=rise_of(self._handler), owner=self)
+                self.voice.set_volume(1.0, fade=rise_of(self._handler), owner=self)
                 self.silent_at = math.inf
 
     @property

@@ -102,6 +102,7 @@ def resolved(context: Context | None, keywords: Any, listener: Listener) -> Cont
     at = (
         position_of(given.target, listener) if given.at is None else listener.locate(given.at, "at")
     )
+    way = given.direction
     return Context(
         target=given.target,
         source=given.source,
@@ -109,8 +110,8 @@ def resolved(context: Context | None, keywords: Any, listener: Listener) -> Cont
         tag=None if given.tag is None else checks.instance("tag", given.tag, str),
         magnitude=checks.number("magnitude", given.magnitude, 0.0),
         at=at,
-        normal=_heading("normal", given.normal, listener),
-        direction=_heading("direction", given.direction, listener),
+        normal=None if given.normal is None else _heading("normal", given.normal, listener),
+        direction=None if way is None else _heading("direction", way, listener),
         intensity=checks.number("intensity", given.intensity, 0.0, STRONGEST),
         replicate=checks.instance("replicate", given.replicate, bool),
     )
@@ -126,9 +127,7 @@ def position_of(thing: Any, listener: Listener) -> Point | None:
         return None
 
 
-def _heading(name: str, vector: Position | None, listener: Listener) -> Point | None:
+def _heading(name: str, vector: Position, listener: Listener) -> Point | None:
     # Two things in one place give a direction of no length. That is chance, not a mistake.
-    if vector is None:
-        return None
     x, y, z = to_point(vector, name)
     return normalised((x, y, z if listener.space.dimensions == 3 else 0.0))

@@ -66,7 +66,7 @@ class Director(Directing):
         if request.depth:
             self.chained += len(request.script.response.handlers)
         if self.idle:
-            self.menu.now = self.elapsed
+            self.menu.now, self.counted = self.elapsed, self.real.now
         session = Session(self, plan := make_plan(self, request))
         if plan.reason:
             self.stats.refused += 1
@@ -162,42 +162,15 @@ class Director(Directing):
         self.elapsed += dt
         # In a pause handlers still draw, so that a change of comfort shows behind the menu.
         real_dt = 0.0 if self.paused else dt
-        stage, real = self.stage, self.real
-        if self.idle and not stage.pool.count:  # the game may emit its own
-            game_dt = real_dt * self.time_scale * self.engine_time_scale
-            self.counted = real.now = real.now + real_dt
-            self.game.now += game_dt
-            self.latest = dt, game_dt
-            if self.frame_lent:
-                self.frame_lent = False
-                stage.new_frame()
-            return game_dt
-        scheduler, self.chained = self.scheduler, 0
-        if self.targets.gone:
-            self._end_tasks_of_gone_targets()
-        drawing, scheduler.drawing = scheduler.drawing, []
-        real.advance(real_dt)
-        self.menu.now = self.elapsed - dt
-        self.menu.advance(dt)
-        stage.begin(real_dt, dt)
-        with self.together():
-            if self.params.stale or self.params.polled:
-                self._follow_params()
-            # First, so that a hit stop whose delay ended within this frame counts from then.
-            scheduler.wake(real)
-            game_dt = real_dt * stage.time_scale(real.before, real.now) * self.time_scale
-            game_dt *= self.engine_time_scale
-            self.counted, self.latest = real.now, (dt, game_dt)
-            self.game.advance(game_dt)
-            if self.game.sleepers:
-                scheduler.wake(self.game)
-            if self.paused:
-                drawing = self._draw_paused(drawing)
-            if self.menu.sleepers:
-                scheduler.wake(self.menu)
-            scheduler.step(drawing)
-        stage.finish(self.elapsed, real_dt, game_dt, dt, post=self.quality >= self.post_quality)
-        self._tidy()
+        if not self.idle or self.stage.pool.count:  # the game may emit its own particles
+            return self._build_frame(dt, real_dt)
+        game_dt = real_dt * self.time_scale * self.engine_time_scale
+        self.real.now += real_dt
+        self.game.now += game_dt
+        self.latest = dt, game_dt
+        if self.frame_lent:
+            self.frame_lent = False
+            self.stage.new_frame()
         return game_dt
 
     def report(self) -> None:
@@ -301,6 +274,37 @@ class Director(Directing):
             if not target.sessions:
                 self.targets.resting[target] = None
         play.let_go()
+
+    def _build_frame(self, dt: float, real_dt: float) -> float:
+        stage, real = self.stage, self.real
+        scheduler, self.chained = self.scheduler, 0
+        if self.targets.gone:
+            self._end_tasks_of_gone_targets()
+        drawing, scheduler.drawing = scheduler.drawing, []
+        self.counted = real.now
+        real.advance(real_dt)
+        self.menu.now = self.elapsed - dt
+        self.menu.advance(dt)
+        stage.begin(real_dt, dt)
+        with self.together():
+            if self.params.stale or self.params.polled:
+                self._follow_params()
+            # First, so that a hit stop whose delay ended within this frame counts from then.
+            scheduler.wake(real)
+            game_dt = real_dt * stage.time_scale(real.before, real.now) * self.time_scale
+            game_dt *= self.engine_time_scale
+            self.counted, self.latest = real.now, (dt, game_dt)
+            self.game.advance(game_dt)
+            if self.game.sleepers:
+                scheduler.wake(self.game)
+            if self.paused:
+                drawing = self._draw_paused(drawing)
+            if self.menu.sleepers:
+                scheduler.wake(self.menu)
+            scheduler.step(drawing)
+        stage.finish(self.elapsed, real_dt, game_dt, dt, post=self.quality >= self.post_quality)
+        self._tidy()
+        return game_dt
 
     def _follow_params(self) -> None:
         try:

@@ -73,11 +73,12 @@ class Library:
         name = playable if isinstance(playable, str) else None
         if name is None:
             script = self._script_of(_as_response(playable), None)
-        elif name in self:
+        elif name in self.responses or name in self.built_ins.response_names:
             script = self._script(name)
         else:
             script = self._script_of(Response([self._handler(name, endless)]), name)
-        waiting, chains = [script], {}
+        chains: dict[str, Script] = {}
+        waiting = [script] if script.needs else []
         while waiting:
             for need in waiting.pop().needs:
                 if need.kind != "response":

@@ -320,7 +320,7 @@ def time_held(
 
 def task_of(run: Run) -> Task:
     """The inside of a run, for oomph's own handlers."""
-    return run._task
+    return run._task  # noqa: SLF001
 
 
 def clock_of(run: Run) -> Literal["real", "game", "menu"]:

@@ -224,4 +224,4 @@ class SessionEnded(Event, frozen=True):
 
 def play_of(session: Session) -> Play:
     """The inside of a session, for oomph's own code."""
-    return session._play
+    return session._play  # noqa: SLF001
