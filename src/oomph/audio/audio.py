@@ -81,7 +81,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         """An `Audio` with no output. Its time passes only in `render`."""
         audio = cls.__new__(cls)
         parts = AudioParts(sample_rate, max_voices, buses, space, seed, offline=True)
-        audio._parts, audio._events = parts, parts.events
+        audio._parts, audio._events = parts, parts.events  # noqa: SLF001
         return audio
 
     def play(
@@ -339,4 +339,4 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
 
 def parts_of(audio: Audio) -> AudioParts:
     """The seam for code inside oomph."""
-    return audio._parts
+    return audio._parts  # noqa: SLF001

@@ -138,7 +138,7 @@ class Mount:
 
 def mount_of(camera: Camera) -> Mount:
     """The stage's way to step a camera and read it."""
-    return camera._mount
+    return camera._mount  # noqa: SLF001
 
 
 class _Spring:

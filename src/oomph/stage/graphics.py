@@ -152,7 +152,7 @@ class Graphics:
 
 def layout_of(graphics: Graphics) -> Layout:
     """The seam for the stage and for pygame, which draws quads and not triangles."""
-    return graphics._layout
+    return graphics._layout  # noqa: SLF001
 
 
 def bounds(graphics: Graphics, target: Any) -> tuple[Point, Point] | None:

@@ -24,6 +24,7 @@ class Preload:
 
     @property
     def done(self) -> bool:
+        """True once every file has been read, or has failed."""
         return self._done.is_set()
 
     @property

@@ -162,7 +162,7 @@ class Sound(ArcadeSound):
 
     def is_complete(self, player: Player) -> bool:  # type: ignore[override]
         """Whether that play has ended or been stopped."""
-        return player._player.playing() is None
+        return player._player.playing() is None  # noqa: SLF001
 
     def __oomph__(self) -> tuple[Clip, float]:
         return self._clip, 1.0

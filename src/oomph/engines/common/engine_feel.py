@@ -145,7 +145,7 @@ class EngineFeel(Feel):
 
 def notices_of(feel: EngineFeel) -> Notices:
     """How an adapter warns about what its engine cannot do."""
-    return feel._notices
+    return feel._notices  # noqa: SLF001
 
 
 def _space_for(engine: str, usual: Space, given: Space | None, audio: Audio | None) -> Space:

@@ -232,7 +232,7 @@ class Particles:
 
 def pool_of(particles: Particles) -> Pool:
     """The seam for the stage and the built-in handlers."""
-    return particles._pool
+    return particles._pool  # noqa: SLF001
 
 
 def _in_order(ends: Any) -> Any:

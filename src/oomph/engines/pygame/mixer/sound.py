@@ -275,7 +275,7 @@ class Channel:
 
 
 def _samples_of(sound: Sound) -> Samples:
-    return sound._samples
+    return sound._samples  # noqa: SLF001
 
 
 def _track_of(
