@@ -13,7 +13,7 @@ static uint32_t glide_frames(const Voice *voice) { return voice->sample_rate / 5
 static uint64_t zero_from(const Ramp *ramp) { return ramp->to == 0.0f ? ramp_end(ramp) : NEVER; }
 
 static uint64_t step_at(const Voice *voice, uint64_t now) {
-    double speed = 1;
+    double speed = pace_at(voice->pace, now);
     for (int i = 0; i < OOMPH_RAMPS; i++) speed *= ramp_at(&voice->speeds[i], now);
     speed = fmin(speed, FASTEST_SPEED) * ramp_at(&voice->doppler, now);
     return playhead_step(speed * voice->head.source.sample_rate / voice->sample_rate);
@@ -31,7 +31,7 @@ uint64_t voice_step_from(const Voice *voice, uint64_t now, uint32_t *frames) {
 
 static void summarise(Voice *voice) {
     float level = 1, alone = 1;
-    uint64_t steady = ramp_end(&voice->doppler);
+    uint64_t steady = greater(ramp_end(&voice->doppler), pace_steady_from(voice->pace));
     for (int i = 0; i < OOMPH_RAMPS; i++) steady = greater(steady, ramp_end(&voice->speeds[i]));
     voice->speed_steady_from = steady;
     voice->silent_from = greater(zero_from(&voice->sides[0]), zero_from(&voice->sides[1]));
@@ -190,6 +190,11 @@ void voice_set(Voice *voice, Change to, uint64_t now) {
         change(voice, &voice->high, high_root(value), now, (uint32_t)lesser(fade, 1 << 22));
         break;
     }
+    summarise(voice);
+}
+
+void voice_set_pace(Voice *voice, const Pace *pace) {
+    voice->pace = pace;
     summarise(voice);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gain.h"
+#include "pace.h"
 #include "playhead.h"
 
 #define LOUDEST_SIDE 2.0f
@@ -45,6 +46,7 @@ struct Voice {
     Ramp dip, speeds[OOMPH_RAMPS], doppler, levels[LEVELS], sides[2];
     Ramp held_stop, mid, high;
     float shelf_low, shelf_s1, shelf_s2;
+    const Pace *pace; /* of its bus. NULL until a bus's speed has been set */
     Jump jump;
     Moment starts_with, stops_with;
     Crowding crowd;
@@ -63,6 +65,8 @@ void voice_start(Voice *voice, Playhead head, const OomphPlay *play, uint32_t sa
 void voice_begin(Voice *voice, uint64_t frame, uint32_t early);
 void voice_set_crowding(Voice *voice, float gain, uint64_t now, uint64_t settled);
 void voice_set(Voice *voice, Change change, uint64_t now);
+/* Call it again whenever the pace changes. */
+void voice_set_pace(Voice *voice, const Pace *pace);
 void voice_pause_with_bus(Voice *voice, bool paused, uint64_t now, uint32_t fade);
 void voice_place(Voice *voice, float left, float right, float doppler, uint64_t now);
 void voice_stop(Voice *voice, uint64_t now, uint64_t start, uint32_t fade);

@@ -48,12 +48,14 @@ class Sphere:
 class Zone:
     """A region with a reverb of its own, from `Audio.reverb_zone`."""
 
-    def __init__(self, remove: Callable[[], None]) -> None:
-        self._remove = remove
+    def __init__(
+        self, zones: "Zones", region: Region, reverb: Reverb | None, priority: float
+    ) -> None:
+        self._zones, self._rule = zones, zones.enter(region, reverb, priority)
 
     def remove(self) -> None:
         """Takes the zone away. Removing it twice is harmless."""
-        self._remove()
+        self._zones.remove(self._rule)
 
 
 class _Rule(NamedTuple):
@@ -86,21 +88,24 @@ class Zones:
     def add(self, region: Region, reverb: str | Reverb | None, priority: float) -> Zone:
         if not callable(region):
             raise checks.wrong("region", "a Box, a Sphere or a function of a position", region)
-        room, rank = _reverb(reverb), (-checks.number("priority", priority), next(self._ages))
-        rule, inside = _Rule(rank, region, room), region(self._listener.position)
+        return Zone(self, region, _reverb(reverb), checks.number("priority", priority))
+
+    def enter(self, region: Region, reverb: Reverb | None, priority: float) -> _Rule:
+        rank = -priority, next(self._ages)
+        rule, inside = _Rule(rank, region, reverb), region(self._listener.position)
         with self._connection.lock:
             bisect.insort(self.ranked, rule)
             if self._has_moved():
                 self._choose_among(self.ranked.copy(), raises=False)
             elif inside and (self._chosen is None or rank < self._chosen.rank):
                 self._choose(rule)
-        return Zone(lambda: self._remove(rule))
+        return rule
 
     def update(self) -> None:
         """A region that raises counts as empty, and its error comes after the reverb is set."""
         self._choose_among(self.ranked.copy(), raises=True)  # a region may add or remove a zone
 
-    def _remove(self, rule: _Rule) -> None:
+    def remove(self, rule: _Rule) -> None:
         with self._connection.lock:
             ranked = self.ranked
             index = bisect.bisect_left(ranked, rule.rank, key=lambda each: each.rank)
