@@ -27,9 +27,9 @@ class Stage:
 
     def __init__(self, space: Space, seed: int) -> None:
         self.comfort = Comfort()
-        self.camera, self.menu_camera = Camera(space), Camera(space)
-        """The second goes on through a pause."""
-        self._mount, self._menu_mount = mount_of(self.camera), mount_of(self.menu_camera)
+        self.camera, self._space = Camera(space), space
+        self._mount = mount_of(self.camera)
+        self._menu_camera: Camera | None = None
         self.particles = Particles(space, seed)
         self.pool = pool_of(self.particles)
         self.graphics = Graphics(self.pool)
@@ -45,9 +45,16 @@ class Stage:
     @property
     def settled(self) -> bool:
         """Whether the next frame will be at rest too, if nothing is added to it."""
-        moving = self._mount.ringing or self._menu_mount.ringing or self.pool.count
+        menu = self._menu_camera
+        moving = self._mount.ringing or self.pool.count or (menu and mount_of(menu).ringing)
         timing = self.holds.live or self.target_holds
         return not (moving or timing or self.looks) and self.frame.at_rest
+
+    @property
+    def menu_camera(self) -> Camera:
+        """A second camera, which goes on through a pause. A game with no use for it has none."""
+        self._menu_camera = self._menu_camera or Camera(self._space)
+        return self._menu_camera
 
     def holds_on(self, key: Any) -> Holds:
         """The holds on one target's own time."""
@@ -57,7 +64,8 @@ class Stage:
         """`dt` is 0 in a pause, and `menu_dt` runs on."""
         self._new_draft()
         self._mount.step(dt)
-        self._menu_mount.step(menu_dt)
+        if self._menu_camera:
+            mount_of(self._menu_camera).step(menu_dt)
         self.pool.begin()
 
     def new_frame(self) -> None:
@@ -84,7 +92,8 @@ class Stage:
         frame, looks, comfort = self.draft, self.draft_looks, self.comfort
         self.pool.step(dt, game_dt, menu_dt)
         self._mount.add_to(frame)
-        self._menu_mount.add_to(frame)
+        if self._menu_camera:
+            mount_of(self._menu_camera).add_to(frame)
         frame.zoom = min(max(frame.zoom, 1 / WIDEST_ZOOM), WIDEST_ZOOM)
         soften_frame(frame, comfort, comfort.post * post, comfort.rumble)
         if comfort.motion < 1 or comfort.flash < 1:
@@ -99,7 +108,8 @@ class Stage:
     def clear(self, now: float) -> None:
         """Puts everything at rest, at once."""
         self._mount.rest()
-        self._menu_mount.rest()
+        if self._menu_camera:
+            mount_of(self._menu_camera).rest()
         self.particles.clear()
         self.holds, self.target_holds = Holds(), {}
         self.begin(0.0, 0.0)
