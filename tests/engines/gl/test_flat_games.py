@@ -343,6 +343,7 @@ def test_text_that_cannot_be_shown_properly_warns_once_with_the_remedy(game):
 PLATFORMER = """
 import runpy, sys, arcade
 game = runpy.run_path(sys.argv[1])["Game"]()
+game.feel.particles.budget = 0  # or the impact would cover the slime
 while not game.points:
     game.on_update(1 / 60)
 landed = game.hero.position

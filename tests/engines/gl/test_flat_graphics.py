@@ -225,7 +225,9 @@ def after(seconds):
 
 rest = after(0.0)
 game.click(480, 270)
-assert after(0.01)[240:300, 450:510].mean() > 200, "the crate flashes"
+game.feel.update(0.01)
+game.feel.particles.clear()  # or the impact would cover the crate
+assert after(0.0)[260:280, 470:490].mean() > 200, "the crate flashes"
 after(2.0)
 assert np.array_equal(after(2.0), rest)
 game.click(480, 120)
