@@ -12,6 +12,7 @@ BENCHMARKS = (
     "screen",
     "particles",
     "calls",
+    "following",
     "network",
     "check",
     "presets",

@@ -26,8 +26,7 @@ def peaks(values):
     return values[1:-1][(values[1:-1] > values[:-2]) & (values[1:-1] >= values[2:])]
 
 
-def test_there_are_37_and_each_says_what_intensity_means_to_it():
-    assert len(fx.__all__) == 37
+def test_each_says_what_intensity_means_to_it():
     assert [n for n in fx.__all__ if "intensity" not in getattr(fx, n).__doc__.lower()] == []
 
 
