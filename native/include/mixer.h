@@ -14,12 +14,17 @@
 #define OOMPH_SINC_PHASE_BITS 7
 #define OOMPH_MASTER 0
 #define OOMPH_RAMPS 4
+#define OOMPH_MAX_BUSES 65
+#define OOMPH_MAX_EFFECTS 8
+#define OOMPH_EFFECT_VALUES 6
+#define OOMPH_LONGEST_ECHO 4 /* seconds */
 
 typedef struct OomphMixer OomphMixer;
 typedef struct OomphStream OomphStream;
+typedef struct OomphChain OomphChain;
 
 typedef struct {
-    uint32_t sample_rate, voice_slots, duck_slots, buses; /* buses counts the master */
+    uint32_t sample_rate, voice_slots, duck_slots, buses; /* buses: to begin with, and with the master */
     uint32_t queue_length; /* for ordinary commands; stops and releases have room beyond it */
     bool offline;          /* one thread sends and renders, so a full queue can be applied at once */
     OomphPath path;
@@ -79,8 +84,22 @@ typedef enum {
     OOMPH_BUS_SEND,
     OOMPH_BUS_PAUSED,
     OOMPH_BUS_MONO, /* of the master */
+    OOMPH_BUS_SPEED,
     OOMPH_BUS_CONTROLS,
 } OomphBusControl;
+
+/* The tree of buses. In `order`, each comes before its parent and after its keys, and the master last. */
+typedef struct {
+    uint8_t count, order[OOMPH_MAX_BUSES], parents[OOMPH_MAX_BUSES];
+} OomphRouting;
+
+typedef enum { OOMPH_FILTER, OOMPH_EQUALIZER, OOMPH_COMPRESSOR, OOMPH_ECHO, OOMPH_DRIVE, OOMPH_EFFECT_KINDS } OomphEffectKind;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t key;                      /* another bus that it listens to, or 0 */
+    float values[OOMPH_EFFECT_VALUES]; /* its own C file names them */
+} OomphEffect;
 
 typedef struct {
     uint64_t travel; /* of a voice: source frames from its beginning, loops unrolled */
@@ -120,6 +139,17 @@ OOMPH_API bool oomph_release(OomphMixer *mixer, uint32_t duck, uint32_t fade);
 OOMPH_API bool oomph_move_duck(OomphMixer *mixer, uint32_t duck, float scale, uint32_t fade);
 OOMPH_API bool oomph_reverb(OomphMixer *mixer, const OomphReverbDesign *design, uint32_t fade);
 
+/* A routing may add buses, but not take any away. */
+OOMPH_API bool oomph_route(OomphMixer *mixer, const OomphRouting *routing);
+
+/* A chain is sent once, and may be destroyed when it has retired or the mixer will render no more.
+ * NULL is no effects. oomph_tune changes the values of an effect in the bus's newest chain. */
+OOMPH_API OomphChain *oomph_chain_create(OomphMixer *mixer, const OomphEffect *effects, uint32_t count);
+OOMPH_API bool oomph_chain_retired(OomphChain *chain);
+OOMPH_API void oomph_chain_destroy(OomphChain *chain);
+OOMPH_API bool oomph_set_chain(OomphMixer *mixer, uint32_t bus, OomphChain *chain, uint32_t fade);
+OOMPH_API bool oomph_tune(OomphMixer *mixer, uint32_t bus, uint32_t effect, const float *values, uint32_t fade);
+
 /* Each waits until the voice `leader` reaches `travel`, or ends. Sending one again replaces it. */
 OOMPH_API bool oomph_start_with(OomphMixer *mixer, uint32_t voice, uint32_t leader, uint64_t travel);
 OOMPH_API bool oomph_stop_with(OomphMixer *mixer, uint32_t voice, uint32_t leader, uint64_t travel, uint32_t fade);
@@ -141,6 +171,9 @@ OOMPH_API uint64_t oomph_clock(OomphMixer *mixer);
 OOMPH_API double oomph_smooth_clock(OomphMixer *mixer); /* with a device: up to a block behind, and never in steps */
 OOMPH_API float oomph_bus_level(OomphMixer *mixer, uint32_t bus);
 OOMPH_API float oomph_bus_duck(OomphMixer *mixer, uint32_t bus);
+OOMPH_API float oomph_bus_compression(OomphMixer *mixer, uint32_t bus); /* a gain */
+OOMPH_API float oomph_loudness(OomphMixer *mixer); /* the output's K-weighted power in the last 0.4 s */
+OOMPH_API uint32_t oomph_sample_rate(OomphMixer *mixer);
 OOMPH_API void oomph_health(OomphMixer *mixer, OomphHealth *health);
 
 /* Writes interleaved stereo. The samples do not depend on how frames are split between calls. */

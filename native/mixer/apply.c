@@ -5,6 +5,7 @@ static void play(OomphMixer *mixer, OomphSource source, const OomphPlay *options
     Voice *voice = &mixer->voices[slot_of(options->voice)];
     if (voice->live) return;
     voice_start(voice, playhead_start(source, options, &mixer->decimators), options, mixer->config.sample_rate, now);
+    if (mixer->paced) voice_set_pace(voice, &mixer->buses[voice->bus].pace);
     if (source.crowd && !(options->flags & (OOMPH_ALONE | OOMPH_WAITS))) crowd_join(mixer->recent_crowds, voice);
     if (mixer->buses[voice->bus].paused) voice_pause_with_bus(voice, true, now, 0);
     mixer->live_voices[mixer->voice_count++] = voice;
@@ -28,12 +29,45 @@ static Duck *live_duck(OomphMixer *mixer, uint32_t id) {
     return duck->live && duck->id == id ? duck : NULL;
 }
 
-/* Whether a voice on the bus has been heard and may still be. If none, nothing can click. */
+/* Whether a voice or a tail on the bus, or below it, may be heard. If not, nothing can click. */
 static bool is_heard(const OomphMixer *mixer, uint32_t bus) {
     if (bus == OOMPH_MASTER) return !limiter_idle(&mixer->limiter);
     for (uint32_t i = 0; i < mixer->voice_count; i++)
-        if (mixer->live_voices[i]->bus == bus && mixer->live_voices[i]->sounded) return true;
+        if (mixer->live_voices[i]->sounded && bus_feeds(&mixer->buses[mixer->live_voices[i]->bus], &mixer->buses[bus]))
+            return true;
+    for (const Bus *each = mixer->buses; each < mixer->buses + mixer->routing.count; each++)
+        if (bus_has_a_tail(each) && bus_feeds(each, &mixer->buses[bus])) return true;
     return false;
+}
+
+static uint32_t fade_on(const OomphMixer *mixer, uint32_t bus, uint32_t fade, uint32_t shortest) {
+    return fade <= shortest && !is_heard(mixer, bus) ? 0 : fade;
+}
+
+static void pace_voices(OomphMixer *mixer) {
+    for (Voice **voice = mixer->live_voices; mixer->paced && voice < mixer->live_voices + mixer->voice_count; voice++)
+        voice_set_pace(*voice, &mixer->buses[(*voice)->bus].pace);
+}
+
+void route_buses(OomphMixer *mixer, const OomphRouting *routing) {
+    mixer->routing = *routing;
+    for (uint32_t i = 1; i < routing->count; i++) {
+        Bus *bus = &mixer->buses[i];
+        bus->parent = &mixer->buses[routing->parents[i]];
+        bus->parent->has_children = true;
+        bus->pace.above = &bus->parent->pace;
+    }
+    pace_voices(mixer);
+}
+
+/* What is silent takes its new effects, or their new values, at once. */
+static void change_effects(OomphMixer *mixer, const Command *command, uint64_t now) {
+    Bus *bus = &mixer->buses[command->target];
+    const uint32_t fade = fade_on(mixer, command->target, command->fade, UINT32_MAX);
+    if (command->kind == SET_CHAIN)
+        bus_set_chain(bus, command->chain, now, fade);
+    else if (bus->chains)
+        chain_tune(bus->chains, command->tuning.effect, command->tuning.values, now, fade);
 }
 
 static void set_bus(OomphMixer *mixer, uint32_t bus, Change change, uint64_t now) {
@@ -43,8 +77,11 @@ static void set_bus(OomphMixer *mixer, uint32_t bus, Change change, uint64_t now
             if ((*voice)->bus == bus) voice_pause_with_bus(*voice, change.value, now, change.fade);
         return;
     }
-    if (change.fade <= declick_frames(mixer->config.sample_rate) && !is_heard(mixer, bus)) change.fade = 0;
+    change.fade = fade_on(mixer, bus, change.fade, declick_frames(mixer->config.sample_rate));
     bus_set(&mixer->buses[bus], change, now);
+    if (change.control != OOMPH_BUS_SPEED) return;
+    mixer->paced = true;
+    pace_voices(mixer);
 }
 
 static void apply_to_voice(Voice *voice, const Command *command, uint64_t now) {
@@ -67,6 +104,9 @@ static void apply(OomphMixer *mixer, const Command *command, uint64_t now) {
     switch (command->kind) {
     case PLAY: play(mixer, command->play.source, &command->play.options, now); break;
     case SET_BUS: set_bus(mixer, command->target, command->change, now); break;
+    case ROUTE: route_buses(mixer, &command->routing); break;
+    case SET_CHAIN:
+    case TUNE: change_effects(mixer, command, now); break;
     case DUCK: start_duck(mixer, &command->duck, now); break;
     case MOVE_DUCK:
         if ((duck = live_duck(mixer, command->target))) duck_move(duck, command->change, now);

@@ -33,7 +33,7 @@ static bool within(uint32_t value, uint32_t low, uint32_t high) { return low <= 
 OomphMixer *oomph_create(const OomphConfig *config) {
     const uint32_t voices = config->voice_slots, ducks = config->duck_slots, most = 1 << OOMPH_SLOT_BITS;
     if (!within(config->sample_rate, 8000, 192000) || !within(voices, 1, most) || !within(ducks, 1, most) ||
-        !within(config->buses, 1, 256) || !within(config->queue_length, 1, most) ||
+        !within(config->buses, 1, OOMPH_MAX_BUSES) || !within(config->queue_length, 1, most) ||
         !oomph_path_available(config->path))
         return NULL;
 
@@ -50,7 +50,7 @@ OomphMixer *oomph_create(const OomphConfig *config) {
     mixer->live_voices = calloc(voices, sizeof(Voice *));
     mixer->ducks = calloc(ducks, sizeof(Duck));
     mixer->live_ducks = calloc(ducks, sizeof(Duck *));
-    mixer->buses = aligned_calloc(config->buses * sizeof(Bus));
+    mixer->buses = aligned_calloc(OOMPH_MAX_BUSES * sizeof(Bus));
     mixer->reverb = reverb_create(config->sample_rate, config->path);
     if (!mixer->commands || !mixer->events || !mixer->slots || !mixer->voices || !mixer->live_voices ||
         !mixer->ducks || !mixer->live_ducks || !mixer->buses || !mixer->reverb ||
@@ -59,7 +59,11 @@ OomphMixer *oomph_create(const OomphConfig *config) {
         return NULL;
     }
     atomic_flag_clear(&mixer->rendering);
-    for (uint32_t bus = 0; bus < config->buses; bus++) bus_init(&mixer->buses[bus]);
+    for (uint32_t bus = 0; bus < OOMPH_MAX_BUSES; bus++) bus_init(&mixer->buses[bus]);
+    OomphRouting flat = {.count = (uint8_t)(mixer->bus_count = config->buses)};
+    for (uint8_t bus = 1; bus < flat.count; bus++) flat.order[bus - 1] = bus;
+    route_buses(mixer, &flat);
+    loudness_init(&mixer->loudness, config->sample_rate);
     limiter_init(&mixer->limiter, config->sample_rate);
     occlusion_init(&mixer->occlusion, config->sample_rate);
     return mixer;

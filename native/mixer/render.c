@@ -1,4 +1,4 @@
-/* One block: commands, ducks, voices into buses, buses into the master and the reverb, limiter. */
+/* One block: commands, ducks, voices into buses, buses into their parents and the reverb, limiter. */
 #include <string.h>
 
 #include "denormals.h"
@@ -72,11 +72,11 @@ static Signal read_voice(OomphMixer *mixer, Voice *voice, Block block, Samples *
 
 /* Ducks scale each voice, and not the bus, so that a sound can be exempt from its own. */
 static void mix_voice(OomphMixer *mixer, const Voice *voice, const float *left, const float *right, Block block) {
-    Bus *bus = &mixer->buses[voice->bus], *master = &mixer->buses[OOMPH_MASTER];
+    Bus *bus = &mixer->buses[voice->bus];
     Gain ducked, sides[2];
     gain_reset(&ducked, 1);
-    if (bus->ducks.any) ducking_apply(&bus->ducks, voice->owner, &ducked, block);
-    if (master->ducks.any && bus != master) ducking_apply(&master->ducks, voice->owner, &ducked, block);
+    for (const Bus *each = bus; each; each = each->parent)
+        if (each->ducks.any) ducking_apply(&each->ducks, voice->owner, &ducked, block);
     voice_gains(voice, block, &ducked, sides, mixer->kernels);
     sum_open(&bus->sum);
     gain_mix(&sides[0], &sides[1], (const float *[]){left, right ? right : left}, bus->sum.sides, block,
@@ -129,16 +129,18 @@ static void sweep_voices(OomphMixer *mixer, uint64_t now) {
 static void run_buses(OomphMixer *mixer, Block block) {
     const uint32_t rate = mixer->config.sample_rate;
     Bus *master = &mixer->buses[OOMPH_MASTER];
-    Sum *send = reverb_wanted(mixer->reverb) ? &mixer->send : NULL;
-    mixer->send.used = mixer->output.used = false;
-    for (Bus *bus = master + 1; bus < master + mixer->config.buses; bus++)
-        bus_finish(bus, block, rate, &master->sum, send, mixer->kernels);
+    const Sum *send = reverb_wanted(mixer->reverb) ? &master->sent : NULL;
+    mixer->output.used = false;
+    for (int place = 0; place < mixer->routing.count - 1; place++) {
+        Bus *bus = &mixer->buses[mixer->routing.order[place]];
+        bus_finish(bus, mixer->buses, block, rate, &bus->parent->sum, send ? &bus->parent->sent : NULL, mixer->kernels);
+    }
     if (send) {
         if (send->used || reverb_ringing(mixer->reverb)) sum_open(&master->sum);
         reverb_process(mixer->reverb, send->used ? send->sides[0] : NULL, send->used ? send->sides[1] : NULL,
                        master->sum.sides[0], master->sum.sides[1], block.frames);
     }
-    bus_finish(master, block, rate, &mixer->output, NULL, mixer->kernels);
+    bus_finish(master, mixer->buses, block, rate, &mixer->output, NULL, mixer->kernels);
 }
 
 static void narrow_to_mono(Sum *output, const Ramp *mono, Block block) {
@@ -166,7 +168,9 @@ static void render_block(OomphMixer *mixer, float *output, uint32_t frames) {
         const Ramp *mono = &mixer->buses[OOMPH_MASTER].mono;
         if (mono->to || ramp_moves(mono, block)) narrow_to_mono(sum, mono, block);
         limiter_run(&mixer->limiter, sum->sides[0], sum->sides[1], output, frames);
+        loudness_add(&mixer->loudness, output, block);
     } else {
+        loudness_add(&mixer->loudness, NULL, block);
         memset(output, 0, 2 * frames * sizeof *output);
     }
     atomic_store_explicit(&mixer->clock, block.now + frames, memory_order_release);

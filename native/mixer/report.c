@@ -47,12 +47,20 @@ uint32_t oomph_waiting(OomphMixer *mixer) { return queue_used(&mixer->command_qu
 uint64_t oomph_clock(OomphMixer *mixer) { return atomic_load(&mixer->clock); }
 
 float oomph_bus_level(OomphMixer *mixer, uint32_t bus) {
-    return bus < mixer->config.buses ? atomic_load(&mixer->buses[bus].level) : 0;
+    return bus < OOMPH_MAX_BUSES ? atomic_load(&mixer->buses[bus].level) : 0;
 }
 
 float oomph_bus_duck(OomphMixer *mixer, uint32_t bus) {
-    return bus < mixer->config.buses ? atomic_load(&mixer->buses[bus].ducked_to) : 1;
+    return bus < OOMPH_MAX_BUSES ? atomic_load(&mixer->buses[bus].ducked_to) : 1;
 }
+
+float oomph_bus_compression(OomphMixer *mixer, uint32_t bus) {
+    return bus < OOMPH_MAX_BUSES ? atomic_load(&mixer->buses[bus].compressed_to) : 1;
+}
+
+float oomph_loudness(OomphMixer *mixer) { return atomic_load(&mixer->loudness.power); }
+
+uint32_t oomph_sample_rate(OomphMixer *mixer) { return mixer->config.sample_rate; }
 
 void oomph_health(OomphMixer *mixer, OomphHealth *health) {
     *health = (OomphHealth){mixer->overflows, atomic_load(&mixer->starved), atomic_load(&mixer->late_callbacks),

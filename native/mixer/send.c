@@ -32,7 +32,7 @@ bool oomph_play(OomphMixer *mixer, const OomphSource *source, const void *packed
     Command command = {.kind = PLAY, .play.source = *source};
     OomphPlay *play = &command.play.options;
     memcpy(play, packed, sizeof *play);
-    if (!is_voice(mixer, play->voice) || play->bus >= mixer->config.buses) return false;
+    if (!is_voice(mixer, play->voice) || play->bus >= mixer->bus_count) return false;
     play->start = sane_time(play->start);
     play->offset = sane_time(play->offset);
     oomph_place(mixer, play->voice, play->left, play->right, 1);
@@ -78,14 +78,45 @@ bool oomph_set_voice(OomphMixer *mixer, uint32_t voice, OomphVoiceControl contro
 bool oomph_set_bus(OomphMixer *mixer, uint32_t bus, OomphBusControl control, uint32_t ramp, float value,
                    uint32_t fade) {
     const Command command = {.kind = SET_BUS, .target = bus, .change = {control, ramp, fade, value}};
-    return bus < mixer->config.buses && ramp < OOMPH_RAMPS && send(mixer, &command, false);
+    return bus < mixer->bus_count && ramp < OOMPH_RAMPS && send(mixer, &command, false);
+}
+
+/* Each bus is listed once, and its parent later, so there can be no loop. */
+static bool is_tree(const OomphRouting *routing) {
+    bool seen[OOMPH_MAX_BUSES] = {[OOMPH_MASTER] = true};
+    if (routing->order[routing->count - 1] != OOMPH_MASTER) return false;
+    for (int place = routing->count - 2; place >= 0; place--) {
+        const uint8_t bus = routing->order[place];
+        if (bus >= routing->count || seen[bus] || routing->parents[bus] >= routing->count) return false;
+        if (!seen[routing->parents[bus]]) return false;
+        seen[bus] = true;
+    }
+    return true;
+}
+
+bool oomph_route(OomphMixer *mixer, const OomphRouting *routing) {
+    if (routing->count < mixer->bus_count || routing->count > OOMPH_MAX_BUSES || !is_tree(routing)) return false;
+    if (!send(mixer, &(Command){.kind = ROUTE, .routing = *routing}, false)) return false;
+    mixer->bus_count = routing->count;
+    return true;
+}
+
+bool oomph_set_chain(OomphMixer *mixer, uint32_t bus, OomphChain *chain, uint32_t fade) {
+    const Command command = {.kind = SET_CHAIN, .target = bus, .fade = fade, .chain = chain};
+    return bus < mixer->bus_count && send(mixer, &command, false);
+}
+
+bool oomph_tune(OomphMixer *mixer, uint32_t bus, uint32_t effect, const float *values, uint32_t fade) {
+    Command command = {.kind = TUNE, .target = bus, .fade = fade, .tuning.effect = effect};
+    memcpy(command.tuning.values, values, sizeof command.tuning.values);
+    return bus < mixer->bus_count && send(mixer, &command, false);
 }
 
 bool oomph_duck(OomphMixer *mixer, const OomphDuck *duck) {
     Command command = {.kind = DUCK, .duck = *duck};
     command.duck.start = sane_time(duck->start);
     command.duck.hold = sane_time(duck->hold);
-    return is_duck(mixer, duck->duck) && is_voice(mixer, duck->voice) && duck->bus < mixer->config.buses &&
+    return is_duck(mixer, duck->duck) && is_voice(mixer, duck->voice) && duck->bus < mixer->bus_count &&
            send(mixer, &command, false);
 }
 

@@ -4,12 +4,13 @@
 #include "bus.h"
 #include "crowd.h"
 #include "limiter.h"
+#include "loudness.h"
 #include "occlusion.h"
 #include "queue.h"
 #include "reverb.h"
 
 typedef enum {
-    PLAY, SET_BUS, DUCK, MOVE_DUCK, RELEASE, CHANGE_REVERB,
+    PLAY, SET_BUS, DUCK, MOVE_DUCK, RELEASE, CHANGE_REVERB, ROUTE, SET_CHAIN, TUNE,
     STOP, JUMP, RESTREAM, LEAVE_LOOP, START_WITH, STOP_WITH, SET_VOICE, /* for a voice that is playing */
 } CommandKind;
 
@@ -34,6 +35,12 @@ typedef struct {
         Change change;
         OomphDuck duck;
         const OomphReverbDesign *reverb;
+        OomphRouting routing;
+        OomphChain *chain;
+        struct {
+            uint32_t effect;
+            float values[OOMPH_EFFECT_VALUES];
+        } tuning;
     };
 } Command;
 
@@ -57,7 +64,7 @@ struct OomphMixer {
 
     /* The game thread's. */
     bool held;
-    uint32_t overflows;
+    uint32_t overflows, bus_count;
 
     /* Shared. */
     Queue command_queue, event_queue;
@@ -77,10 +84,13 @@ struct OomphMixer {
     uint32_t voice_count, duck_count;
     RecentCrowds recent_crowds;
     Bus *buses;
+    OomphRouting routing;
+    bool paced; /* a bus's speed has been set. Until then, no voice looks */
+    Loudness loudness;
     Reverb *reverb;
     Limiter limiter;
     Occlusion occlusion;
-    Sum send, output;
+    Sum output;
     Samples signal[2];
     Window window;
 };
@@ -91,6 +101,9 @@ static inline Voice *live_voice(OomphMixer *mixer, uint32_t id) {
     Voice *voice = &mixer->voices[slot_of(id)];
     return voice->live && voice->id == id ? voice : NULL;
 }
+
+/* Links the buses as it says. */
+void route_buses(OomphMixer *mixer, const OomphRouting *routing);
 
 /* Carries out every published command. */
 void apply_commands(OomphMixer *mixer);

@@ -12,7 +12,7 @@
 #include "gate.h"
 #include "trap.h"
 
-enum { VOICES = 24, DUCKS = 12, BUSES = 4, STREAMS = 4, ROOMS = 8, LARGEST_CALL = 1500 };
+enum { VOICES = 24, DUCKS = 12, BUSES = 4, STREAMS = 4, ROOMS = 8, CHAINS = 24, LARGEST_CALL = 1500 };
 
 typedef struct {
     uint32_t id, stops, stream_count;
@@ -25,6 +25,7 @@ static OomphMixer *mixer;
 static OomphGate *gates[2];
 static Held voices[VOICES], ducks[DUCKS];
 static OomphReverbDesign rooms[ROOMS];
+static OomphChain *chains[CHAINS];
 static float *stream_noise;
 static atomic_bool finished;
 static _Atomic uint64_t audible_calls;
@@ -134,12 +135,41 @@ static void look(void) {
     oomph_health(mixer, &health);
     CHECK(isfinite(health.load) && isfinite(oomph_bus_level(mixer, any_count(BUSES))));
     CHECK(oomph_bus_duck(mixer, any_count(BUSES)) <= 1);
+    CHECK(isfinite(oomph_loudness(mixer)) && oomph_bus_compression(mixer, any_count(BUSES)) <= 1);
 }
 
 static void change_a_bus(void) {
     const OomphBusControl control = below(OOMPH_BUS_CONTROLS + 1);
     const float value = control == OOMPH_BUS_PAUSED && !one_in(4) ? 0 : any_float();
     oomph_set_bus(mixer, any_count(BUSES), control, any_count(OOMPH_RAMPS), value, any_count(500));
+}
+
+/* A chain is freed the moment that it retires. */
+static void change_effects(void) {
+    OomphChain **chain = &chains[below(CHAINS)];
+    OomphEffect effects[OOMPH_MAX_EFFECTS + 1];
+    for (size_t i = 0; i < COUNT(effects); i++) {
+        effects[i] = (OomphEffect){.kind = below(OOMPH_EFFECT_KINDS + one_in(50)), .key = one_in(3) ? below(BUSES + 1) : 0};
+        for (int j = 0; j < OOMPH_EFFECT_VALUES; j++) effects[i].values[j] = any_float() * (one_in(3) ? 100 : 1);
+    }
+    if (*chain && oomph_chain_retired(*chain)) oomph_chain_destroy(*chain), *chain = NULL;
+    if (!one_in(8)) {
+        oomph_tune(mixer, any_count(BUSES), any_count(3), effects->values, any_count(500));
+    } else if (one_in(4)) {
+        oomph_set_chain(mixer, any_count(BUSES), NULL, any_count(500));
+    } else if (!*chain && (*chain = oomph_chain_create(mixer, effects, below(one_in(5) ? COUNT(effects) + 1 : 3)))) {
+        if (!oomph_set_chain(mixer, any_count(BUSES), *chain, any_count(500))) oomph_chain_destroy(*chain), *chain = NULL;
+    }
+}
+
+/* Usually a tree, and sometimes nonsense. */
+static void reroute(void) {
+    OomphRouting routing = {.count = (uint8_t)(one_in(9) ? below(256) : BUSES + below(2))};
+    for (uint32_t bus = 1; bus < routing.count && bus < OOMPH_MAX_BUSES; bus++) {
+        routing.parents[bus] = (uint8_t)below(one_in(20) ? 256 : bus);
+        routing.order[(routing.count - 1 - bus) % OOMPH_MAX_BUSES] = (uint8_t)(one_in(20) ? below(256) : bus);
+    }
+    oomph_route(mixer, &routing);
 }
 
 static void change_a_voice(void) {
@@ -168,7 +198,7 @@ static void wait_or_leave(Held *voice) {
 static void send_anything(void) {
     Held *voice = &voices[below(VOICES)];
     const uint64_t time = any_time(0);
-    switch (below(18)) {
+    switch (below(19)) {
     case 0: case 1: case 2: play(); break;
     case 3: duck(); break;
     case 4: oomph_stop(mixer, any_id(voices, VOICES), any_time(oomph_clock(mixer)), any_count(5000), false); break;
@@ -179,6 +209,7 @@ static void send_anything(void) {
     case 11: if (one_in(20)) oomph_reverb(mixer, one_in(5) ? NULL : &rooms[below(ROOMS)], any_count(2000)); break;
     case 12: oomph_hold(mixer, one_in(4)); break;
     case 13: look(); break;
+    case 18: one_in(10) ? reroute() : change_effects(); break;
     case 14: case 15: wait_or_leave(voice); break;
     default:
         if (!voice->stream_count) break;
@@ -246,6 +277,8 @@ static void run(OomphPath path, uint32_t commands) {
     for (int i = 0; i < 2; i++) pthread_join(devices[i], NULL);
     for (int i = 0; i < 2; i++) oomph_gate_destroy(gates[i]);
     oomph_destroy(mixer);
+    for (int i = 0; i < CHAINS; i++)
+        if (chains[i]) oomph_chain_destroy(chains[i]), chains[i] = NULL;
 }
 
 int main(int count, char **arguments) {

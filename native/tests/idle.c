@@ -8,7 +8,7 @@ enum { RATE = 48000, BUSES = 3, MARK = 7 };
 static float output[2 * RATE];
 
 static bool mixes_in_the_next_second(OomphMixer *mixer) {
-    Sum *sums[2 + BUSES] = {&mixer->send, &mixer->output};
+    Sum *sums[2 + BUSES] = {&mixer->buses[OOMPH_MASTER].sent, &mixer->output};
     for (int bus = 0; bus < BUSES; bus++) sums[2 + bus] = &mixer->buses[bus].sum;
     for (size_t i = 0; i < COUNT(sums); i++) sums[i]->sides[0][0] = MARK;
     oomph_render(mixer, output, RATE);
@@ -23,6 +23,15 @@ int main(void) {
     const OomphReverbDesign room = plausible_room();
     CHECK(oomph_reverb(mixer, &room, 0) && oomph_set_bus(mixer, 1, OOMPH_BUS_SEND, 0, 1, 0));
     CHECK(oomph_set_bus(mixer, 1, OOMPH_BUS_OPENNESS, 0, 0.5f, 0) && oomph_set_bus(mixer, 0, OOMPH_BUS_MONO, 0, 1, 0));
+    const OomphEffect effects[] = {
+        {OOMPH_FILTER, 0, {8, 1, 12, 1}},
+        {OOMPH_EQUALIZER, 0, {10, 1, 1, 0}},
+        {OOMPH_COMPRESSOR, 0, {-4, 0.75f, 1, 0.01f, 0.05f, 1}},
+        {OOMPH_DRIVE, 0, {4, 8, 1, 1}},
+        {OOMPH_ECHO, 0, {2400, 0.4f, 0.3f}},
+    };
+    OomphChain *chain = oomph_chain_create(mixer, effects, COUNT(effects));
+    CHECK(chain && oomph_set_chain(mixer, 1, chain, 0));
     CHECK(!mixes_in_the_next_second(mixer));
 
     float *samples = noise(1000, 4);
@@ -33,6 +42,7 @@ int main(void) {
     CHECK(!mixes_in_the_next_second(mixer) && !reverb_ringing(mixer->reverb));
 
     oomph_destroy(mixer);
+    oomph_chain_destroy(chain);
     free(samples);
     puts("idle");
 }

@@ -1,9 +1,13 @@
 """What the audio engine is doing, as plain values that an overlay or a log can show."""
 
+import math
+
 import msgspec
 
 from oomph.audio.mixing.buses import Buses
 from oomph.audio.playback.pool import VoicePool
+
+_K_WEIGHTING_AT_1_KHZ = 0.691  # dB
 
 
 class AudioStats(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,6 +41,17 @@ class BusState(msgspec.Struct, frozen=True, kw_only=True):
     duck: float
     """What its deepest duck leaves of it. 1 is no duck."""
     paused: bool
+    parent: str | None = None
+    """None for the master."""
+    speed: float = 1.0
+    """What its own speeds and those above it come to."""
+    gain_reduction: float = 0.0
+    """How many dB its compressors are taking off."""
+
+    @property
+    def level_db(self) -> float:
+        """Its recent peak in dB, where 0 is full scale. Silence is minus infinity."""
+        return _decibels(self.level**2)
 
 
 class Refusal(msgspec.Struct, frozen=True, kw_only=True):
@@ -65,6 +80,8 @@ class AudioSnapshot(msgspec.Struct, frozen=True, kw_only=True):
     """The last 16, oldest first, with their times on the audio clock."""
     vector_path: str
     """The inner loops in use: "avx2", "sse2", "neon" or "scalar"."""
+    loudness: float = -math.inf
+    """Of the output over the last 0.4 s, in LUFS: the momentary loudness of ITU-R BS.1770."""
 
 
 def stats_of(voices: VoicePool) -> AudioStats:
@@ -102,6 +119,9 @@ def snapshot_of(voices: VoicePool, buses: Buses) -> AudioSnapshot:
                 level=mixer.bus_level(bus.index),
                 duck=mixer.bus_duck(bus.index),
                 paused=bus.paused,
+                parent=bus.parent and bus.parent.name,
+                speed=bus.total_speed,
+                gain_reduction=abs(_decibels(mixer.bus_compression(bus.index) ** 2)),
             )
             for bus in buses.by_name.values()
         ],
@@ -111,4 +131,9 @@ def snapshot_of(voices: VoicePool, buses: Buses) -> AudioSnapshot:
         worst_load=health.worst_load,
         refusals=[Refusal(time=at, name=name, reason=why) for at, name, why in voices.refusals],
         vector_path=mixer.path,
+        loudness=_decibels(mixer.loudness()) - _K_WEIGHTING_AT_1_KHZ,
     )
+
+
+def _decibels(power: float) -> float:
+    return 10 * math.log10(power) if power > 0 else -math.inf

@@ -36,6 +36,7 @@ class _Anchor(msgspec.Struct, gc=False):
     """
 
     pointer: Any
+    chains: list[Any] = []
 
 
 class StreamBuffer:
@@ -115,6 +116,25 @@ class Mixer:
         self.stop_with: Callable[[int, int, int, int], bool] = partial(lib.oomph_stop_with, mixer)
         self.bus_level: Callable[[int], float] = partial(lib.oomph_bus_level, mixer)
         self.bus_duck: Callable[[int], float] = partial(lib.oomph_bus_duck, mixer)
+        self.bus_compression: Callable[[int], float] = partial(lib.oomph_bus_compression, mixer)
+        self.loudness: Callable[[], float] = partial(lib.oomph_loudness, mixer)
+        self.tune: Callable[[int, int, list[float], int], bool] = partial(lib.oomph_tune, mixer)
+
+    def route(self, order: list[int], parents: list[int]) -> bool:
+        routing = ffi.new("OomphRouting *", (len(order), order, parents))
+        return bool(lib.oomph_route(self.pointer, routing))
+
+    def set_chain(self, bus: int, effects: list[tuple[int, int, list[float]]], fade: int) -> bool:
+        """Each effect is its kind, its key and its values."""
+        chains, chain = self._anchor.chains, ffi.NULL
+        chains[:] = [each for each in chains if not lib.oomph_chain_retired(each)]
+        if effects:
+            made = lib.oomph_chain_create(self.pointer, effects, len(effects))
+            chain = _owned(made, lib.oomph_chain_destroy)
+        sent = bool(lib.oomph_set_chain(self.pointer, bus, chain, fade))
+        if sent and effects:
+            chains.append(chain)
+        return sent
 
     def jump(self, voice: int, travel: int, buffer: StreamBuffer | None) -> bool:
         return bool(

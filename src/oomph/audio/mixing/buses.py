@@ -1,28 +1,25 @@
 """The mixer's groups. A bus's gain is its owners' volumes multiplied, times its deepest duck."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+import weakref
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
-from msgspec import Meta
-
+from oomph.audio.mixing.chain import Chain
 from oomph.audio.mixing.connection import Connection
 from oomph.audio.mixing.contributions import Contributions, Pausers, owner_key, with_pauser
 from oomph.audio.mixing.following import Following
+from oomph.audio.mixing.tree import MOST_BUSES, BusGain, BusSpeed, Cutoff
 from oomph.base import checks
 from oomph.base.by import By
 from oomph.base.convert import convert
 from oomph.base.errors import OomphError, unknown
 from oomph.base.params import Scope
-from oomph.base.units import DECIBELS
 from oomph.native import codes
 
-_MAX_BUSES = 64
 _DRY = ("master", "music", "ui")
-
-BusGain: TypeAlias = Annotated[float, Meta(ge=0, le=2), DECIBELS]
-Cutoff: TypeAlias = Annotated[float, Meta(ge=20)]
 
 
 def bus_names(given: Iterable[str]) -> tuple[str, ...]:
@@ -33,8 +30,8 @@ def bus_names(given: Iterable[str]) -> tuple[str, ...]:
     if len(set(names)) < len(names):
         raise OomphError(f"buses must have different names, whatever their case: {names}")
     names = [name for name in names if name != "master"]
-    if not 1 <= len(names) <= _MAX_BUSES:
-        raise OomphError(f"buses must have from 1 to {_MAX_BUSES} names, not {len(names)}")
+    if not 1 <= len(names) <= MOST_BUSES:
+        raise OomphError(f"buses must have from 1 to {MOST_BUSES} names, not {len(names)}")
     return ("master", *names)
 
 
@@ -48,13 +45,25 @@ def openness(cutoff: Any) -> float:
 class Bus:
     """What Python knows of one bus: who holds each of its controls."""
 
-    def __init__(self, index: int, name: str, parent: "Bus | None") -> None:
-        self.index, self.name, self.parent = index, name, parent
+    index: int
+    chain: Chain
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.parent: Bus | None = None
+        self.speed = Contributions()
+        self.total_speed = 1.0
+        """What its speed and those above it come to, once their fades are over."""
         self.gain, self.openness = Contributions(), Contributions(combine=min)
         self.following = Following()
         self.pausers: Pausers = {}
         self.paused = False
         """Whether it or a bus above it has a pauser."""
+
+    @property
+    def usual_send(self) -> float:
+        """A bus further down reaches the reverb through its parent."""
+        return float(self.name not in _DRY and len(self.lineage()) == 2)
 
     def lineage(self) -> list["Bus"]:
         """Itself, and each bus that its sound then passes through."""
@@ -66,20 +75,49 @@ class Buses:
 
     def __init__(self, connection: Connection, names: tuple[str, ...], game: Scope) -> None:
         self._connection, self._game = connection, game
-        self.master = Bus(codes.MASTER, names[0], None)
-        others = [Bus(index, name, self.master) for index, name in enumerate(names) if index]
-        self.by_name = {bus.name: bus for bus in (self.master, *others)}
+        self.by_name: dict[str, Bus] = {}
+        self._promised: weakref.WeakValueDictionary[str, Bus] = weakref.WeakValueDictionary()
+        self._promising = False
+        self.master, *others = map(self._add, names)
         self._first = others[0]
         self.mono = False
         for bus in others:
-            if bus.name not in _DRY:
+            bus.parent = self.master
+            if bus.usual_send:
                 self.set_send(bus, 1.0, 0.0)
 
     def get(self, name: Any) -> Bus:
         bus = self.by_name.get(checks.instance("bus", name, str).casefold())
+        if bus is None and self._promising:
+            return self._promised.setdefault(name.casefold(), Bus(name.casefold()))
         if bus is None:
             raise unknown("bus", name, self.by_name)
         return bus
+
+    @contextmanager
+    def promising(self) -> Iterator[None]:
+        """Lets a file's sounds have the buses that the same file is about to add."""
+        with self._connection.lock:
+            self._promising = True
+            try:
+                yield
+            finally:
+                self._promising = False
+
+    def route(self, order: Sequence[str], parents: Mapping[str, str | None]) -> list[Bus]:
+        """Takes a sound tree of every bus, old and new. Returns those whose parent is new."""
+        names = list(dict.fromkeys([*self.by_name, *parents]))
+        indices = {name: index for index, name in enumerate(names)}
+        above = [indices[parents[name] or name] for name in names]
+        if not self._connection.mixer.route([indices[name] for name in order], above):
+            raise OomphError("the command queue is full")
+        buses = [self.by_name.get(name) or self._add(name) for name in names]
+        moved = [bus for bus in buses[1:] if bus.parent is not buses[above[bus.index]]]
+        for bus in moved:
+            bus.parent = buses[above[bus.index]]
+        self._spread_pauses(self._connection.declick)
+        self._spread_speeds()
+        return moved
 
     def usual(self, name: str) -> Bus:
         """One of the default buses, or the first if the author's list has no such bus."""
@@ -99,6 +137,14 @@ class Buses:
         cutoff = None if cutoff is None else convert(cutoff, Cutoff, key="cutoff", live=True)
         self._set(bus, ("cutoff", owner_key(owner)), cutoff, apply, fade)
 
+    def set_speed(self, bus: Bus, owner: object, speed: Any, fade: float) -> None:
+        def apply(factor: float, seconds: float) -> None:
+            self._contribute(bus, codes.BUS_SPEED, bus.speed, owner, factor, seconds)
+            self._spread_speeds()
+
+        speed = convert(speed, BusSpeed, key="speed", live=True)
+        self._set(bus, ("speed", owner_key(owner)), speed, apply, fade)
+
     def set_send(self, bus: Bus, send: Any, fade: float) -> None:
         def apply(gain: float, seconds: float) -> None:
             self._send(bus, codes.BUS_SEND, 0, gain, self._connection.fade(seconds))
@@ -109,20 +155,35 @@ class Buses:
 
     def set_paused(self, bus: Bus, owner: object, pauses: bool, fade: float) -> list[Bus]:
         """Returns the buses that this has paused or resumed."""
-        frames, changed = self._connection.fade(fade), []
+        frames = self._connection.fade(fade)
         with self._connection.together():
             bus.pausers = with_pauser(bus.pausers, owner, pauses)
-            for each in self.by_name.values():
-                paused = any(above.pausers for above in each.lineage())
-                if paused != each.paused and self._send(each, codes.BUS_PAUSED, 0, paused, frames):
-                    each.paused = paused
-                    changed.append(each)
-        return changed
+            return self._spread_pauses(frames)
 
     def set_mono(self, mono: bool) -> None:
         checks.instance("mono", mono, bool)
         self._send(self.master, codes.BUS_MONO, 0, mono, self._connection.declick)
         self.mono = mono
+
+    def _add(self, name: str) -> Bus:
+        bus = self._promised.pop(name, None) or Bus(name)
+        bus.index = len(self.by_name)
+        bus.chain = Chain(self._connection, bus.index, self._game)
+        self.by_name[name] = bus
+        return bus
+
+    def _spread_pauses(self, frames: int) -> list[Bus]:
+        changed = []
+        for each in self.by_name.values():
+            paused = any(above.pausers for above in each.lineage())
+            if paused != each.paused and self._send(each, codes.BUS_PAUSED, 0, paused, frames):
+                each.paused = paused
+                changed.append(each)
+        return changed
+
+    def _spread_speeds(self) -> None:
+        for each in self.by_name.values():
+            each.total_speed = math.prod(above.speed.total for above in each.lineage())
 
     def _set(
         self, bus: Bus, key: Hashable, value: Any, apply: Callable[[Any, float], None], fade: float

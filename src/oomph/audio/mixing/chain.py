@@ -1,0 +1,60 @@
+"""The effects of one bus, kept in step with the parameters and the tempo that they follow."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from oomph.audio.mixing.connection import Connection
+from oomph.audio.mixing.effects import Effect, Timing, key_of, kind_of, values_of
+from oomph.audio.mixing.following import FOLLOW_FADE, Following
+from oomph.base.errors import OomphError
+from oomph.base.follower import read_once
+from oomph.base.params import Scope
+
+
+class Chain:
+    """Owns a bus's effects, and their followers."""
+
+    def __init__(self, connection: Connection, bus: int, game: Scope) -> None:
+        self._connection, self._bus, self._game = connection, bus, game
+        self.effects: tuple[Effect, ...] = ()
+        self._now: list[Effect] = []  # with a plain value for each By
+        self._following = Following()
+        self._timing = Timing(connection.sample_rate, None)
+
+    @property
+    def keeps_time(self) -> bool:
+        return any(getattr(effect, "beats", None) for effect in self.effects)
+
+    def set(self, effects: Sequence[Effect], indices: Mapping[str, int], fade: int) -> None:
+        """A chain of the same shape glides to its new values, and so keeps its echoes."""
+        now = [read_once(effect, self._game) for effect in effects]
+        if _shape(effects) == _shape(self.effects):
+            for place, effect in enumerate(now):
+                self._tune(place, effect, fade)
+        else:
+            specs = [
+                (kind_of(each), indices.get(key_of(each) or "", 0), values_of(each, self._timing))
+                for each in now
+            ]
+            if not self._connection.mixer.set_chain(self._bus, specs, fade):
+                raise OomphError("the command queue is full")
+        self._following.close()
+        self.effects, glide = tuple(effects), self._connection.fade(FOLLOW_FADE)
+        self._now = [
+            self._following.start(place, effect, self._game, partial(self._tune, place, fade=glide))
+            for place, effect in enumerate(effects)
+        ]
+
+    def set_tempo(self, bpm: float | None) -> None:
+        if bpm != self._timing.bpm:
+            self._timing = self._timing._replace(bpm=bpm)
+            for place, effect in enumerate(self._now):
+                self._tune(place, effect, self._connection.fade(FOLLOW_FADE))
+
+    def _tune(self, place: int, effect: Effect, fade: int) -> None:
+        with self._connection.lock:
+            self._connection.mixer.tune(self._bus, place, values_of(effect, self._timing), fade)
+
+
+def _shape(effects: Sequence[Effect]) -> list[object]:
+    return [(type(effect), key_of(effect)) for effect in effects]

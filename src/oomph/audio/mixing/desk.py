@@ -1,0 +1,97 @@
+"""Adds buses and changes what defines them. Every check comes before any change."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from oomph.audio.mixing.buses import Bus, Buses
+from oomph.audio.mixing.connection import Connection
+from oomph.audio.mixing.effects import Effects
+from oomph.audio.mixing.tree import MASTER, BusOptions, Links, links_of, mixing_order
+from oomph.base import checks
+from oomph.base.convert import convert
+from oomph.base.errors import OomphError, unknown
+
+_DEFINITION = object()  # the owner of what a bus's definition contributes
+_PLAIN = BusOptions()
+_CHANGE_OVER = 0.05  # seconds
+
+
+class Desk:
+    """Owns the buses' definitions, and the shape of their tree."""
+
+    def __init__(self, connection: Connection, buses: Buses) -> None:
+        self._connection, self._buses = connection, buses
+        self.defined: dict[str, BusOptions] = {}
+        self.origins: dict[str, Path | None] = {}
+        """The file that each definition came from."""
+        self.keeping_time: list[Bus] = []
+        """The buses with an effect that goes by beats."""
+
+    def check(self, plan: Mapping[str, BusOptions]) -> dict[str, Links]:
+        """The tree as it would be with these definitions. A name that it lacks is let by."""
+        links = self._links()
+        for name, options in plan.items():
+            if not name:
+                raise checks.wrong("a bus's name", "some text", name)
+            if name == MASTER and options.reverb is not None:
+                raise OomphError("the master comes after the reverb; set the send of another bus")
+            keeps = name in links and options.effects == self.defined.get(name, _PLAIN).effects
+            effects = self._buses.by_name[name].chain.effects if keeps else options.effects
+            links[name] = links_of(name, options.parent, effects)
+        mixing_order(links)
+        return links
+
+    def define(self, plan: Mapping[str, BusOptions], file: Path | None = None) -> None:
+        """Only what differs from a bus's last definition is changed."""
+        buses = self._buses
+        with self._connection.together():
+            moved = self._route(self.check(plan))
+            for name, new in plan.items():
+                bus, old = buses.by_name[name], self.defined.get(name, _PLAIN)
+                fade = _CHANGE_OVER if name in self.defined else 0.0
+                self.defined[name], self.origins[name] = new, file
+                if new.volume != old.volume:
+                    buses.set_volume(bus, _DEFINITION, new.volume, fade)
+                if new.speed != old.speed:
+                    buses.set_speed(bus, _DEFINITION, new.speed, fade)
+                if new.lowpass != old.lowpass:
+                    buses.set_lowpass(bus, _DEFINITION, new.lowpass, fade)
+                if new.reverb != old.reverb or bus in moved:
+                    buses.set_send(bus, bus.usual_send if new.reverb is None else new.reverb, fade)
+                if new.effects != old.effects:
+                    self._set_chain(bus, new.effects, self._connection.fade(_CHANGE_OVER))
+
+    def forget(self, name: str) -> None:
+        """The bus stays, since sounds may name it, but as a plain child of the master."""
+        self.define({name: _PLAIN})
+        del self.defined[name]
+
+    def set_effects(self, bus: Bus, given: Any, fade: float) -> None:
+        effects, frames = convert(given, Effects, key="effects"), self._connection.fade(fade)
+        with self._connection.together():
+            parent = bus.parent and bus.parent.name
+            self._route(self._links() | {bus.name: links_of(bus.name, parent, effects)})
+            self._set_chain(bus, effects, frames)
+
+    def set_tempo(self, bpm: float | None) -> None:
+        for bus in self.keeping_time:
+            bus.chain.set_tempo(bpm)
+
+    def _links(self) -> dict[str, Links]:
+        return {
+            name: links_of(name, bus.parent and bus.parent.name, bus.chain.effects)
+            for name, bus in self._buses.by_name.items()
+        }
+
+    def _route(self, links: Mapping[str, Links]) -> list[Bus]:
+        """Returns the buses that are new, or have a new parent."""
+        order = mixing_order(links)
+        if missing := [name for name in order if name not in links]:
+            raise unknown("bus", missing[0], links)
+        return self._buses.route(order, {name: each.parent for name, each in links.items()})
+
+    def _set_chain(self, bus: Bus, effects: Effects, fade: int) -> None:
+        buses = self._buses.by_name
+        bus.chain.set(effects, {name: each.index for name, each in buses.items()}, fade)
+        self.keeping_time = [each for each in buses.values() if each.chain.keeps_time]
