@@ -84,8 +84,8 @@ def test_a_particle_fades_into_a_slope_and_is_hidden_by_a_wall(game):
     slope.set_two_sided(True)
     slope.set_h(50)
     bare = game.after(STEP)
-    show(game, game.point(0, 0), square(YELLOW), 100)
-    red = (game.after(STEP) - bare)[90, 113:207, 0]
+    show(game, game.point(0, 0), square(YELLOW), 70)
+    red = (game.after(STEP) - bare)[90, 128:192, 0]
     assert red.max() > 200
     assert red.min() < 60
     assert np.abs(np.diff(red)).max() < 15

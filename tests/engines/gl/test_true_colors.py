@@ -5,7 +5,7 @@ import itertools
 
 import numpy as np
 import pytest
-from support.games import in_game
+from support.games import DEEP, in_game
 from support.games.base import DARK, HERO_SIZE, STEP, box, where
 
 from oomph import handlers
@@ -83,3 +83,12 @@ def test_in_an_srgb_window_the_flash_limit_holds(game):
         assert max(light) > 0.02
         assert (np.diff(light) > 0.1).sum() <= 3, flash
         game.step(2.0)
+
+
+@in_game(*DEEP)
+def test_level_up_leaves_a_daytime_sky_as_it_is(game):
+    game.add_card((215, 230, 238), 500, game.point(0, 0, 1))
+    sky = game.after(STEP)[30:60, 20:50]
+    game.feel.play("level_up", target=game.hero)
+    for _ in range(4):
+        assert np.abs(game.after(0.1)[30:60, 20:50] - sky).max() <= 1
