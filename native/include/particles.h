@@ -10,6 +10,7 @@
 #define OOMPH_MOST_RAMPS 16
 #define OOMPH_GLARE_COLUMNS 48
 #define OOMPH_GLARE_ROWS 27
+#define OOMPH_GLARE_TILES 16  /* along each side of a frame */
 #define OOMPH_SPARE_COLUMNS 8 /* that rows need beyond their last particle, for a vector's sake */
 
 /* Rows of floats, with a column for each quad. Corners are x, y and z, clockwise from the top left
@@ -49,7 +50,8 @@ typedef struct {
     int32_t frames, levels;
     float width, height;  /* of a frame at the first level, in texels */
     const float *regions; /* four numbers for each frame of each level */
-    const float *glare;   /* for each frame, the share that it covers and its luminance there */
+    /* For each frame, and for each tile of each, the share that is covered and its luminance. */
+    const float *glare, *tiles;
 } OomphSheet;
 
 /* The fields of oomph.ParticleStyle. A pair is a range, and angles are in turns. */

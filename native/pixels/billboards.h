@@ -147,24 +147,24 @@ KERNEL int burst_quads(const OomphBursts *all, const OomphBurst *burst, const Oo
     return at;
 }
 
-/* Each of up to PATCHES particles from `first` on, as a square with the area that it covers. */
+/* Up to PATCHES particles, from `first` on. */
 KERNEL void burst_patches(const OomphBursts *all, const OomphBurst *burst,
                           const OomphViewpoint *view, int first, Patches *out) {
-    const OomphStyle *style = burst->style;
     for (int at = 0; at < PATCHES && first + at < burst->count; at += LANES) {
         Flight f;
         const Billboard b = billboard(all, burst, view, first + at, &f);
-        const Ints frame = frame_of(burst, &f) * 2;
-        const Floats side = root(b.width * b.height * look_up(style->sheet->glare, frame));
-        const Floats columns = OOMPH_GLARE_COLUMNS / view->size[0] / b.pixel,
-                     lines = OOMPH_GLARE_ROWS / view->size[1] / b.pixel;
+        const Floats per_pixel = 1 / b.pixel, lines = OOMPH_GLARE_ROWS / view->size[1] * per_pixel,
+                     columns = OOMPH_GLARE_COLUMNS / view->size[0] * per_pixel;
         const Floats tint = 0.2126f * f.color[0] * f.color[0] + 0.7152f * f.color[1] * f.color[1] +
                             0.0722f * f.color[2] * f.color[2];
         store(out->x, at, (Words)(OOMPH_GLARE_COLUMNS / 2.f + b.x * columns));
         store(out->y, at, (Words)(OOMPH_GLARE_ROWS / 2.f - b.y * lines));
-        store(out->width, at, (Words)(side * columns));
-        store(out->height, at, (Words)(side * lines));
+        store(out->width, at, (Words)(b.width * lines));
+        store(out->height, at, (Words)(b.height * lines));
+        store(out->cos, at, (Words)b.cos);
+        store(out->sin, at, (Words)b.sin);
         store(out->opacity, at, (Words)choose(f.alive & (b.pixel > 0), f.opacity, every(0)));
-        store(out->luminance, at, (Words)(tint * look_up(style->sheet->glare + 1, frame)));
+        store(out->tint, at, (Words)tint);
+        store(out->frame, at, (Words)frame_of(burst, &f));
     }
 }

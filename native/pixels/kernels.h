@@ -46,10 +46,12 @@ typedef struct {
     float gain;
 } Glow;
 
-/* Particles as the flash limit sees them. Lengths are in its cells, from the top left. */
+/* Particles as the flash limit sees them. Their places are in its cells, from the top left, and
+ * their sizes are in rows of cells. */
 typedef struct {
-    float x[PATCHES], y[PATCHES], width[PATCHES], height[PATCHES];
-    float opacity[PATCHES], luminance[PATCHES];
+    float x[PATCHES], y[PATCHES], width[PATCHES], height[PATCHES], cos[PATCHES], sin[PATCHES];
+    float opacity[PATCHES], tint[PATCHES];
+    int32_t frame[PATCHES];
 } Patches;
 
 /* The texels that small quads have looked up in one call, for others of the same shape to reuse. */

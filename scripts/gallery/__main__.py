@@ -21,12 +21,12 @@ PRESETS = {
     "explosion": "A jagged core, a ring, fire, spinning debris, and smoke that clears in a second.",
     "land": "A squash, and dust from the feet.",
     "jump": "A stretch, and a little dust.",
-    "dash": "Afterimages, speed lines and a trail of dust.",
+    "dash": "Afterimages, a ribbon and a trail of dust.",
     "shoot": "A muzzle flame on the side that the play's `direction` points to, and recoil.",
     "pickup": "A glint, a ring and stars.",
     "hurt": "A red flash, two blinks and a vignette.",
     "death": "A burst, and slow motion as the colour drains.",
-    "level_up": "Rays and stars rise from a ring on the ground.",
+    "level_up": "A great star opens, and rays rise from a ring on the ground.",
 }
 _INTRO = """\
 # Gallery

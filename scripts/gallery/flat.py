@@ -55,11 +55,11 @@ class FlatSet:
     def step(self, dt: float) -> float:
         return self.feel.update(dt)
 
-    def shoot(self, *, with_actor: bool = True) -> Image.Image:
+    def shoot(self) -> Image.Image:
         surface = self._surface
         surface.blit(self._backdrop, (0, 0))
         self.feel.draw_behind(surface)
-        self.feel.draw([self.actor] * with_actor, surface)
+        self.feel.draw([self.actor], surface)
         self.feel.apply(surface)
         picture = Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
         return picture.resize(SIZE, Image.Resampling.NEAREST)

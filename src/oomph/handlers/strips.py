@@ -84,7 +84,7 @@ def _record(path: deque[tuple[float, Point]], now: float, here: Point, length: f
 def _since(path: deque[tuple[float, Point]], start: float) -> list[Point]:
     points = [point for _, point in path]
     if len(path) > 1 and path[0][0] < start:
-        points[0] = between(*points[:2], (start - path[0][0]) / (path[1][0] - path[0][0]))
+        points[0] = between(points[0], points[1], (start - path[0][0]) / (path[1][0] - path[0][0]))
     return [point for point, _ in itertools.groupby(points)]
 
 

@@ -143,7 +143,7 @@ def _photograph(run: Run) -> _Portrait | None:
 
 
 def _still(sheet: Sheet, portrait: _Portrait, lifetime: Any, **options: Any) -> ParticleStyle:
-    usual = {"speed": 0, "aspect": min(portrait.width / portrait.height, 1000)}
+    usual: dict[str, Any] = {"speed": 0, "aspect": min(portrait.width / portrait.height, 1000)}
     return ParticleStyle(
         image=sheet,
         frames=sheet.grid,

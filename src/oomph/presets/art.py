@@ -17,7 +17,7 @@ GOLD = ("#e8860c", "#ffd23f", "#fffbe0")
 BLOOD = ("#a50d2d", "#ff3340", "#ffffff")
 ICE = ("#2a86f0", "#8fdcff", "#ffffff")
 SOUL = ("#5a3fd1", "#b9a8ff", "#ffffff")
-DUST = ("#b3a493", "#f2ebdc", "#f2ebdc")
+DUST = ("#978979", "#d8cdb9", "#d8cdb9")
 _SOOT = ("#463c4c", "#746a78", "#8c828c")
 
 _ANY_ANGLE = (0, 360)
@@ -120,15 +120,16 @@ FIREBALL = puffs(52, 13, 0.46, FIRE) | {
     "emitter": "area",
     "radius": 3.0,
     "gravity": -40,
+    "size_over_life": ((0, 0.45), (0.15, 0.9), (0.45, 1.05), (1, 0.7)),
     "color_over_life": ("white", "white", "#ffa060", "#b0483c"),
 }
 SMOKE = puffs(52, 9.5, 0.92, _SOOT) | {
     "emitter": "ring",
     "radius": 5.0,
     "speed": (36, 56),
-    "gravity": -36,
+    "gravity": -52,
     "layer": "behind",
-    "size_over_life": ((0, 0), (0.12, 0.7), (0.3, 1), (1, 1.15)),
+    "size_over_life": ((0, 0), (0.12, 0.75), (0.35, 1.1), (1, 0.65)),
 }
 MUZZLE_FLAME: Art = {
     "shape": "flame",
@@ -147,7 +148,7 @@ MUZZLE_FLAME: Art = {
 }
 RAYS = sparks(110, GOLD, 1.6) | {
     "emitter": "line",
-    "radius": 5.0,
+    "radius": 6.0,
     "gravity": 0,
     "drag": 2,
     "stretch": 0.14,

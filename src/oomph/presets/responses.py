@@ -20,8 +20,9 @@ from oomph.stage.particles.styles import particle_unit, scaled_style
 SOUND_PREFIX = "oomph:"
 
 _GOLD, _RED, _ICE = (1.0, 0.84, 0.25), (1.0, 0.15, 0.12), (0.3, 0.62, 1.0)
-_SLASH = {"aspect": 5, "rotation": (-38, -22)}
+_SLASH = {"aspect": 8.5, "rotation": (-38, -22)}
 _BRIEF = {"lifetime": (0.08, 0.17)}
+_SCATTERED = {"emitter": "line", "radius": 1.8}
 _AROUND = {"emitter": "ring", "radius": 3.0}
 
 
@@ -31,6 +32,7 @@ class Kit:
     def __init__(self, space: Space, buses: Sequence[str]) -> None:
         self.space, self._buses = space, buses
         self.unit = particle_unit(space)
+        self.solid = space.dimensions == 3
         self.down = tuple(-part for part in space.up)
 
     def sound(self, name: str, wander: float = 0.06, *, placed: bool = True) -> Handler:
@@ -56,13 +58,12 @@ class Kit:
         return self.particles(look, count, spread=360, **options)
 
     def ground_ring(self, size: float, shades: Any, lifetime: float) -> Handler:
-        solid = self.space.dimensions == 3
-        return self.sprite(art.ground_ring(size, shades, lifetime, solid=solid), origin="feet")
+        return self.sprite(art.ground_ring(size, shades, lifetime, solid=self.solid), origin="feet")
 
     def ground_dust(self, count: int, look: art.Art) -> list[Handler]:
         """From the feet, along the floor: to each side in 2D, and all round in 3D."""
         right, up = self.space.right, self.space.up
-        if self.space.dimensions == 3:
+        if self.solid:
             look = look | {"emitter": "ring", "radius": 1.0}
             return [self.burst(look, 3 * count, origin="feet")]
         sides = ([side * a + 0.12 * b for a, b in zip(right, up, strict=True)] for side in (1, -1))
@@ -118,9 +119,9 @@ def critical(kit: Kit) -> Response:
         fx.Squash(amount=0.34, clock="game"),
         fx.Chromatic(amount=9, duration=0.06, release=0.2),
         fx.Shockwave(radius=0.3, width=0.05, strength=0.018, duration=0.35),
-        kit.particles(art.sparks(220, size=1.5), 16, origin="back", spread=250),
+        kit.particles(art.sparks(220, size=1.25), 16, origin="back", spread=250),
         kit.burst(art.stars(90, 4.6), 7, origin="back"),
-        kit.sprite(art.glint(7, art.GOLD, 0.22) | _SLASH, origin="back"),
+        kit.sprite(art.glint(4.2, art.GOLD, 0.22) | _SLASH, origin="back"),
         kit.sprite(art.impact(17, lifetime=0.084), origin="back"),
         fx.Rumble(low=0.8, high=1.0, duration=0.22),
     ]
@@ -135,11 +136,10 @@ def explosion(kit: Kit) -> Response:
         kit.kick(1.3, angle=1.2),
         fx.Shake(trauma=0.95, angle=1.6, duration=0.75, frequency=14),
         fx.HitStop(duration=0.06, fatigue=0.6),
-        fx.ScreenFade(color=(1.0, 0.85, 0.6), amount=0.22, duration=0.1),
         fx.Shockwave(),
         fx.Flash(),
         kit.burst(art.SMOKE, 9),
-        kit.sprite(art.ring(40, art.HOT, 0.34)),
+        kit.sprite(art.ring(42, art.HOT, 0.34) | {"flat": True}),
         kit.burst(art.FIREBALL, 9),
         kit.burst(art.debris(125, 3.2), 12),
         kit.burst(art.sparks(260, size=1.6) | {"lifetime": (0.2, 0.55)}, 20),
@@ -183,7 +183,9 @@ def dash(kit: Kit) -> Response:
         fx.Afterimage(count=4, spacing=0.035, color=_ICE, duration=0.35),
         fx.Squash(amount=0.22, frequency=2.5, duration=0.25),
         fx.Chromatic(amount=4, duration=0.05, release=0.15),
-        kit.burst(art.puffs(12, 4.4, 0.4), 46, mode="trail", duration=0.2, origin="feet"),
+        kit.burst(
+            art.puffs(20, 3.6, 0.38) | _SCATTERED, 34, mode="trail", duration=0.2, origin="feet"
+        ),
         fx.Ribbon(
             style=scaled_style(kit.unit, **art.WAKE), width=3 * kit.unit, length=0.2, duration=0.36
         ),
@@ -197,10 +199,10 @@ def shoot(kit: Kit) -> Response:
         kit.kick(0.22, angle=1, reverse=True),
         fx.Recoil(distance=0.3 * kit.unit, angle=5, duration=0.18),
         fx.ScalePunch(amount=0.1, duration=0.12),
-        kit.particles(art.puffs(34, 2.6, 0.34), 2, origin="front", spread=50),
+        kit.particles(art.puffs(34, 1.2 if kit.solid else 2.4, 0.22), 2, origin="front", spread=50),
         kit.particles(art.sparks(150, size=0.8) | _BRIEF, 5, origin="front", spread=44),
         kit.sprite(art.MUZZLE_FLAME, origin="front", spread=0),
-        kit.sprite(art.impact(4.2), origin="front"),
+        kit.sprite(art.impact(3.2 if kit.solid else 5), origin="front"),
         fx.Rumble(low=0.0, high=0.45, duration=0.06),
     ]
     return Response(effects, channels="combat.shoot")
@@ -229,7 +231,7 @@ def hurt(kit: Kit) -> Response:
         fx.Squash(amount=0.26, clock="game"),
         # With the flash, two blinks are as many as the flash limit allows a large target.
         fx.Blink(delay=0.2, duration=0.25),
-        kit.particles(art.debris(70, 2, art.BLOOD[:2]), 7, origin="back", spread=150),
+        kit.particles(art.debris(80, 2, ("#5e0a1e", "#d41a36")), 7, origin="back", spread=150),
         kit.sprite(art.impact(10, art.BLOOD, 0.067), origin="back"),
         fx.Vignette(color=(0.7, 0.0, 0.02), amount=0.6, duration=0.12, release=0.45),
         fx.Chromatic(amount=6, duration=0.05, release=0.2),
@@ -265,7 +267,7 @@ def death(kit: Kit) -> Response:
 def level_up(kit: Kit) -> Response:
     rising: dict[str, Any] = {
         "mode": "trail",
-        "duration": 0.6,
+        "duration": 0.3,
         "direction": kit.space.up,
         "spread": 0,
     }
@@ -274,16 +276,16 @@ def level_up(kit: Kit) -> Response:
         kit.on_buses(fx.Duck, "music", scale=0.5, duration=0.7, release=0.5),
         fx.Zoom(amount=0.03, duration=0.6),
         fx.Shockwave(radius=0.4, strength=0.012, duration=0.6),
-        fx.Flash(color=(1.0, 0.96, 0.7), duration=0.4),
+        fx.Flash(duration=0.3),
         fx.Outline(color=_GOLD, width=4, duration=1.0),
         fx.ScalePunch(amount=0.3, duration=0.45),
         fx.Bounce(count=2, decay=0.35, duration=0.55),
-        kit.sprite(art.glint(24, art.GOLD, 0.3) | {"layer": "behind"}),
+        kit.sprite(art.glint(24, art.GOLD, 0.24) | {"layer": "behind"}),
         kit.ground_ring(24, art.GOLD, 0.5),
-        kit.particles(art.RAYS, 42, origin="feet", **rising),
-        kit.burst(art.stars(95, 5) | _AROUND | {"lifetime": (0.5, 0.9)}, 12),
+        kit.particles(art.RAYS, 34, origin="feet", **rising),
+        kit.burst(art.stars(90, 5) | _AROUND | {"radius": 5, "lifetime": (0.5, 0.9)}, 9),
         kit.particles(
-            art.stars(50, 3.4) | {"emitter": "line", "radius": 5, "drag": 3}, 16, **rising
+            art.stars(50, 3.4) | {"emitter": "line", "radius": 5, "drag": 3}, 24, **rising
         ),
         fx.Rumble(low=0.2, high=0.5, duration=0.35),
     ]

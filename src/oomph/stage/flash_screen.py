@@ -13,7 +13,7 @@ from oomph.stage.flash_area import EVERYWHERE, FlashArea
 from oomph.stage.frame import BLACK, WHITE, Color, Curtain, Frame, mix
 
 _PROBES: tuple[Color, ...] = (
-    *((grey,) * 3 for grey in (0.0, 0.3, 0.55, 0.8, 1.0)),
+    *((grey,) * 3 for grey in (0.0, 0.25, 0.4, 0.52, 0.63, 0.73, 0.82, 0.91, 1.0)),
     (1.0, 0.0, 0.0),
 )
 # Both are under WCAG's 0.1 and 20/320, to cover the colours between the probes.

@@ -84,6 +84,7 @@ class Brushes:
         pictures |= {
             "width": sheet.width,
             "height": sheet.height,
+            "tiles": sheet.tiles,
             "regions": self.atlas.regions(sheet),
         }
         fields = {

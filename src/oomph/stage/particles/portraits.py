@@ -82,5 +82,7 @@ def _sheet(frames: list[Pixels], columns: int) -> Sheet:
     frames = frames + [np.zeros_like(frames[0])] * (-len(frames) % columns)
     rows = [np.hstack(frames[first : first + columns]) for first in range(0, len(frames), columns)]
     sheet = Sheet(np.vstack(rows), (columns, len(rows)))
-    sheet.glare[..., 1] = 0  # it stands in for the target, so its coming is no flash
+    sheet.glare[..., 1] = sheet.tiles[..., 1] = (
+        0  # it stands in for the target, so its coming is no flash
+    )
     return sheet

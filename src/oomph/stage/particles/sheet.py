@@ -5,6 +5,7 @@ import numpy as np
 from oomph.stage.particles.images import Pixels
 
 _SMALLEST = 4  # texels along the longer side, at the last level
+_TILES = 16  # as in native/include/particles.h
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 
 
@@ -31,7 +32,10 @@ class Sheet:
             levels.append(level := _halved(_halved(level, 1), 3))
         self.blocks = list(map(_bordered, levels))
         """Each level's frames in a grid, with a border of one texel round each."""
-        self.glare = _glare(levels[max(len(levels) - 3, 0)])
+        tiles = _tiles(levels[max(len(levels) - 4, 0)])
+        self.glare = _where_covered(tiles.mean(axis=(2, 3)))
+        """For the flash limit, each frame's cover and luminance."""
+        self.tiles = _where_covered(tiles)
 
     def __repr__(self) -> str:
         return f"<an image of {self.pixels.shape[1]} × {self.pixels.shape[0]} pixels>"
@@ -53,10 +57,19 @@ def _bordered(level: np.ndarray) -> Pixels:
     return texels.view(np.uint8).reshape(rows * (height + 2), columns * (width + 2), 4)
 
 
-def _glare(level: np.ndarray) -> np.ndarray:
-    """For each frame, the share of it that is covered, and the relative luminance of that."""
-    texels = level.astype(np.float32) / 255
-    alpha = texels[..., 3]
-    light = (texels[..., :3] ** 2 @ _LUMA) / np.maximum(alpha, 1e-3)
-    cover = alpha.mean(axis=(1, 3))
-    return np.stack([cover, light.mean(axis=(1, 3)) / np.maximum(cover, 1e-6)], axis=-1)
+def _tiles(level: np.ndarray) -> np.ndarray:
+    """Shape (rows, columns, down, across, 2): each tile's cover, and the light that it gives."""
+    for axis in (1, 3):
+        level = level.take(
+            ((np.arange(_TILES) + 0.5) / _TILES * level.shape[axis]).astype(int), axis
+        )
+    texels = level.swapaxes(1, 2).astype(np.float32) / 255
+    cover = texels[..., 3]
+    return np.stack([cover, texels[..., :3] ** 2 @ _LUMA / np.maximum(cover, 1e-3)], axis=-1)
+
+
+def _where_covered(light: np.ndarray) -> np.ndarray:
+    """The same, with the light as the relative luminance of the part that is covered."""
+    light = np.ascontiguousarray(light)
+    light[..., 1] /= np.maximum(light[..., 0], 1e-6)
+    return light
