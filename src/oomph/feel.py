@@ -371,3 +371,8 @@ class Feel(FeelControls, Motion):
 def director_of(feel: Feel) -> Director:
     """The inside of a `Feel`, for oomph's own adapters, network code and tools."""
     return feel._director  # noqa: SLF001
+
+
+def files_of(feel: Feel) -> Files:
+    """The data files that a `Feel` has loaded, for the editor."""
+    return feel._files  # noqa: SLF001
