@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+FRAME = 1 / 60
+
 
 class Timing(NamedTuple):
     """Seconds for one unit of work: the median, and half the distance between the quartiles."""
@@ -63,6 +65,13 @@ def costs(work: str, ours: Timing, beside: str, theirs: Timing, limit: float) ->
     ratio = ours.median / theirs.median
     result = f"{ratio:.2f}× its time" if ratio < 10 else f"{ratio:.1f}× its time"
     return Row(work, ours, beside, theirs, result, f"{limit:g}× or less", ratio <= limit)
+
+
+def fits(work: str, ours: Timing, limit: float) -> Row:
+    """A row that is met when oomph takes less than this share of a frame."""
+    share = ours.median / FRAME
+    result, target = f"{share:.1%} of it", f"under {limit:.0%}"
+    return Row(work, ours, "a 60 fps frame", "16.7 ms", result, target, share < limit)
 
 
 def scales(work: str, large: Timing, beside: str, small: Timing) -> Row:

@@ -1,0 +1,78 @@
+"""What a hit costs the game's thread: on one target, and on a crowd."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.measure import FRAME, Row, Timing, costs, fits, require, scales
+from oomph import Audio, Feel, Space
+
+ROUNDS = 41
+
+
+class Enemy:
+    def __init__(self, index: int) -> None:
+        self.x, self.y = index % 64 * 10.0 - 320, 150.0
+
+
+def game() -> Feel:
+    feel = Feel(audio=Audio.offline(space=Space.SCREEN, max_voices=64), seed=1)
+    feel.audio.register("shot", np.random.default_rng(1).uniform(-0.1, 0.1, (48_000, 2)))
+    feel.particles.budget = 10_000  # room for all that 500 hits throw out
+    return feel
+
+
+def silence(feel: Feel) -> None:
+    feel.stop_all()
+    feel.audio.stop_all()
+    feel.audio.render(4800)
+    feel.update(1.0)
+
+
+def one_hit() -> Row:
+    """Each hit lands in a game at rest, so it leads and plays in full. Clearing up is not timed."""
+    feel, enemies = game(), [Enemy(index) for index in range(64)]
+    audio, places = feel.audio, [(enemy.x, enemy.y) for enemy in enemies]
+    hits, sounds = [], []
+    for _ in range(ROUNDS):
+        taken = 0.0
+        for enemy in enemies[::4]:
+            start = time.thread_time()
+            feel.play("hit", target=enemy)
+            feel.update(FRAME)
+            taken += time.thread_time() - start
+            shown = feel.look(enemy).flash > 0 and feel.particles.count
+            require(shown and audio.active_count == 1, "a hit was not seen and heard")
+            silence(feel)
+        hits.append(taken / 16)
+        start = time.thread_time()
+        for at in places:
+            audio.play("shot", at=at)
+        sounds.append((time.thread_time() - start) / len(places))
+        require(audio.active_count == len(places), "a sound did not play")
+        silence(feel)
+    work = '`feel.play("hit")` on a target, with its first `update`'
+    return costs(work, Timing.of(hits[1:]), "a placed `audio.play`", Timing.of(sounds[1:]), 15)
+
+
+def crowds() -> Iterator[Row]:
+    feel, taken = game(), {50: [], 500: []}
+    for _ in range(ROUNDS // 2):
+        for count, times in taken.items():
+            enemies = [Enemy(index) for index in range(count)]
+            start = time.thread_time()
+            sessions = feel.play_many("hit", enemies)
+            feel.update(FRAME)
+            times.append(time.thread_time() - start)
+            shown = all(feel.look(enemy).flash > 0 for enemy in enemies)
+            require(all(sessions) and shown and not feel.particles.dropped, "a hit was left out")
+            silence(feel)
+    small, large = (Timing.of(times[1:]) for times in taken.values())
+    yield fits('`play_many("hit")` on 50 targets, with its first `update`', small, 0.25)
+    yield scales("The same on 500 targets", large, "50", small)
+
+
+def rows() -> Iterator[Row]:
+    yield one_hit()
+    yield from crowds()
