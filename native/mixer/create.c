@@ -73,6 +73,7 @@ void oomph_destroy(OomphMixer *mixer) {
     if (mixer->reverb) reverb_destroy(mixer->reverb);
     decimators_destroy(&mixer->decimators);
     aligned_free(mixer->buses);
+    free(mixer->ears);
     free(mixer->live_ducks);
     free(mixer->ducks);
     free(mixer->live_voices);

@@ -75,6 +75,7 @@ struct OomphMixer {
     _Atomic uint32_t starved, late_callbacks;
     _Atomic float load, worst_load;
     _Atomic double epoch; /* the real time at which the clock was 0, had it always run evenly */
+    _Atomic(struct Ears *) ears; /* NULL until headphones are first used */
     atomic_flag rendering;
 
     /* The audio thread's. The lists of what is live keep the order of starting, which fixes the
