@@ -97,6 +97,8 @@ class ParamStore:
         self.polled: dict[Dependant, None] = {}
         """Those that follow a built-in parameter, which changes with no notice."""
         self.glides: dict[tuple[Scope, str], _Glide] = {}
+        self.overrides: dict[str, Value] = {}
+        """What the editor holds a parameter at, whatever any scope says."""
         self.game = Scope(self)
         self._warned: set[object] = set()
 
@@ -204,6 +206,8 @@ class Scope:
 
     def get(self, name: str) -> Value | None:
         """The value in force, or None if it has no value and no default."""
+        if name in self.store.overrides:
+            return self.store.overrides[name]
         scope: Scope | None = self
         while scope is not None:
             if name in scope.values:

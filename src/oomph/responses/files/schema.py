@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import inspect
 import itertools
 import textwrap
@@ -76,6 +77,7 @@ def json_schema(handler_types: Mapping[str, type[Handler]]) -> Schema:
     }
 
 
+@functools.lru_cache(maxsize=1024)
 def descriptions(cls: type) -> dict[str, str]:
     """The text under each field in the source, where there is source to read."""
     found = {}

@@ -87,7 +87,7 @@ class Files:
 
     def __init__(self, library: Library, events: Events, on_load: Callable[[], None]) -> None:
         self._library, self._events, self._on_load = library, events, on_load
-        self._in_use: dict[Path, Reading] = {}
+        self.in_use: dict[Path, Reading] = {}
         self.watched: dict[Path, _Watch] = {}
         self._reloads: dict[Path, Steps[None]] = {}
         self._next_look = 0.0
@@ -110,7 +110,7 @@ class Files:
         return [*reading.problems, *faults][:PROBLEMS_LISTED]
 
     def read(self, path: str | os.PathLike[str]) -> FeelReading:
-        previous = self._in_use.get(_absolute(path))
+        previous = self.in_use.get(_absolute(path))
         reading = FeelReading(self._library, Path(path), previous)
         finish(reading.read())
         return reading
@@ -129,7 +129,7 @@ class Files:
             spent += worth or 0
 
     def _reload(self, path: Path, watch: _Watch) -> Steps[None]:
-        reading = FeelReading(self._library, path, self._in_use[path])
+        reading = FeelReading(self._library, path, self.in_use[path])
         yield from reading.read()
         yield from watch.cover(reading)
         try:
@@ -143,7 +143,7 @@ class Files:
 
     def _install(self, reading: Reading) -> None:
         reading.install()
-        self._in_use[_absolute(reading.path)] = reading
+        self.in_use[_absolute(reading.path)] = reading
         self._on_load()
 
 
