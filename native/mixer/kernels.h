@@ -33,6 +33,16 @@ typedef struct {
     Samples output[LANES];
 } ShelfLanes;
 
+/* A filter for each ear, and a difference from each that fades away in a straight line. */
+typedef struct {
+    const float *weights; /* `taps` for the left, then the right, then their two differences */
+    uint32_t taps, to_go; /* after `to_go` frames nothing of the differences is left */
+    float per_frame;
+} FirPair;
+
+/* `convolve` may round its frames up to a multiple of this or less. */
+enum { FIR_STRIDE = 4 * LANES };
+
 typedef struct {
     /* `window` begins with the first tap of the first frame, and has LANES to spare at its end. */
     void (*cubic)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames);
@@ -43,6 +53,8 @@ typedef struct {
     void (*mix)(const float *const *signal, const float *gains, Samples *sum, uint32_t frames);
     void (*mix_varying)(const float *signal, const float *gain, float *sum, uint32_t frames);
     void (*shelve)(ShelfLanes *lanes, ShelfPoles poles, uint32_t frames);
+    /* `signal` has `taps` earlier frames before it. */
+    void (*convolve)(const float *signal, FirPair filters, float *const *out, uint32_t frames);
 } Kernels;
 
 extern const Kernels SCALAR_KERNELS, SSE2_KERNELS, AVX2_KERNELS, NEON_KERNELS;

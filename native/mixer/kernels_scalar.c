@@ -64,4 +64,18 @@ static void shelve(ShelfLanes *lanes, ShelfPoles poles, uint32_t frames) {
     }
 }
 
-const Kernels SCALAR_KERNELS = {cubic, sinc, ramp, mix, mix_varying, shelve};
+static void convolve(const float *signal, FirPair filters, float *const *out, uint32_t frames) {
+    for (uint32_t side = 0; side < 2; side++) {
+        const float *weights = filters.weights + side * filters.taps, *differences = weights + 2 * filters.taps;
+        for (uint32_t i = 0; i < frames; i++) {
+            float sum = 0, difference = 0;
+            for (uint32_t tap = 0; tap < filters.taps; tap++) {
+                sum += weights[tap] * *(signal + i - tap);
+                difference += differences[tap] * *(signal + i - tap);
+            }
+            out[side][i] = sum + difference * (i < filters.to_go ? (float)(filters.to_go - i) * filters.per_frame : 0);
+        }
+    }
+}
+
+const Kernels SCALAR_KERNELS = {cubic, sinc, ramp, mix, mix_varying, shelve, convolve};

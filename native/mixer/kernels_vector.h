@@ -182,4 +182,37 @@ VECTOR void shelve(ShelfLanes *lanes, ShelfPoles poles, uint32_t frames) {
     }
 }
 
-const Kernels KERNELS = {cubic, sinc, ramp, mix, mix_varying, shelve};
+/* Several filters share each load of the signal, and several vectors each load of a weight. Eight
+ * sums at a time keep the multipliers busy and stay in registers. */
+VECTOR void convolve_tile(const float *signal, FirPair filters, uint32_t count, uint32_t vectors, Floats *sums) {
+    for (uint32_t i = 0; i < count * vectors; i++) sums[i] = splat(0);
+    for (uint32_t tap = 0; tap < filters.taps; tap++) {
+        Floats samples[FIR_STRIDE / LANES];
+        for (uint32_t i = 0; i < vectors; i++) samples[i] = load(signal + i * WIDTH - tap);
+        for (uint32_t filter = 0; filter < count; filter++) {
+            const Floats weight = splat(filters.weights[filter * filters.taps + tap]);
+            for (uint32_t i = 0; i < vectors; i++)
+                sums[filter * vectors + i] = madd(weight, samples[i], sums[filter * vectors + i]);
+        }
+    }
+}
+
+VECTOR void convolve(const float *signal, FirPair filters, float *const *out, uint32_t frames) {
+    Floats sums[8], gone;
+    for (uint32_t lane = 0; lane < WIDTH; lane++) gone[lane] = (float)lane - (float)filters.to_go;
+    uint32_t at = 0;
+    for (; at < frames && at < filters.to_go; at += 2 * WIDTH) {
+        convolve_tile(signal + at, filters, 4, 2, sums);
+        for (uint32_t i = 0; i < 2; i++, gone += (float)WIDTH) {
+            const Floats held = at_most(gone, splat(0)) * -filters.per_frame;
+            for (uint32_t side = 0; side < 2; side++)
+                store(out[side] + at + i * WIDTH, madd(held, sums[4 + 2 * side + i], sums[2 * side + i]));
+        }
+    }
+    for (; at < frames; at += 4 * WIDTH) {
+        convolve_tile(signal + at, filters, 2, 4, sums);
+        for (uint32_t i = 0; i < 8; i++) store(out[i / 4] + at + i % 4 * WIDTH, sums[i]);
+    }
+}
+
+const Kernels KERNELS = {cubic, sinc, ramp, mix, mix_varying, shelve, convolve};

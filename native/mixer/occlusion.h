@@ -18,4 +18,7 @@ void occlusion_add(Occlusion *occlusion, Voice *voice, Signal signal, Block bloc
 /* Filters the `count` voices added so far into `lanes.output`. */
 void occlusion_filter(Occlusion *occlusion, Block block, const Kernels *kernels);
 
-static inline void occlusion_forget(Voice *voice) { voice->shelf_low = voice->shelf_s1 = voice->shelf_s2 = 0; }
+static inline void occlusion_forget(Voice *voice) {
+    voice->shelf_low = voice->shelf_s1 = voice->shelf_s2 = 0;
+    if (voice->tone.used) tone_forget(&voice->tone);
+}

@@ -56,7 +56,9 @@ void playhead_leave_loop(Playhead *head, uint64_t travel, bool plays_tail) {
     if (travel && plays_tail) head->end += source->frames - source->loop_end;
 }
 
-void playhead_ring_out(Playhead *head, uint64_t step) { head->ring_out = sinc_at(head, step).taps / 2; }
+void playhead_ring_out(Playhead *head, uint64_t step) {
+    head->ring_out = (uint32_t)greater(head->ring_out, sinc_at(head, step).taps / 2);
+}
 
 static int64_t last_travel(const Playhead *head) {
     return (int64_t)lesser(playhead_end(head), 2 * FAR_FUTURE) + head->ring_out;

@@ -1,5 +1,7 @@
 #include "voice.h"
 
+#include "ears.h"
+
 #define LOUDEST 256.0f
 #define FASTEST_SPEED 16.0f
 
@@ -83,6 +85,7 @@ void voice_start(Voice *voice, Playhead head, const OomphPlay *play, uint32_t sa
         .head = head,
         .dip = ramp_fixed(1),
         .doppler = ramp_fixed(1),
+        .occlusion = play->occlusion,
         .mid = ramp_fixed(mid_gain(play->occlusion)),
         .high = ramp_fixed(high_root(play->occlusion)),
     };
@@ -170,6 +173,33 @@ static void dip(Voice *voice, uint64_t now) {
     voice->jump_at = voice->sounded ? now + half : now;
 }
 
+static void shelve(Voice *voice, uint64_t now, uint32_t fade) {
+    fade = (uint32_t)lesser(fade, 1 << 22); /* the filter counts frames in floats, which are exact this far */
+    change(voice, &voice->mid, mid_gain(voice->occlusion), now, fade);
+    change(voice, &voice->high, high_root(voice->occlusion) * powf(10, -voice->dullness / 40), now, fade);
+}
+
+/* Its filters still have something to say when its samples have run out. */
+static void ring_on(Voice *voice, uint32_t frames) {
+    voice->head.ring_out = (uint32_t)greater(voice->head.ring_out, (frames * voice->step >> 32) + 1);
+}
+
+static void set_tone(Voice *voice, Change to, uint64_t now) {
+    Tone *tone = &voice->tone;
+    tone_use(tone);
+    if (to.control == OOMPH_VOICE_SEND) {
+        steer(voice, &tone->send, clamped(to.value, 0, 4), now, to.fade);
+    } else if (to.control == OOMPH_VOICE_AIMED) {
+        change(voice, &tone->aimed, to.value ? 1.0f : 0.0f, now, voice->sounded ? glide_frames(voice) : 0);
+        ring_on(voice, voice->sample_rate / 500);
+    } else {
+        Ramp *cutoff = to.control == OOMPH_VOICE_LOWPASS ? &tone->lowpass[to.ramp] : &tone->highpass;
+        steer(voice, cutoff, clamped(to.value, 0, 1), now, to.fade);
+        tone->filters = true;
+        ring_on(voice, voice->sample_rate / 100);
+    }
+}
+
 void voice_set(Voice *voice, Change to, uint64_t now) {
     if (now >= voice->stop_at) return; /* it has just been cut off, and a pause must not undo that */
     const float value = to.value;
@@ -185,10 +215,19 @@ void voice_set(Voice *voice, Change to, uint64_t now) {
         dip(voice, now);
         break;
     case OOMPH_VOICE_OCCLUSION:
-        /* The filter counts frames in floats, which are exact this far. */
-        change(voice, &voice->mid, mid_gain(value), now, (uint32_t)lesser(fade, 1 << 22));
-        change(voice, &voice->high, high_root(value), now, (uint32_t)lesser(fade, 1 << 22));
+        voice->occlusion = value;
+        shelve(voice, now, fade);
         break;
+    case OOMPH_VOICE_DULLNESS:
+        /* The shelves change nothing until they are moved, so a voice can join them at any time. */
+        voice->filtered |= playhead_channels(&voice->head) == 1;
+        voice->dullness = clamped(value, 0, 60);
+        shelve(voice, now, fade);
+        break;
+    case OOMPH_VOICE_LOWPASS:
+    case OOMPH_VOICE_HIGHPASS:
+    case OOMPH_VOICE_SEND:
+    case OOMPH_VOICE_AIMED: set_tone(voice, to, now); break;
     }
     summarise(voice);
 }

@@ -4,6 +4,7 @@
 #include "gain.h"
 #include "pace.h"
 #include "playhead.h"
+#include "voice_tone.h"
 
 #define LOUDEST_SIDE 2.0f
 
@@ -45,12 +46,14 @@ struct Voice {
 
     Ramp dip, speeds[OOMPH_RAMPS], doppler, levels[LEVELS], sides[2];
     Ramp held_stop, mid, high;
-    float shelf_low, shelf_s1, shelf_s2;
+    float occlusion, dullness, shelf_low, shelf_s1, shelf_s2;
     const Pace *pace; /* of its bus. NULL until a bus's speed has been set */
     Jump jump;
     Moment starts_with, stops_with;
     Crowding crowd;
     float gain_alone[2]; /* what it is heading for, were it in no crowd */
+    uint32_t last_frames; /* of the block in which it ended */
+    Tone tone;
 };
 
 /* What a voice gave for one block. */

@@ -98,7 +98,7 @@ Signal voice_read(Voice *voice, Block block, Samples *out, float *window, const 
         }
     }
     if (done < block.frames) write_silence(&reading, done, block.frames - done);
-    reading.signal.frames = done;
+    reading.signal.frames = voice->last_frames = done;
     return reading.signal;
 }
 

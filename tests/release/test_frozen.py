@@ -25,6 +25,7 @@ def test_a_frozen_game_is_heard_and_carries_its_licences(built, display, pulse, 
     for licence in ["oomph-*/*/LICENSE", "miniaudio-*/*/LICENSE", "_soundfile_data/COPYING"]:
         assert list(inside.glob(licence))
     assert "libmpg123" in (inside / "_soundfile_data" / "license_notes.md").read_text()
+    assert (inside / "oomph/audio/spatial/kemar.npz").exists()
     assert not list(inside.glob("pymunk*"))
     assert not (inside / "libasound.so.2").exists()
 

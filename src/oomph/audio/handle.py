@@ -5,12 +5,13 @@ from collections.abc import Callable, Hashable
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.mixing.contributions import owner_key
 from oomph.audio.playback.voice import Voice
-from oomph.audio.sounds.sound import checked_speed, checked_volume
+from oomph.audio.sounds.sound import checked_cutoff, checked_speed, checked_volume
+from oomph.audio.spatial.cone import checked_facing
 from oomph.audio.voice_controls import VoiceControls
 from oomph.base import checks
 from oomph.base.by import By
 from oomph.base.params import Params
-from oomph.base.space import Position
+from oomph.base.space import Point, Position
 
 
 class Handle:
@@ -19,8 +20,9 @@ class Handle:
     A play that was refused gives a falsy handle with a `reason`. Such a handle, like one whose
     sound has ended, accepts every call and does nothing. Fades are in seconds, and 0 takes 5 ms.
 
-    Each `owner`, which may be any object, has a volume, a speed and a pause of its own. Volumes and
-    speeds multiply, and the sound is paused while any owner pauses it.
+    Each `owner`, which may be any object, has a volume, a speed, a low-pass and a pause of its own.
+    Volumes and speeds multiply, the lowest cutoff wins, and the sound is paused while
+    any owner pauses it.
     """
 
     __slots__ = ("__weakref__", "_controls", "_voice")
@@ -99,6 +101,17 @@ class Handle:
         point = emitters.listener.locate(position)
         self._apply("position", lambda voice: emitters.move(voice, point))
 
+    @property
+    def facing(self) -> Point | None:
+        """The direction that its `cone` points in. With None it is as loud from every side."""
+        return self._voice.facing
+
+    @facing.setter
+    def facing(self, direction: Position | None) -> None:
+        emitters = self._controls.emitters
+        facing = checked_facing(direction, emitters.listener.space)
+        self._apply("facing", lambda voice: emitters.turn(voice, facing))
+
     def set_pan(self, pan: float) -> None:
         """For a sound with no position: from −1, the left, to 1, the right."""
         pan, emitters = checks.number("pan", pan, -1.0, 1.0), self._controls.emitters
@@ -124,6 +137,14 @@ class Handle:
         pace, set_speed = checked_speed(speed), self._controls.set_speed
         self._controls.connection.fade(fade)
         self._apply(("speed", owner_key(owner)), lambda v: set_speed(v, owner, pace, fade))
+
+    def set_lowpass(
+        self, cutoff: float | By | None, *, fade: float = 0.0, owner: object = None
+    ) -> None:
+        """Cuts it above `cutoff` Hz, from 20 to 20,000, by 12 dB an octave. None opens it again."""
+        hertz, set_lowpass = checked_cutoff(cutoff), self._controls.set_lowpass
+        self._controls.connection.fade(fade)
+        self._apply(("lowpass", owner_key(owner)), lambda v: set_lowpass(v, owner, hertz, fade))
 
     def seek(self, time: float) -> None:
         """Jumps to `time` seconds into the sound, without firing the cues in between."""

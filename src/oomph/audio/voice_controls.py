@@ -38,6 +38,9 @@ class VoiceControls:
     def set_speed(self, voice: Voice, owner: object, speed: float | By, fade: float) -> None:
         self._set(voice, ("speed", owner_key(owner)), speed, self._speed, owner, fade)
 
+    def set_lowpass(self, voice: Voice, owner: object, cutoff: Any, fade: float) -> None:
+        self._set(voice, ("lowpass", owner_key(owner)), cutoff, self._lowpass, owner, fade)
+
     def follow_sound(self, voice: Voice, sound: Sound) -> None:
         """Gives a voice its own copy of a sound, whose options then follow their parameters."""
         retune = partial(self._retune, voice)
@@ -59,9 +62,14 @@ class VoiceControls:
         was, choices = voice.variation, voice.sound.variations
         index = old.variations.index(was) if was in old.variations else 0
         new = choices[min(index, len(choices) - 1)]
-        if (new.clip is not was.clip or new.loop() != was.loop()) and not voice.protected:
+        if (new.clip, new.loop(), new.reverse) != (
+            was.clip,
+            was.loop(),
+            was.reverse,
+        ) and not voice.protected:
             try:
                 self.voices.restart(voice, new)
+                self.emitters.refresh(voice)
             except OomphError as error:
                 self.voices.streams.troubles.append(f"{old.name!r} plays on as it was: {error}")
 
@@ -70,6 +78,8 @@ class VoiceControls:
         if reloaded or sound.follows_more_than_levels:
             sound.derive(options)
             self.emitters.refresh(voice)
+            if voice.id and voice.active:
+                self.voices.steering.take_tone(voice, self.connection.fade(FOLLOW_FADE))
             self.voices.take_rules(voice)
         volume, speed = sound.levels(voice.luck)
         if volume != voice.own_volume and self._gain(voice, ITSELF, volume, FOLLOW_FADE):
@@ -82,7 +92,7 @@ class VoiceControls:
         voice: Voice,
         key: Hashable,
         value: float | By,
-        apply: Callable[[Voice, object, float, float], bool],
+        apply: Callable[[Voice, object, float, float], object],
         owner: object,
         fade: float,
     ) -> None:
@@ -100,6 +110,9 @@ class VoiceControls:
         frames = self.connection.fade(fade)
         # A jump in speed does not click, so it needs no 5 ms.
         return self.voices.steering.set_speed(voice, owner, speed, frames if fade else 0)
+
+    def _lowpass(self, voice: Voice, owner: object, cutoff: float | None, fade: float) -> None:
+        self.voices.steering.set_lowpass(voice, owner, cutoff, self.connection.fade(fade))
 
     def _following(self, voice: Voice) -> Following:
         voice.following = voice.following or Following()

@@ -10,6 +10,7 @@ from oomph.audio.mixing.buses import Buses
 from oomph.audio.mixing.connection import LONGEST_TIME
 from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.sound import Sound, checked_speed, checked_volume
+from oomph.audio.spatial.cone import checked_facing
 from oomph.audio.spatial.hearing import Alert, noise_of
 from oomph.audio.spatial.panning import hear
 from oomph.audio.voice_controls import VoiceControls
@@ -35,6 +36,7 @@ class VoiceFactory:
         self.connection = emitters.voices.connection
         self.buses, self._events, self.chance = buses, events, chance
         self._listener, self._pose = emitters.listener, pose_of(emitters.listener)
+        self._ears = emitters.ears
 
     def voice(self, sound: Sound, volume: Any, speed: Any) -> Voice:
         """A voice that has not started yet."""
@@ -87,6 +89,12 @@ class VoiceFactory:
         voice.point = point
         voice.flags |= codes.FOLD
         voice.left, voice.right, _ = hear(self._pose, point, voice.sound.rolloff)
+
+    def face(self, voice: Voice, direction: Position) -> None:
+        if voice.point is None:
+            raise OomphError("facing needs a position: pass at= or follow=")
+        voice.facing = checked_facing(direction, self._listener.space)
+        self.emitters.aim(voice)
 
     def set_pan(self, voice: Voice, pan: float | None, distance: float | None) -> None:
         self.emitters.set_undirected(
@@ -176,7 +184,13 @@ class VoiceFactory:
             voice.travel = voice.shown = round(voice.offset * voice.variation.clip.sample_rate)
         voice.handle = handle = Handle(voice, self.controls) if handle is None else handle
         try:
-            if voice.sound.has_rules or voice.bys:
+            sound = voice.sound
+            if (
+                sound.has_rules
+                or sound.has_tone
+                or voice.bys
+                or (voice.point and self._ears.colours)
+            ):
                 self._start_with_more(voice)
             else:
                 self.voices.start(voice)
@@ -196,10 +210,17 @@ class VoiceFactory:
         return handle
 
     def _start_with_more(self, voice: Voice) -> None:
-        """Its ducks, and what its play follows, land on the same sample as it does."""
+        """Its ducks, its tone and what its play follows land on the same sample as it does."""
         setters = {"volume": self.controls.set_volume, "speed": self.controls.set_speed}
         with self.connection.together():
+            coloured = voice.point is not None and self._ears.colours
+            if coloured:
+                self.emitters.aim(voice)
             self.voices.start(voice)
+            if voice.active and coloured:
+                self._ears.send(voice)
+            if voice.active and voice.sound.has_tone:
+                self.voices.steering.take_tone(voice, 0)
             for name, by in (voice.bys or {}).items():
                 setters[name](voice, None, by, 0.0)
 

@@ -63,7 +63,7 @@ class Feeder:
         sinc = resample == "sinc" or (resample is None and self._is_music(voice) and step != 1)
         sinc_step = step * voice.total_speed() if sinc else None
         if not self.would_stream(voice):
-            voice.source = variation.source(variation.clip.load(), sinc_step, sound.crowd)
+            voice.source = variation.source(variation.load(), sinc_step, sound.crowd)
             if not sinc:
                 variation.cubic_source = voice.source
             return

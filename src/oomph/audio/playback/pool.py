@@ -35,7 +35,7 @@ class VoicePool:
         self, connection: Connection, buses: Buses, audience: Audience, max_voices: int
     ) -> None:
         self.connection, self._mixer, self._audience = connection, connection.mixer, audience
-        self._buses = buses
+        self.buses = buses
         self.budget = Budget(max_voices)
         self.ducks = Ducks(connection, self.collect)
         self.cues = Cues(connection, audience)
@@ -175,7 +175,7 @@ class VoicePool:
 
     def set_bus_paused(self, bus: Bus, owner: object, pauses: bool, fade: float) -> None:
         with self.connection.together():
-            changed = self._buses.set_paused(bus, owner, pauses, fade)
+            changed = self.buses.set_paused(bus, owner, pauses, fade)
             for voice in list(self.playing.values()):
                 if voice.active and not voice.pausable:
                     self.steering.send_pause(voice, self.connection.fade(fade))

@@ -1,9 +1,10 @@
-"""Changes a playing voice's gain, speed and pause, for one owner at a time."""
+"""Changes a playing voice's gain, speed, cutoff and pause, for one owner at a time."""
 
 from functools import partial
 
+from oomph.audio.mixing.buses import openness
 from oomph.audio.mixing.connection import Connection
-from oomph.audio.mixing.contributions import Contributions, with_pauser
+from oomph.audio.mixing.contributions import ITSELF, Contributions, with_pauser
 from oomph.audio.playback.rules import Rules
 from oomph.audio.playback.voice import Voice
 from oomph.native import codes
@@ -26,6 +27,26 @@ class Steering:
             send = partial(self._send, voice, codes.VOICE_SPEED, fade)
             return voice.speeds.set(owner, speed, send)
 
+    def set_lowpass(self, voice: Voice, owner: object, cutoff: float | None, fade: int) -> None:
+        with self._connection.lock:
+            if cutoff is not None or voice.openness:
+                self._set_openness(voice, owner, openness(cutoff), fade)
+
+    def take_tone(self, voice: Voice, fade: int) -> None:
+        """Gives a voice the filters and the reverb send that its sound now has."""
+        options = voice.sound.options
+        if openness(options.lowpass) != (voice.openness.of(ITSELF) if voice.openness else 1):
+            self.set_lowpass(voice, ITSELF, options.lowpass, fade)
+        self.set_tone(voice, codes.VOICE_HIGHPASS, openness(options.highpass or 20), fade)
+        self.set_tone(voice, codes.VOICE_SEND, options.reverb + voice.air_send, fade)
+
+    def set_tone(self, voice: Voice, control: int, value: float, fade: int) -> None:
+        """For a control that has one owner. It is sent even to a voice that is fading out."""
+        if value != voice.tone.get(control, 0) and self._connection.mixer.set_voice(
+            voice.id, control, 0, value, fade
+        ):
+            voice.tone = {**voice.tone, control: value}
+
     def set_paused(self, voice: Voice, owner: object, pauses: bool, fade: int) -> None:
         with self._connection.lock:
             before, was_held = voice.pausers, voice.held
@@ -47,7 +68,16 @@ class Steering:
             self.set_gain(voice, owner, gain, 0)
         for owner, speed in speeds.each() if speeds else ():
             self.set_speed(voice, owner, speed, 0)
+        cutoffs, tone, voice.openness, voice.tone = voice.openness, voice.tone, None, {}
+        for owner, value in cutoffs.each() if cutoffs else ():
+            self._set_openness(voice, owner, value, 0)
+        for control, value in tone.items():
+            self.set_tone(voice, control, value, 0)
         self.send_pause(voice, 0)
+
+    def _set_openness(self, voice: Voice, owner: object, value: float, fade: int) -> None:
+        voice.openness = voice.openness or Contributions(combine=min)
+        voice.openness.set(owner, value, partial(self._send, voice, codes.VOICE_LOWPASS, fade))
 
     def _send(self, voice: Voice, control: int, fade: int, ramp: int, value: float) -> bool:
         set_voice = self._connection.mixer.set_voice

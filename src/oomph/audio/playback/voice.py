@@ -1,7 +1,7 @@
 """What Python knows of one playing sound. Games see it through a `Handle`."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from oomph.audio.mixing.contributions import Contributions, Pausers, WorldPause
@@ -63,6 +63,7 @@ class Voice:
     # Who has changed it since.
     gains: Contributions | None = None
     speeds: Contributions | None = None
+    openness: Contributions | None = None
     pausers: Pausers = {}  # noqa: RUF012 - it is replaced, and never changed
 
     # Its life. `tier` is its place in the budget, or None if it holds no voice.
@@ -90,11 +91,17 @@ class Voice:
     pan = 0.0
     followed: Callable[[], Any] | None = None
     followed_id = 0
+    facing: Point | None = None
     doppler = 1.0
     motion: Any = None
     occluder: Occluder | bool = False
     occlusion = 0.0
     occlusion_due = 0.0
+
+    # Its tone.
+    air_send = 0.0
+    tone: Mapping[int, float] = {}
+    """For each such control, what the mixer was last told. The rest are 0."""
 
     def __init__(self, sound: Sound) -> None:
         self.sound, options = sound, sound.options
@@ -126,8 +133,9 @@ class Voice:
             yield begin, end, origin
 
     def total_speed(self) -> float:
-        """What its owners' speeds come to, once their fades are over."""
-        return min(self.speeds.total if self.speeds else self.speed * self.own_speed, FASTEST)
+        """What its owners' and its bus's speeds come to, once their fades are over."""
+        own = self.speeds.total if self.speeds else self.speed * self.own_speed
+        return min(own * self.bus.total_speed, FASTEST)
 
     def fold(self, seconds: float) -> float:
         """The place in the sound that some seconds of travel come to."""

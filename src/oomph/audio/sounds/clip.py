@@ -30,6 +30,7 @@ class Clip:
         """The true length, known once the end has been read. Headers lie."""
         self._claimed_frames = info.frames
         self._decoding = threading.Lock()
+        self._backwards: Samples | None = None
         self.version: tuple[int, int] | None = None
         self.successor: Clip | None = None
         self.is_being_edited = False
@@ -94,6 +95,11 @@ class Clip:
             samples, info = decode.decode(self.file, self.label)
             self._check_is_same(info)
             return self._keep(samples)
+
+    def load_backwards(self) -> Samples:
+        if self._backwards is None:
+            self._backwards = np.ascontiguousarray(self.load()[:, ::-1])
+        return self._backwards
 
     def load_undecoded(self) -> None:
         """Reads the file into memory, so that streaming it never waits for a disk."""

@@ -24,6 +24,9 @@ _NEAR, _FAR = 10.0, 100.0  # base units
 
 Time: TypeAlias = Annotated[float, Meta(ge=0, le=LONGEST_TIME)]
 Distance: TypeAlias = Annotated[float, Meta(gt=0)]
+Cutoff: TypeAlias = Annotated[float, Meta(ge=20, le=20_000)]
+Width: TypeAlias = Annotated[float, Meta(ge=0, le=360)]
+Send: TypeAlias = Annotated[float, Meta(ge=0, le=2), units.DECIBELS]
 Tempo: TypeAlias = Annotated[float, Meta(ge=10, le=1000)]
 BeatsPerBar: TypeAlias = Annotated[int, Meta(ge=1, le=64)]
 Luck: TypeAlias = tuple[float, float]
@@ -55,6 +58,19 @@ class SoundOptions(Live, frozen=True, kw_only=True):
     """How its volume falls between the two."""
     doppler: Annotated[float, Meta(ge=0, le=10)] = 0.0
     """How much movement bends its pitch. 1 is as in air."""
+    cone: tuple[Width, Width] | None = None
+    """Two widths in degrees, round the way that it faces. Inside the first it is at full volume,
+    and outside the second at `cone_volume`."""
+    cone_volume: Attenuation = 0.25
+    """Its gain outside its cone."""
+    lowpass: Cutoff | None = None
+    """It is cut above this many Hz, by 12 dB an octave."""
+    highpass: Cutoff | None = None
+    """It is cut below this many Hz, by 12 dB an octave."""
+    reverb: Send = 0.0
+    """How much of it goes to the reverb, from 0 to 2, on top of what its bus sends."""
+    reverse: Annotated[bool, FIXED] = False
+    """Whether it plays backwards. Its loop points and cues then count from its new start."""
     cues: Annotated[dict[str, Time], FIXED] = {}  # noqa: RUF012
     """For each name, the seconds into the sound at which it sends a `Cue`."""
     subtitle: str | None = None
@@ -83,6 +99,10 @@ class SoundEntry(SoundOptions, frozen=True, kw_only=True):
     file: Annotated[str | Annotated[list[str], Meta(min_length=1)], FIXED]
     """A path, or a list to pick from, relative to the data file."""
 
+    def needs(self) -> list[tuple[str, str]]:
+        """The buses that it names."""
+        return [("bus", name.casefold()) for name in (self.bus, *self.duck) if name is not None]
+
 
 class SoundKeywords(TypedDict, total=False):
     """`SoundOptions` again, so that an editor can complete the keywords of `register`."""
@@ -98,6 +118,12 @@ class SoundKeywords(TypedDict, total=False):
     far: float | None
     rolloff: RolloffName
     doppler: float
+    cone: Sequence[float] | None
+    cone_volume: float | str
+    lowpass: float | None
+    highpass: float | None
+    reverb: float | str
+    reverse: bool
     cues: Mapping[str, float]
     subtitle: str | None
     duck: Mapping[str, float | str]
@@ -137,7 +163,11 @@ class Sound:
         self.bus = buses.usual("sfx") if options.bus is None else buses.get(options.bus)
         self.ducks = {buses.get(bus): scale for bus, scale in options.duck.items()}
         self.cues = sorted((time, cue) for cue, time in options.cues.items())
-        self.rolloff = rolloff(options.rolloff, *_reach(options.near, options.far, self._unit))
+        self.reach = _reach(options.near, options.far, self._unit)
+        self.rolloff = rolloff(options.rolloff, *self.reach)
+        if options.cone and options.cone[0] > options.cone[1]:
+            raise OomphError(f"cone must have its narrower width first, not {list(options.cone)}")
+        self.has_tone = bool(options.lowpass or options.highpass or options.reverb)
         self.has_rules = bool(
             options.max_instances or options.cooldown or self.ducks or self.cues or options.bpm
         )
@@ -173,7 +203,11 @@ class Sound:
     def _variation(self, clip: Clip) -> Variation:
         given = self.options
         return Variation(
-            clip, stream=given.stream, loop_start=given.loop_start, loop_end=given.loop_end
+            clip,
+            reverse=given.reverse,
+            stream=given.stream,
+            loop_start=given.loop_start,
+            loop_end=given.loop_end,
         )
 
     def _vary(self, variations: list[Variation]) -> None:
@@ -190,6 +224,11 @@ def checked_volume(volume: Any, name: str = "volume") -> Any:
         if type(volume) is By
         else units.gain(name, volume)
     )
+
+
+def checked_cutoff(cutoff: Any) -> Any:
+    """A call's cutoff: Hz, a `By`, or None for no filter."""
+    return None if cutoff is None else convert(cutoff, Cutoff, key="cutoff", live=True)
 
 
 def checked_speed(speed: Any) -> Any:

@@ -18,14 +18,22 @@ if TYPE_CHECKING:
 
 class Variation:
     def __init__(
-        self, clip: Clip, *, stream: bool | None, loop_start: float | None, loop_end: float | None
+        self,
+        clip: Clip,
+        *,
+        reverse: bool = False,
+        stream: bool | None,
+        loop_start: float | None,
+        loop_end: float | None,
     ) -> None:
-        self.clip = clip
+        self.clip, self.reverse = clip, reverse
+        if stream and reverse:
+            raise OomphError("a stream cannot play backwards: leave out stream, or reverse")
         if stream and not clip.file:
             raise OomphError("stream is for files; an array is already in memory")
-        self.may_stream = bool(clip.file) and stream is not False
+        self.may_stream = bool(clip.file) and stream is not False and not reverse
         self.streams = self.may_stream and bool(stream or clip.is_long)
-        tagged_start, tagged_end = clip.loop or (0, math.inf)
+        tagged_start, tagged_end = (not reverse and clip.loop) or (0, math.inf)
         rate = clip.sample_rate
         self._loop_start = tagged_start if loop_start is None else round(loop_start * rate)
         self._loop_end = tagged_end if loop_end is None else round(loop_end * rate)
@@ -43,6 +51,10 @@ class Variation:
             )
         self.cubic_source: Source | None = None
         """What nearly every play reads, kept from the first one."""
+
+    def load(self) -> Samples:
+        """Channels by frames, in the order in which they play."""
+        return self.clip.load_backwards() if self.reverse else self.clip.load()
 
     def loop(self) -> tuple[int, float]:
         """Its first frame and the one after its last, which is infinite until that is known."""

@@ -7,6 +7,7 @@ from typing import Any
 from oomph.audio.playback.pool import VoicePool
 from oomph.audio.playback.voice import Voice
 from oomph.audio.spatial.doppler import Motion, shift
+from oomph.audio.spatial.ears import Ears
 from oomph.audio.spatial.occlusion.survey import Survey
 from oomph.audio.spatial.panning import balance, hear
 from oomph.base import checks
@@ -27,6 +28,7 @@ class Emitters:
         self.voices, self._connection, self.listener = voices, voices.connection, listener
         self.survey = Survey(listener)
         self.pose = pose_of(listener)
+        self.ears = Ears(voices, self.pose)
         self._heard_from: object = None
         self._stagger = 0.0
         self._motion: Motion | None = None
@@ -56,7 +58,7 @@ class Emitters:
     def aim(self, voice: Voice) -> None:
         """Works out the gains of a voice that has not started."""
         assert voice.point is not None
-        voice.left, voice.right, _ = hear(self.pose, voice.point, voice.sound.rolloff)
+        voice.left, voice.right = self.ears.gains(voice, voice.point)
 
     def move(self, voice: Voice, point: Point) -> None:
         voice.point = point
@@ -68,7 +70,23 @@ class Emitters:
             if not voice.flags & codes.FOLD and voice.variation.clip.channels == 2:
                 voice.flags |= codes.FOLD
                 self._connection.mixer.set_voice(voice.id, codes.VOICE_FOLDED, 0, True, 0)
-            self.send(voice, *hear(self.pose, point, voice.sound.rolloff)[:2])
+            self._place(voice, point)
+
+    def turn(self, voice: Voice, facing: Point | None) -> None:
+        if voice.point is None and facing is not None and voice.active:
+            raise OomphError(f"{voice.sound.name!r} has no position, so it cannot face anywhere")
+        voice.facing = facing
+        if voice.point is not None and voice.active:
+            self._place(voice, voice.point)
+
+    def choose(self, *, headphones: bool, air: bool) -> None:
+        """Every placed voice changes over on the same sample."""
+        with self._connection.lock:
+            self.ears.choose(headphones=headphones, air=air)
+            with self._connection.together():
+                for voice in list(self.voices.placed):
+                    assert voice.point is not None
+                    self._place(voice, voice.point)
 
     def refresh(self, voice: Voice) -> None:
         """For a voice whose sound has a new reach."""
@@ -76,7 +94,7 @@ class Emitters:
             self.set_undirected(voice, voice.pan, voice.distance)
         elif voice.active:
             voice.doppler = voice.doppler if voice.sound.options.doppler else 1.0
-            self.send(voice, *hear(self.pose, voice.point, voice.sound.rolloff)[:2])
+            self._place(voice, voice.point)
 
     def set_undirected(self, voice: Voice, pan: float, distance: float | None) -> None:
         """For a voice with no position: a pan and a distance that the game gives."""
@@ -108,7 +126,7 @@ class Emitters:
     def update(self, dt: float) -> None:
         pose, locate, send, ears = self.pose, self.listener.locate, self.send, self._ears()
         turned, self._heard_from = ears != self._heard_from, ears
-        due, ears_move = [], None
+        due, ears_move, is_plain = [], None, not self.ears.colours
         for voice in list(self.voices.placed):
             point, shifts = voice.point, dt and voice.sound.options.doppler
             if voice.followed is not None:
@@ -116,11 +134,14 @@ class Emitters:
             assert point is not None
             if turned or shifts or point != voice.point:
                 voice.point = point
-                left, right, _ = hear(pose, point, voice.sound.rolloff)
                 if shifts:
                     ears_move = ears_move or self._see_ears(dt)
                     self._shift(voice, point, ears_move, dt)
-                send(voice, left, right)
+                if is_plain and voice.facing is None and not voice.tone:
+                    left, right, _ = hear(pose, point, voice.sound.rolloff)
+                    send(voice, left, right)
+                else:
+                    self._place(voice, point)
             if voice.occluder:
                 voice.occlusion_due -= dt
                 if voice.occlusion_due <= 0 and (voice.left > 0 or voice.right > 0):
@@ -136,6 +157,13 @@ class Emitters:
         self._connection.mixer.place(voice.id, left, right, voice.doppler)
         if left <= 0 and right <= 0 and voice.tier is not None and not voice.protected:
             self.voices.go_virtual(voice, self._connection.fade(0.02))
+
+    def _place(self, voice: Voice, point: Point) -> None:
+        if voice.id:
+            self.ears.send(voice)
+            self.send(voice, *self.ears.gains(voice, point))
+        else:
+            self.aim(voice)
 
     def _whereabouts(
         self, voice: Voice, followed: Callable[[], Any], locate: Callable[[Any, str], Point]
@@ -175,4 +203,5 @@ class Emitters:
 
     def _ears(self) -> object:
         pose = self.pose
-        return pose.position, pose.right, pose.view_width, pose.heading
+        axes = pose.right, pose.up, pose.forward, pose.heading
+        return pose.position, axes, pose.view_width, self.ears.state()

@@ -9,8 +9,13 @@ from oomph.base.space import Point
 _EIGHTH_TURN = math.pi / 4
 
 
-def hear(pose: Pose, point: Point, falloff: Rolloff) -> tuple[float, float, float]:
-    """The left and right gains of a sound at a point, and its distance."""
+def hear(
+    pose: Pose, point: Point, falloff: Rolloff, width: float = 1.0
+) -> tuple[float, float, float]:
+    """The left and right gains of a sound at a point, and its distance.
+
+    `width` narrows the pan.
+    """
     x, y, z = pose.position
     x, y, z = point[0] - x, point[1] - y, point[2] - z
     distance = math.sqrt(x * x + y * y + z * z)
@@ -21,7 +26,7 @@ def hear(pose: Pose, point: Point, falloff: Rolloff) -> tuple[float, float, floa
         pan = -1.0 if pan < -1.0 else 1.0 if pan > 1.0 else pan
     else:
         pan /= distance if distance > space.unit else space.unit
-    gain = falloff(distance)
+    gain, pan = falloff(distance), pan * width
     return (
         gain * math.sin((1 - pan) * _EIGHTH_TURN),
         gain * math.sin((1 + pan) * _EIGHTH_TURN),

@@ -2,7 +2,7 @@
 
 from importlib.metadata import files
 
-from PyInstaller.utils.hooks import collect_dynamic_libs, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
 binaries = collect_dynamic_libs("oomph")
 hiddenimports = ["_cffi_backend"]
@@ -13,3 +13,4 @@ datas = copy_metadata("oomph", recursive=True) + [
     for file in files("soundfile") or []
     if file.name == "license_notes.md"
 ]
+datas += collect_data_files("oomph.audio.spatial", includes=["*.npz"])

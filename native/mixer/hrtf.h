@@ -1,0 +1,15 @@
+/* 3D sound for headphones. Each ear has a short minimum-phase filter, and the further ear a delay.
+ *
+ * Filters like these can be blended between directions without combing, and the delay slides, so
+ * a sound that moves is heard to move and not to cross from one place to the next. */
+#pragma once
+
+#include "ears.h"
+#include "kernels.h"
+
+/* The table, and what each voice's ears remember. It is one block, for `free`. */
+typedef struct Ears Ears;
+
+/* Gives the left and right of a mono signal. Unless it `follows` the last call, it starts afresh. */
+void hrtf_render(Ears *ears, uint32_t slot, bool follows, const float *signal, Samples *sides, Block block,
+                 const Kernels *kernels);

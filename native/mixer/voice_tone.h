@@ -1,0 +1,27 @@
+/* A voice's own low-pass and high-pass, its reverb send, and how far it is heard through the HRTF. */
+#pragma once
+
+#include "gain.h"
+
+typedef struct {
+    float s1[2], s2[2];
+} ToneFilter;
+
+typedef struct {
+    bool used, filters; /* most voices never need any of this */
+    bool ears_follow;   /* the HRTF has heard the frames before this block */
+    Ramp lowpass[OOMPH_RAMPS], highpass, send, aimed;
+    ToneFilter low, high;
+} Tone;
+
+void tone_use(Tone *tone);
+
+/* Filters one or two channels in place: Butterworth state-variable filters, which stay stable
+ * however fast they sweep. */
+void tone_filter(Tone *tone, Samples *samples, uint32_t channels, Block block, uint32_t sample_rate);
+
+/* For a voice that has fallen silent. */
+static inline void tone_forget(Tone *tone) {
+    tone->ears_follow = false;
+    tone->low = tone->high = (ToneFilter){0};
+}

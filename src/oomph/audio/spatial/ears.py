@@ -1,0 +1,96 @@
+"""How a place colours a sound, beyond its two gains: through headphones, and through the air."""
+
+import math
+from collections.abc import Callable
+
+from oomph.audio.playback.pool import VoicePool
+from oomph.audio.playback.voice import Voice
+from oomph.audio.spatial.cone import cone_gain
+from oomph.audio.spatial.panning import hear
+from oomph.base.listener import Pose
+from oomph.base.space import Point
+from oomph.native import codes
+
+_FLAT_WIDTH = 0.6  # of the pan, in 2D on headphones: the further ear is at most 10 dB down
+_DULL_AT_FAR, _DULL_BEHIND = 18.0, 6.0  # decibels off the highs
+_SEND_AT_FAR = 1.5
+_DULLNESS_STEP, _SEND_STEP = 0.25, 1 / 32  # smaller changes are not worth a command
+_FADE = 0.05
+_CENTRE = math.sqrt(0.5)
+
+
+class Ears:
+    """Owns the two options, and tells the mixer what they mean for each placed voice."""
+
+    def __init__(self, voices: VoicePool, pose: Pose) -> None:
+        self._connection, self._steering = voices.connection, voices.steering
+        self._buses, self._placed, self._pose = voices.buses, voices.placed, pose
+        self._fade = voices.connection.fade(_FADE)
+        self.headphones = self.air = False
+        self.colours = False
+        """Whether either is on."""
+        self._aim: Callable[[int, float, float, float], None] | None = None
+
+    def choose(self, *, headphones: bool, air: bool) -> None:
+        if headphones and self._aim is None and self._pose.space.dimensions == 3:
+            from oomph.audio.spatial.hrtf import filters_and_lags
+            from oomph.native.ears import give_hrtf
+
+            mixer = self._connection.mixer
+            self._aim = give_hrtf(mixer, *filters_and_lags(mixer.sample_rate))
+        self.headphones, self.air, self.colours = headphones, air, headphones or air
+
+    def state(self) -> object:
+        """Everything but the listener that `gains` and `send` depend on."""
+        return self.colours and (self.headphones, self.air, self._buses.mono)
+
+    def gains(self, voice: Voice, point: Point) -> tuple[float, float]:
+        pose, sound = self._pose, voice.sound
+        if self._uses_hrtf():
+            left = right = _CENTRE * sound.rolloff(math.dist(point, pose.position))
+        else:
+            width = _FLAT_WIDTH if self.headphones and not self._buses.mono else 1.0
+            left, right, _ = hear(pose, point, sound.rolloff, width)
+        if voice.facing is None:
+            return left, right
+        gain = cone_gain(sound.options, voice.facing, point, pose.position)
+        return gain * left, gain * right
+
+    def send(self, voice: Voice) -> None:
+        """For a placed voice that the mixer has."""
+        assert voice.point is not None
+        pose, (x, y, z), aimed = self._pose, voice.point, self._uses_hrtf()
+        x, y, z = x - pose.position[0], y - pose.position[1], z - pose.position[2]
+        distance = math.sqrt(x * x + y * y + z * z)
+        # As with the pan, a direction fades away within one base unit.
+        scale, facing = 1 / max(distance, pose.space.unit), pose.heading or pose.forward
+        ahead = (x * facing[0] + y * facing[1] + z * facing[2]) * scale
+        if aimed and self._aim:
+            (rx, ry, rz), (ux, uy, uz) = pose.right, pose.up
+            # The game's up need not be square to its forward.
+            lean = ux * facing[0] + uy * facing[1] + uz * facing[2]
+            up = (x * ux + y * uy + z * uz) * scale - lean * ahead
+            up /= math.sqrt(max(1 - lean * lean, 1e-12))
+            self._aim(voice.id, (x * rx + y * ry + z * rz) * scale, up, ahead)
+        if aimed != voice.tone.get(codes.VOICE_AIMED, False):
+            self._steering.set_tone(voice, codes.VOICE_AIMED, aimed, 0)
+        if self.air or voice.air_send or voice.tone.get(codes.VOICE_DULLNESS):
+            self._send_air(voice, distance, 0.0 if aimed else max(-ahead, 0.0))
+
+    def _send_air(self, voice: Voice, distance: float, behind: float) -> None:
+        near, far = voice.sound.reach
+        away = math.sqrt(min(max((distance - near) / (far - near), 0.0), 1.0))
+        dullness = self.air * (_DULL_AT_FAR * away + _DULL_BEHIND * behind)
+        voice.air_send = _stepped(self.air * _SEND_AT_FAR * away, _SEND_STEP)
+        fade = self._fade if voice in self._placed else 0
+        set_tone = self._steering.set_tone
+        set_tone(voice, codes.VOICE_DULLNESS, _stepped(dullness, _DULLNESS_STEP), fade)
+        set_tone(voice, codes.VOICE_SEND, voice.sound.options.reverb + voice.air_send, fade)
+
+    def _uses_hrtf(self) -> bool:
+        # Mixed down to mono, the delay between the ears would only comb.
+        return self.headphones and self._aim is not None and not self._buses.mono
+
+
+def _stepped(value: float, step: float) -> float:
+    return round(value / step) * step
