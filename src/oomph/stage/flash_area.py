@@ -11,6 +11,7 @@ from collections import deque
 COLUMNS, ROWS = 48, 27  # as in native/include/particles.h
 EVERYWHERE = (1 << COLUMNS * ROWS) - 1
 _MOST_FLASHES = 3
+_TOGETHER = 0.15  # seconds, within which flashes in different places add their areas
 _WIDE, _TALL = COLUMNS // 3, ROWS // 3
 # A fifth and not a quarter, because edges are rounded to whole cells.
 _MOST_CELLS = _WIDE * _TALL // 5
@@ -41,7 +42,7 @@ class FlashArea:
     def __init__(self) -> None:
         self._past: deque[tuple[float, int]] = deque()
         self._now, self._begun = 0.0, 0
-        self._counts: list[int] | None = None
+        self._counts: tuple[int, int] | None = None
 
     def advance(self, now: float) -> None:
         """Starts a frame. Whatever begins to flash in one frame is one flash."""
@@ -58,26 +59,27 @@ class FlashArea:
         """Those of some cells that may not begin another flash now."""
         if len(self._past) < _MOST_FLASHES:
             return 0
-        *_, full, over = self._counted()
-        if not (new := cells & full & ~over & ~self._begun):
+        full, lately = self._counted()
+        if not (new := cells & full & ~self._begun):
             return 0
-        over |= new | self._begun & full
-        if over.bit_count() <= _MOST_CELLS:
+        together = lately | new | self._begun & full
+        if together.bit_count() <= _MOST_CELLS:
             return 0
         crowded = 0
         for field in _FIELDS:
-            if field & new and (field & over).bit_count() > _MOST_CELLS:
+            if field & new and (field & together).bit_count() > _MOST_CELLS:
                 crowded |= field
         return new & crowded
 
-    def _counted(self) -> list[int]:
-        """The cells that have flashed at least once, at least twice, and so on."""
+    def _counted(self) -> tuple[int, int]:
+        """The cells that have had three flashes, and those that have just had one more."""
         if self._counts is None:
-            once = twice = thrice = more = 0
-            for _, cells in self._past:
-                more |= thrice & cells
+            once = twice = thrice = lately = 0
+            for time, cells in self._past:
+                if time > self._now - _TOGETHER:
+                    lately |= thrice & cells
                 thrice |= twice & cells
                 twice |= once & cells
                 once |= cells
-            self._counts = [once, twice, thrice, more]
+            self._counts = thrice, lately
         return self._counts
