@@ -4,6 +4,7 @@ With `--strips DIR` it writes frame strips there instead, to look at while chang
 """
 
 import argparse
+import itertools
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -37,7 +38,8 @@ Each preset as `feel.play(name, target=actor, direction=right)` draws it, with n
 options: in pygame, in pygame as [pixel art](particles.md#pixel-art), and in Panda3D. The pictures
 on this page flash. To hear the presets too, run `oomph demo --gallery`.
 """
-_FPS, _SECONDS, _PAUSE = 50, 1.1, 500  # the pause is in milliseconds
+_FPS, _PAUSE = 50, 500  # the pause is in milliseconds
+_FILM = (*range(8), *range(8, 30, 2), *range(30, 58, 3))  # the slow end needs fewer frames
 _STRIP = (1, 2, 4, 7, 11, 18, 30, 48)  # frames, at 60 a second
 
 
@@ -90,18 +92,14 @@ def write_gallery(names: list[str]) -> None:
     stages = FlatSet(bright=False, pixel_art=False), FlatSet(bright=True, pixel_art=True)
     stages += (SolidSet(bright=False),)
     (folder := DOCS / "media" / "gallery").mkdir(exist_ok=True)
+    small = SIZE[0] * 3 * 3 // 4, SIZE[1] * 3 // 4
+    times = [_PAUSE, *((b - a) * 1000 // _FPS for a, b in itertools.pairwise(_FILM[1:])), 100]
     for name in names:
-        films = [
-            list(film(stage, name, _FPS, set(range(round(_SECONDS * _FPS))))) for stage in stages
-        ]
-        small = SIZE[0] * 3 * 3 // 4, SIZE[1] * 3 // 4
-        first, *rest = (
-            _tiled([row]).resize(small, Image.Resampling.BOX) for row in zip(*films, strict=True)
-        )
-        times = [_PAUSE, *[1000 // _FPS] * len(rest)]
-        first.save(
-            folder / f"{name}.webp", save_all=True, append_images=rest, duration=times, quality=55
-        )
+        films = [list(film(stage, name, _FPS, set(_FILM))) for stage in stages]
+        rows = zip(*films, strict=True)
+        first, *rest = (_tiled([row]).resize(small, Image.Resampling.BOX) for row in rows)
+        options = {"duration": times, "quality": 50, "minimize_size": True}
+        first.save(folder / f"{name}.webp", save_all=True, append_images=rest, **options)
     parts = (
         f"\n## {name}\n\n{about}\n\n![{about}](media/gallery/{name}.webp)\n"
         for name, about in PRESETS.items()
