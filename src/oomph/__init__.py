@@ -60,6 +60,7 @@ _NAMES_BY_MODULE = {
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
+    from oomph import dsp as dsp
     from oomph import handlers as handlers
     from oomph import net as net
     from oomph import testing as testing
@@ -151,10 +152,10 @@ if _typing.TYPE_CHECKING:  # for editors, and for the tools that freeze a game
     from oomph.stage.spring import spring_step as spring_step
     from oomph.stage.viewpoint import Viewpoint as Viewpoint
 else:
-    __all__ = sorted([*_MODULE_OF, "handlers"])
+    __all__ = sorted([*_MODULE_OF, "dsp", "handlers"])
 
     def __getattr__(name):
-        if name in ("handlers", "net", "testing"):
+        if name in ("dsp", "handlers", "net", "testing"):
             return _importlib.import_module(f"oomph.{name}")
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'oomph' has no attribute {name!r}")

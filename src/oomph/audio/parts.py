@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from oomph.audio.events import Announcer
 from oomph.audio.mixing.buses import Buses, bus_names
 from oomph.audio.mixing.connection import Connection
+from oomph.audio.mixing.desk import Desk
 from oomph.audio.playback.budget import MAX_VOICES
 from oomph.audio.playback.pool import VoicePool
 from oomph.audio.sounds.bank import Bank
@@ -53,6 +54,7 @@ class AudioParts:
         self.game_params = Params(self.params.game)
         self.connection = Connection(rate, len(names), offline=offline)
         self.buses = Buses(self.connection, names, self.params.game)
+        self.desk = Desk(self.connection, self.buses)
         self.bank = Bank(self.buses, space.unit, rate, self.params)
         self.voices = VoicePool(self.connection, self.buses, Announcer(self.events), max_voices)
         self.emitters = Emitters(self.voices, self.listener)
@@ -80,6 +82,9 @@ class AudioParts:
             if self.music.pieces:
                 with connection.together():
                     self.music.update()
+            if self.desk.keeping_time:
+                lead = voices.cues.conductor()
+                self.desk.set_tempo(lead.bpm * lead.total_speed() if lead and lead.bpm else None)
             if self.dialogue.speaking:
                 self.dialogue.update()
             for ambience in self.ambiences.running:

@@ -5,6 +5,7 @@ from oomph.handlers.camera import Kick, Shake, Zoom
 from oomph.handlers.gameplay import Attract, Chain, Emit, Impulse, Log, SetActive, Spawn
 from oomph.handlers.motion import Bounce, LookAt, Oscillate, Recoil, Spin
 from oomph.handlers.particles import FloatingText, Particles
+from oomph.handlers.pitch import Pitch
 from oomph.handlers.screen import (
     Bloom,
     Blur,
@@ -57,6 +58,7 @@ __all__ = [
     "Oscillate",
     "Outline",
     "Particles",
+    "Pitch",
     "Recoil",
     "Reverb",
     "Ribbon",
