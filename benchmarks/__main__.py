@@ -9,6 +9,7 @@ from pathlib import Path
 
 BENCHMARKS = (
     "mixer",
+    "headphones",
     "screen",
     "particles",
     "calls",

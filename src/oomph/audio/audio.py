@@ -106,6 +106,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         seed: int | None = None,
         params: Mapping[str, float | str] | None = None,
         pausable: bool = True,
+        facing: Position | None = None,
     ) -> Handle:
         """Plays a sound. If there is no voice for it, the handle is falsy and has a `reason`.
 
@@ -117,6 +118,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         - `start` is a time on the audio clock, kept to the sample. `offset` is seconds into the
           sound, and `fade_in` is seconds.
         - `occlusion` is True to ask `audio.occlusion`, or a provider of its own.
+        - `facing` is the direction that a placed sound's `cone` points in.
         - `alert` also sends a `Noise` event for the game's NPCs.
         - `exempt` is an owner whose ducks it ignores. `seed` fixes what is left to chance.
         - `params` are its own parameters. Given a session's, it goes on following them.
@@ -133,6 +135,8 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
                 factory.set_pausable(voice, pausable)
             if at is not None or follow is not None:
                 factory.place(voice, at, follow)
+            if facing is not None:
+                factory.face(voice, facing)
             if pan is not None or distance is not None:
                 factory.set_pan(voice, pan, distance)
             plain = type(offset) is type(fade_in) is float and offset == fade_in == 0.0
@@ -270,6 +274,28 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         if provider is not None and not callable(provider):
             raise checks.wrong("occlusion", "a function of two positions, or None", provider)
         self._parts.emitters.survey.provider = provider
+
+    @property
+    def headphones(self) -> bool:
+        """Whether placed sounds are made for headphones: through an HRTF in 3D, and with a narrower
+        pan in 2D. False by default. It can be changed while sounds play."""
+        return self._parts.emitters.ears.headphones
+
+    @headphones.setter
+    def headphones(self, worn: bool) -> None:
+        worn = checks.instance("headphones", worn, bool)
+        self._parts.emitters.choose(headphones=worn, air=self.air)
+
+    @property
+    def air(self) -> bool:
+        """Whether placed sounds grow duller and wetter with distance and, on speakers, duller
+        behind the listener. False by default."""
+        return self._parts.emitters.ears.air
+
+    @air.setter
+    def air(self, on: bool) -> None:
+        on = checks.instance("air", on, bool)
+        self._parts.emitters.choose(headphones=self.headphones, air=on)
 
     @property
     def max_voices(self) -> int:
