@@ -30,15 +30,26 @@ class Layout:
 
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
-        self.viewpoint: Viewpoint | None = None
+        self._viewpoint: Viewpoint | None = None
         self.strips: list[Strip] = []
         """Those of the frame that is shown."""
         self._recorded: tuple[object, Any] = None, None
 
     @property
+    def viewpoint(self) -> Viewpoint | None:
+        """The first one says that the game means to draw."""
+        return self._viewpoint
+
+    @viewpoint.setter
+    def viewpoint(self, view: Viewpoint | None) -> None:
+        if self._viewpoint is None and view is not None:
+            self.pool.get_ready()
+        self._viewpoint = view
+
+    @property
     def view(self) -> Viewpoint:
         """The game's viewpoint, or a usual one if it has given none."""
-        return self.viewpoint or usual_viewpoint(self.pool.space)
+        return self._viewpoint or usual_viewpoint(self.pool.space)
 
     def record(self, view: Viewpoint) -> Any:
         """A viewpoint as the kernels take it."""

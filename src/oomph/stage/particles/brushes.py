@@ -41,6 +41,9 @@ class Brushes:
         self.held: list[Sheet] = []
         """Sheets that stay in the atlas, although no burst uses them."""
 
+    def draw_ahead(self) -> None:
+        shapes.draw_ahead()
+
     def find(self, style: ParticleStyle, changes: Changes | None, pixel_art: bool) -> Brush | None:
         """None if the atlas has no room for its picture."""
         # A brush keeps its style alive, so no other can take that address.

@@ -57,6 +57,10 @@ class Pool:
 
         return Brushes(self.space, self.styles, self.bursts)
 
+    def get_ready(self) -> None:
+        """Loads the kernels and draws the shapes, which would otherwise stall the first burst."""
+        self.brushes.draw_ahead()
+
     def launch(
         self,
         style: str | ParticleStyle,

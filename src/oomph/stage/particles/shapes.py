@@ -8,7 +8,7 @@ colour. Edges stay crisp, so smoke is eaten away and never blurs.
 import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from oomph.stage.particles.sheet import Sheet
 Field: TypeAlias = Any
 Frames: TypeAlias = Iterator[tuple[Field, Field]]
 
+_BLENDS = 16
 ASPECTS = {"spark": 2.5, "beam": 2.0}
 """Width over height, for those that are not square."""
 
@@ -152,49 +153,70 @@ _SHAPES: dict[str, tuple[Callable[[Field, Field], Frames], int, int, Sequence[Rg
 }
 
 
+class _Drawing(NamedTuple):
+    """A shape before it has colours. Its frames are in a grid, as in a flipbook."""
+
+    grid: tuple[int, int]
+    smooth: Field
+    hard: Field
+    """These two are each texel's alpha, the second as pixel art."""
+    inked: Field
+    """The texels that have any. The last two fields are for these alone."""
+    tone: Field
+    sharpness: Field
+    """Texels for each unit of tone."""
+
+
+def draw_ahead() -> None:
+    """Does most of the work now, once in a process, so that no first hit has to wait for it."""
+    for shape in _SHAPES:
+        _drawing(shape)
+
+
 @functools.lru_cache(maxsize=64)
 def sheet_of(shape: str, shades: tuple[Rgb, ...] | None, pixel_art: bool) -> Sheet:
     """A shape painted in some shades. Pixel art has those colours and no others."""
-    colors = np.array(shades or _SHAPES[shape][3])
-    cover, band, frames = _drawn(shape, len(colors), pixel_art)
-    steps = np.linspace(0, len(colors) - 1, 256)
-    steps = steps.round() if pixel_art else steps
-    ramp = np.zeros((256, 4), np.uint8)
+    colors, drawing = np.array(shades or _SHAPES[shape][3]), _drawing(shape)
+    bands, alpha = len(colors), drawing.hard if pixel_art else drawing.smooth
+    # The palette has steps between each shade and the next, for the one texel where they meet.
+    places = np.arange((bands - 1) * _BLENDS + 1) / _BLENDS
+    palette = np.zeros((len(places), 4), np.uint8)
     for part in range(3):
-        ramp[:, part] = np.interp(steps, range(len(colors)), colors[:, part]) * 255 + 0.5
-    pixels = ramp.view(np.uint32).take(band).view(np.uint8).reshape(*band.shape, 4)
-    pixels[..., 3] = cover
-    columns = next(count for count in (4, 3, 2, 1) if frames % count == 0)
-    grid = pixels.reshape(frames // columns, columns, *pixels.shape[1:]).swapaxes(1, 2)
-    return Sheet(grid.reshape(-1, columns * pixels.shape[2], 4), (columns, frames // columns))
+        levels = np.interp(places.round() if pixel_art else places, range(bands), colors[:, part])
+        palette[:, part] = levels * 255 + 0.5
+    edge = np.clip(np.rint(drawing.tone * bands), 1, max(bands - 1, 1))
+    past = np.clip((drawing.tone - edge / bands) * drawing.sharpness, -0.5, 0.5)
+    index = ((edge + past - 0.5) * _BLENDS + 0.5).astype(np.intp)
+    words = np.zeros(alpha.size, np.uint32)
+    words[drawing.inked] = palette.view(np.uint32).take(index, mode="clip")
+    words |= alpha.ravel().astype(np.uint32) << 24
+    return Sheet(words.view(np.uint8).reshape(*alpha.shape, 4), drawing.grid)
 
 
-@functools.lru_cache(maxsize=32)
-def _drawn(shape: str, bands: int, pixel_art: bool) -> tuple[Field, Field, int]:
-    """As bytes, each texel's cover and its place among the bands. Then the number of frames."""
+@functools.cache
+def _drawing(shape: str) -> _Drawing:
     draw, width, height, _ = _SHAPES[shape]
-    axes = ((np.arange(side, dtype=np.float32) + 0.5) * (2 / side) - 1 for side in (width, height))
-    bodies, tones = (
-        np.array(each, np.float32) for each in zip(*draw(*np.meshgrid(*axes)), strict=True)
-    )
-    slope = _slope(bodies)
+    x, y = ((np.arange(side, dtype=np.float32) + 0.5) * (2 / side) - 1 for side in (width, height))
+    frames = list(draw(*np.meshgrid(x, y)))
+    columns = next(count for count in (4, 3, 2, 1) if len(frames) % count == 0)
+    rows = [frames[first : first + columns] for first in range(0, len(frames), columns)]
+
+    def laid_out(measure: Callable[[Field, Field], Field]) -> Field:
+        return np.block([[measure(*frame) for frame in row] for row in rows]).astype(np.float32)
+
+    body, slope = laid_out(lambda body, _: body), laid_out(lambda body, _: _slope(body))
+    tone, steepness = laid_out(lambda _, tone: tone), laid_out(lambda _, tone: _slope(tone))
+    smooth = (np.clip(body / slope + 0.5, 0, 1) * 255 + 0.5).astype(np.uint8)
     # Pixel art is sampled sparsely, so thin parts are fattened, or they would break into specks.
     fatter = height / 96 * (shape in ("impact", "ring", "star"))
-    cover = bodies > -fatter * np.minimum(slope, 0.05) if pixel_art else _smooth_step(bodies, slope)
-    band = np.zeros_like(tones)
-    if bands > 1:
-        slope = _slope(tones)
-        for edge in range(1, bands):
-            band += _smooth_step(tones - edge / bands, slope) / (bands - 1)
-    return (cover * 255.0 + 0.5).astype(np.uint8), (band * 255 + 0.5).astype(np.uint8), len(bodies)
+    hard = (body > -fatter * np.minimum(slope, 0.05)) * np.uint8(255)
+    inked = np.flatnonzero(smooth | hard)
+    return _Drawing(
+        (columns, len(rows)), smooth, hard, inked, tone.take(inked), 1 / steepness.take(inked)
+    )
 
 
-def _slope(fields: Field) -> Field:
+def _slope(field: Field) -> Field:
     """How much a field changes over one texel."""
-    down, across = np.gradient(fields, axis=(1, 2))
+    down, across = np.gradient(field)
     return np.sqrt(down * down + across * across) + 1e-6
-
-
-def _smooth_step(field: Field, slope: Field) -> Field:
-    """From 0 to 1 over the one texel where a field passes 0."""
-    return np.clip(field / slope + 0.5, 0, 1)

@@ -21,12 +21,7 @@ class Sheet:
         columns, rows = grid
         self.frames = columns * rows
         self.height, self.width = pixels.shape[0] // rows, pixels.shape[1] // columns
-        level = pixels.reshape(rows, self.height, columns, self.width, 4).astype(np.uint16)
-        alpha = level[..., 3:].copy()
-        level *= alpha
-        level += 127
-        level //= 255
-        level[..., 3:] = alpha
+        level = _premultiplied(pixels).reshape(rows, self.height, columns, self.width)
         levels = [level]
         while max(level.shape[1], level.shape[3]) > _SMALLEST:
             levels.append(level := _halved(_halved(level, 1), 3))
@@ -41,20 +36,32 @@ class Sheet:
         return f"<an image of {self.pixels.shape[1]} × {self.pixels.shape[0]} pixels>"
 
 
+def _premultiplied(pixels: Pixels) -> np.ndarray:
+    """A word for each texel, which numpy goes through many times faster than four bytes."""
+    words = pixels.view(np.uint32).flatten()
+    alpha = pixels.reshape(-1, 4)[:, 3]
+    words[alpha == 0] = 0
+    partly = np.flatnonzero(alpha - np.uint8(1) < 254)
+    texels = pixels.reshape(-1, 4)[partly]
+    texels[:, :3] = (texels[:, :3] * texels[:, 3:].astype(np.uint16) + 127) // 255
+    words[partly] = texels.view(np.uint32)[:, 0]
+    return words
+
+
 def _halved(level: np.ndarray, axis: int) -> np.ndarray:
     length = level.shape[axis]
     # With an odd length, the pairs are spread so that they still reach both ends.
-    first = np.linspace(0, max(length - 2, 0), (length + 1) // 2).round().astype(int)
-    both = level.take(first, axis) + level.take(first + 1, axis, mode="clip")
-    return np.asarray((both + 1) >> 1)
+    pairs = (length + 1) // 2
+    first = np.arange(pairs) * max(length - 2, 0) // max(pairs - 1, 1)
+    a, b = level.take(first, axis), level.take(first + 1, axis, mode="clip")
+    return np.asarray((a | b) - ((a ^ b) >> 1 & 0x7F7F7F7F))  # the mean of each byte
 
 
 def _bordered(level: np.ndarray) -> Pixels:
-    rows, height, columns, width, _ = level.shape
-    texels = level.astype(np.uint8).view(np.uint32)
+    rows, height, columns, width = level.shape
     for axis, length in ((1, height), (3, width)):
-        texels = texels.take(np.arange(-1, length + 1), axis, mode="clip")
-    return texels.view(np.uint8).reshape(rows * (height + 2), columns * (width + 2), 4)
+        level = level.take(np.arange(-1, length + 1), axis, mode="clip")
+    return level.view(np.uint8).reshape(rows * (height + 2), columns * (width + 2), 4)
 
 
 def _tiles(level: np.ndarray) -> np.ndarray:
@@ -63,7 +70,7 @@ def _tiles(level: np.ndarray) -> np.ndarray:
         level = level.take(
             ((np.arange(_TILES) + 0.5) / _TILES * level.shape[axis]).astype(int), axis
         )
-    texels = level.swapaxes(1, 2).astype(np.float32) / 255
+    texels = level[..., None].view(np.uint8).swapaxes(1, 2).astype(np.float32) / 255
     cover = texels[..., 3]
     return np.stack([cover, texels[..., :3] ** 2 @ _LUMA / np.maximum(cover, 1e-3)], axis=-1)
 
