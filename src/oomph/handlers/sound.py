@@ -9,6 +9,8 @@ from msgspec import Meta
 
 from oomph.audio.audio import parts_of
 from oomph.audio.handle import Handle, voice_of
+from oomph.audio.playback.pool import VoicePool
+from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.engine_sounds import is_engine_sound
 from oomph.base.convert import parser_for
 from oomph.base.definition import Parser
@@ -76,12 +78,14 @@ class Sound(_SoundOptions, frozen=True):
 
     def play(self, run: Run) -> Playing:
         task, name = task_of(run), run.pick(self.name)
-        sound = parts_of(run.audio).bank.get(name)
+        parts = parts_of(run.audio)
+        sound = parts.bank.get(name)
         if task.target_gone if sound.options.loop and not run.released else run.intensity == 0:
             return
-        if sound.has_rules and not sound.options.loop and self._would_cut_off_a_louder(run, sound):
+        surplus = None if sound.options.loop else parts.voices.rules.surplus(sound)
+        if surplus is not None and self._is_outdone_by(surplus, run):
             return
-        playing = _Playing(run, name, follows_params=sound.follows)
+        playing = _Playing(run, parts.voices, name, follows_params=sound.follows)
         try:
             if self.curve is not None and playing.voice:
                 for progress in run.over(playing.voice.duration):
@@ -97,10 +101,9 @@ class Sound(_SoundOptions, frozen=True):
             playing.voice.stop(fade=self.fade_out)
             raise
 
-    def _would_cut_off_a_louder(self, run: Run, sound: Any) -> bool:
+    def _is_outdone_by(self, oldest: Voice, run: Run) -> bool:
         """A crowd's small parts must not take the place of its lead, or more would be quieter."""
-        oldest = parts_of(run.audio).voices.rules.surplus(sound)
-        if oldest is None or oldest.exempt is None or oldest.volume <= self.volume * run.intensity:
+        if oldest.exempt is None or oldest.volume <= self.volume * run.intensity:
             return False
         return bool(oldest.handle.active and oldest.handle.time < _JUST_BEGUN)
 
@@ -108,9 +111,8 @@ class Sound(_SoundOptions, frozen=True):
 class _Playing:
     """Owns a sound handler's voice, and keeps it in step with the handler and its session."""
 
-    def __init__(self, run: Run, name: Any, *, follows_params: bool) -> None:
-        self._run, self._task = run, task_of(run)
-        self._voices = parts_of(run.audio).voices
+    def __init__(self, run: Run, voices: VoicePool, name: Any, *, follows_params: bool) -> None:
+        self._run, self._task, self._voices = run, task_of(run), voices
         self._luck: float | None = None
         self._released = False
         self.progress = 0.0
@@ -149,7 +151,7 @@ class _Playing:
         if speed != self._speed:
             voices.steering.set_speed(voice, None, speed, frames)
         self._volume, self._speed = volume, speed
-        if self._task.picks_up and self._run.released != self._released:
+        if self._task.picks_up and self._task.play.released != self._released:
             self._released = not self._released
             if self._released:
                 self._let_go()
@@ -165,11 +167,15 @@ class _Playing:
         return handler
 
     def _wanted(self) -> tuple[float, float]:
-        handler, run = self._handler, self._run
+        task, run = self._task, self._run
+        handler: Any = task.handler
         slowest, fastest = handler.speed
         if slowest != fastest and self._luck is None:
             self._luck = run.random.random()
-        volume = min(handler.volume * run.intensity_at(self.progress), _LOUDEST)
+        volume = handler.volume * (
+            run.intensity_at(self.progress) if task.curve else task.intensity
+        )
+        volume = volume if volume < _LOUDEST else _LOUDEST
         speed = slowest + (fastest - slowest) * (self._luck or 0.0)
         return volume, SLOWEST if speed < SLOWEST else FASTEST if speed > FASTEST else speed
 

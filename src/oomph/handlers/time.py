@@ -8,7 +8,8 @@ from oomph.base import curves
 from oomph.handlers.envelopes import dip
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Fraction, Kind, Seconds
-from oomph.responses.runtime.run import Run, task_of, time_held
+from oomph.responses.runtime.run import Run, task_of
+from oomph.responses.runtime.time_held import TimeHeld
 from oomph.stage.clock import Hold
 
 _STAIRS = 12  # a smooth change of speed is this many holds, which keeps game time exact
@@ -25,7 +26,7 @@ class _OnTime(Handler, frozen=True, kw_only=True):
         return dip(0.0, intensity)
 
     def _until_released(self, run: Run) -> Playing:
-        with time_held(task_of(run), 1.0, math.inf, target_only=self.target_only) as hold:
+        with TimeHeld(task_of(run), 1.0, math.inf, target_only=self.target_only) as hold:
             for _ in run.over(None):
                 hold.scale = self._scale(run.intensity)
                 yield None
@@ -48,7 +49,7 @@ class HitStop(_OnTime, frozen=True, kw_only=True):
             yield from self._until_released(run)
             return
         length, only = self.duration * run.intensity, self.target_only
-        with time_held(task_of(run), 0.0, length, target_only=only, fatigue=self.fatigue) as hold:
+        with TimeHeld(task_of(run), 0.0, length, target_only=only, fatigue=self.fatigue) as hold:
             yield hold.length if self.fatigue else length
 
 
@@ -88,7 +89,7 @@ class SlowMotion(_OnTime, frozen=True, kw_only=True):
             for at, (scale, length) in enumerate(zip(scales(), lengths, strict=True)):
                 if self.clock == "game" and at < count:
                     length /= max(scale or 1.0, _CRAWL)
-                stair = time_held(task, scale, length, after=after, target_only=only)
+                stair = TimeHeld(task, scale, length, after=after, target_only=only)
                 holds.append(stack.enter_context(stair))
                 after += length
             task.on_change = follow

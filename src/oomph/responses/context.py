@@ -98,7 +98,9 @@ def resolved(context: Context | None, keywords: Any, listener: Listener) -> Cont
     """A context with every field checked, its points as tuples and its directions of length 1."""
     if context is not None and not isinstance(context, Context):
         raise checks.wrong("context", "a Context, or keywords such as target= and at=", context)
-    given = _with(_EMPTY if context is None else context, keywords)
+    given = _EMPTY if context is None else context
+    if keywords:
+        given = _with(given, keywords)
     at = (
         position_of(given.target, listener) if given.at is None else listener.locate(given.at, "at")
     )

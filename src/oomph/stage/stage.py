@@ -90,7 +90,9 @@ class Stage:
     def finish(self, now: float, dt: float, game_dt: float, menu_dt: float, *, post: bool) -> None:
         """Shows the draft. `now` runs on through a pause, as the player's eyes do."""
         frame, looks, comfort = self.draft, self.draft_looks, self.comfort
-        self.pool.step(dt, game_dt, menu_dt)
+        looks.pop(None, None)  # what was drawn on no target
+        if self.pool.count:
+            self.pool.step(dt, game_dt, menu_dt)
         self._mount.add_to(frame)
         if self._menu_camera:
             mount_of(self._menu_camera).add_to(frame)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from oomph.audio.audio import Audio
+from oomph.audio.audio import Audio, parts_of
 from oomph.audio.diagnostics import Refusal
 from oomph.base.events import raise_first
 from oomph.base.listener import Listener
@@ -27,7 +27,6 @@ from oomph.stage.look import Look
 
 _REFUSALS_KEPT = 16
 _RATES_KEPT = 64
-_ALONE = contextlib.nullcontext()
 
 
 class Director(Directing):
@@ -57,6 +56,10 @@ class Director(Directing):
         self.on_unplaced: Callable[[Any, list[Handler]], None] | None = None
         """An adapter's hook, given a target with no position and the handlers to play on it."""
         self.pause = Pause(audio)
+        self.together: Callable[[], contextlib.AbstractContextManager[object]] = (
+            contextlib.nullcontext if audio is None else parts_of(audio).connection.together
+        )
+        """What is done to the audio inside it lands on one sample."""
         self._remaining: dict[Target, None] = {}
         self._steps: dict[float | None, Steps] = {}
 
@@ -81,6 +84,7 @@ class Director(Directing):
             scheduler.emptied.append(play)
         with self.together():
             scheduler.start(tasks, late)
+        play.loosen()
         if self.errors and not request.depth:
             self._raise_interruption()
         return session
@@ -151,9 +155,6 @@ class Director(Directing):
         """The pause lasts until each owner has let go: the "game", or an adapter's own."""
         self.pause.take(owner, paused)
         self.paused = bool(self.pause.owners)
-
-    def together(self) -> contextlib.AbstractContextManager[object]:
-        return _ALONE if self.audio is None else self.audio.together()
 
     # Frames
 
@@ -290,7 +291,8 @@ class Director(Directing):
             if self.params.stale or self.params.polled:
                 self._follow_params()
             # First, so that a hit stop whose delay ended within this frame counts from then.
-            scheduler.wake(real)
+            if real.sleepers:
+                scheduler.wake(real)
             game_dt = real_dt * stage.time_scale(real.before, real.now) * self.time_scale
             game_dt *= self.engine_time_scale
             self.counted, self.latest = real.now, (dt, game_dt)

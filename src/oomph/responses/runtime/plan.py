@@ -74,6 +74,8 @@ class Plan(msgspec.Struct):
     response: Response
     """With what each `By` comes to as the play starts."""
     seed: int
+    luck: int
+    """The seed with its bits mixed, which each handler's own comes from."""
     shared: bool
     chains: dict[str, Script]
     depth: int
@@ -110,12 +112,14 @@ def make_plan(world: World, request: Request) -> Plan:
         profile.intensity,
         role_scale(rules, role) if rules else 1.0,
     )
-    distance = None if context.at is None else world.listener.distance_to(context.at)
+    distance = None if context.at is None else math.dist(world.pose.position, context.at)
+    seed = world.next_seed if request.seed is None else request.seed
     plan = Plan(
         request.name,
         script,
         response,
-        seed=world.next_seed if request.seed is None else request.seed,
+        seed=seed,
+        luck=scramble(seed),
         shared=request.seed is not None,
         chains=request.chains,
         depth=request.depth,
@@ -151,14 +155,22 @@ def falloff_of(response: Response, distance: float | None) -> float:
 
 def cast(world: World, context: Context, plan: Plan, scope: Scope | None) -> None:
     """Gives a plan its steps."""
-    handlers = enumerate(plan.response.handlers)
-    plan.steps = tuple([_step(world, context, plan, scope, *each) for each in handlers])
-    plan.size = sum([step.reason is None for step in plan.steps])
+    profile, steps, size = world.profile, [], 0
+    picky = profile.suppress or profile.min_quality
+    in_full = context.target is not None and plan.falloff == 1 and not picky
+    for index, (handler, sure) in enumerate(plan.script.handlers):
+        if sure and in_full and (intensity := plan.intensity * handler.intensity) > FAINTEST:
+            step = Step(handler, intensity, handler.delay)
+        else:
+            step = _step(world, context, plan, scope, index, handler)
+        steps.append(step)
+        size += step.reason is None
+    plan.steps, plan.size = tuple(steps), size
 
 
-def handler_seed(seed: int, index: int) -> int:
+def handler_seed(plan: Plan, index: int) -> int:
     """Each handler has chance of its own, so that skipping one cannot change another."""
-    return scramble(scramble(seed) + index)
+    return scramble(plan.luck + index)
 
 
 def unlucky(handler: Handler, seed: int) -> bool:
@@ -202,7 +214,7 @@ def _step(
     handler = written if scope is None else read_once(written, scope)
     if reason := _why_not(world, context, plan, handler):
         return Step(written, reason=reason)
-    seed = handler_seed(plan.seed, index) if handler.chance < 1 or handler.jitter else 0
+    seed = handler_seed(plan, index) if handler.chance < 1 or handler.jitter else 0
     if seed and unlucky(handler, seed) and not common(handler, "every"):  # a repeat draws anew
         return Step(written, reason="left out by chance")
     distance, farthest = plan.distance, handler.max_distance

@@ -21,9 +21,10 @@ from oomph.responses.runtime.plan import Step
 from oomph.responses.runtime.request import Request
 from oomph.responses.runtime.session import Session, play_of
 from oomph.responses.runtime.task import Task
+from oomph.responses.runtime.time_held import TimeHeld
 from oomph.responses.runtime.world import Clock
 from oomph.stage.camera import Camera
-from oomph.stage.clock import INSTANT, Hold
+from oomph.stage.clock import INSTANT
 from oomph.stage.frame import Frame
 from oomph.stage.graphics import Graphics
 from oomph.stage.look import Look
@@ -43,13 +44,14 @@ class Run:
     )
 
     def __init__(self, session: Session, index: int, step: Step, clock: Clock) -> None:
-        play = play_of(session)
-        self._task = Task(play, index, step, clock, self)
-        self._world, self._stage, self._target = play.world, play.world.stage, play.target
+        play, now = play_of(session), clock.now
+        world, target, intensity = play.world, play.target, step.intensity
+        self._task = Task(play, index, step, step.handler, intensity, target, clock, now, now, self)
+        self._world, self._stage, self._target = world, world.stage, target
         self._random: random.Random | None = None
         self.session: Session = session
         """The play that it is part of."""
-        self.intensity: float = step.intensity
+        self.intensity: float = intensity
         """Everything multiplied in. Inside `over` it follows the handler's curve and release."""
         self.age: float = 0.0
         """Seconds since the start of the present `over`."""
@@ -69,7 +71,7 @@ class Run:
         """
         if duration is None:
             return self._endless(held)
-        return self._finite(checks.seconds("duration", duration), first)
+        return self._finite(checks.number("duration", duration, 0.0), first)
 
     def intensity_at(self, progress: float) -> float:
         """What the intensity is at some point of the handler's curve."""
@@ -79,7 +81,8 @@ class Run:
     @property
     def late(self) -> float:
         """Seconds since the moment that it waited for, which fell between two frames."""
-        return max(self._task.clock.now - self._task.now(), 0.0)
+        late = self._task.clock.now - self._task.now()
+        return late if late > 0 else 0.0
 
     @property
     def released(self) -> bool:
@@ -96,9 +99,7 @@ class Run:
     @property
     def look(self) -> Look:
         """The target. Add to it anew in every frame. With no target, nothing shows it."""
-        if (target := self._target) is None:
-            return self._stage.plain_look()
-        return self._stage.draft_looks[target]
+        return self._stage.draft_looks[self._target]
 
     @property
     def camera(self) -> Camera:
@@ -123,7 +124,7 @@ class Run:
         """Runs time at `scale` for `duration` real seconds, or until the `with` is left."""
         after, length = checks.seconds("after", after), checks.seconds("duration", duration)
         scale = checks.fraction("scale", scale)
-        with time_held(self._task, scale, length, after=after, target_only=target_only):
+        with TimeHeld(self._task, scale, length, after=after, target_only=target_only):
             yield
 
     def send(self, event: Event) -> None:
@@ -169,7 +170,7 @@ class Run:
             return given
         world = self._world
         own = world.unit_of and self._task.handler.kind == "target" and world.unit_of(self.target)
-        return base_units * (own or world.listener.space.unit)
+        return base_units * (own or world.space.unit)
 
     # Chance
 
@@ -215,7 +216,7 @@ class Run:
     @property
     def space(self) -> Space:
         """The game's axes and base unit."""
-        return self._world.listener.space
+        return self._world.space
 
     @property
     def comfort(self) -> Comfort:
@@ -243,7 +244,8 @@ class Run:
             elif frame == clock.frames:  # left alone, this loop would hang the game
                 raise OomphError(_NO_YIELD)
             else:  # the first frame, or time stands still
-                self.age = age = elapsed if age else min(max(elapsed, 0.0), first * length)
+                as_it_is = age or not elapsed
+                self.age = age = elapsed if as_it_is else min(max(elapsed, 0.0), first * length)
                 shown, frame = elapsed if age else math.inf, clock.frames
             if curve:
                 self.intensity = task.intensity * curve(age / length)
@@ -281,41 +283,6 @@ class Run:
             yield held
         task.endless = task.picks_up = False
         task.cursor, self.intensity = clock.now, task.intensity * task.peak
-
-
-@contextlib.contextmanager
-def time_held(
-    task: Task,
-    scale: float,
-    length: float,
-    *,
-    after: float = 0.0,
-    target_only: bool = False,
-    fatigue: float = 0.0,
-) -> Iterator[Hold]:
-    """Holds the game's time, or the target's, until the `with` is left."""
-    world, target = task.play.world, task.target
-
-    def now() -> float:
-        return task.now() if task.clock is world.real else world.real.now
-
-    entered = now()
-    start = max(entered, world.counted) + after
-    if target_only and target is None:
-        hold = Hold(start, 0.0, scale)
-    else:
-        holds = world.stage.holds_on(target) if target_only else world.stage.holds
-        hold = holds.add(start, holds.tired(start, length, fatigue), scale)
-    if scale == 0 and target is not None:
-        until = start + hold.length * world.stage.comfort.hit_stop
-        target.shown_until = max(target.shown_until, until)
-    try:
-        yield hold
-    except BaseException:
-        hold.release()
-        raise
-    # Shortened and not released, because this frame's game time may still be to work out.
-    hold.length = min(hold.length, now() - entered - after)
 
 
 def task_of(run: Run) -> Task:

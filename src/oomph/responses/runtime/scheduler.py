@@ -35,9 +35,7 @@ class Scheduler:
     def add(self, play: Play, index: int, *, again: bool = False) -> Task:
         """A task for one of a play's steps. It waits until it is started."""
         step = play.plan.steps[index]
-        handler = step.handler
-        if play.plan.script.params:
-            handler = read_once(handler, play.scope)
+        handler = read_once(step.handler, play.scope) if play.plan.script.params else step.handler
         clock = self._world.game if handler.clock == "game" else play.clock
         task = task_of(Run(play.session, index, step, clock))
         task.handler = handler
@@ -73,13 +71,13 @@ class Scheduler:
             due.append(heapq.heappop(sleepers)[2])
         for task in due:
             if task.steps is not None:
-                self.step([task])
+                self.step((task,))
             elif task.beat is not None:
                 self._seek_beat(task)
             else:
                 self._first_step(task, clock)
 
-    def step(self, tasks: list[Task]) -> None:
+    def step(self, tasks: Iterable[Task]) -> None:
         keep = self.drawing.append
         for task in tasks:
             try:
@@ -87,8 +85,9 @@ class Scheduler:
                 if pause is None:
                     keep(task)
                 else:
-                    task.cursor = task.now() + checks.seconds("what a handler yields", pause)
-                    self._sleep(task, task.clock, task.cursor)
+                    until = task.now() + checks.number("what a handler yields", pause, 0.0)
+                    task.cursor = until
+                    self._sleep(task, task.clock, until)
             except StopIteration:
                 self._finish(task, task.now())
             except BaseException as error:
@@ -177,14 +176,23 @@ class Scheduler:
             self._repeat(task, every)
 
     def _begin(self, task: Task) -> None:
+        """Calls its handler, and takes the first step of a generator."""
+        handler, run = task.handler, task.run
         try:
-            steps = task.begin()
+            if handler.curve is not None:
+                task.take_curve(handler.curve)
+            run.intensity, run.audio_time = task.intensity * task.peak, task.audio_time
+            script = handler.play(run)
+            steps = iter(script or ())
         except BaseException as error:
             self._fail(task, error)
-        else:
-            if task.steps is not ENDED:
-                task.steps = steps
-                self.step([task])
+            return
+        if task.steps is not ENDED:
+            task.steps = steps
+            if script is None:
+                self._finish(task, task.now())
+            else:
+                self.step((task,))
 
     def _sits_out(self, task: Task) -> bool:
         world, play = self._world, task.play
@@ -223,7 +231,7 @@ class Scheduler:
             return
         play, step = task.play, task.step
         if not task.turn:
-            step.length = 0.0 if task.steps is None else max(at - task.start, 0.0)
+            step.length = 0.0 if task.steps is None or at < task.start else at - task.start
         elif task.steps is not None:
             step.length = max(play.clock.now - play.started - step.start, 0.0)
         task.steps, task.run, task.on_change = ENDED, None, None

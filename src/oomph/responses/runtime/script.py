@@ -10,10 +10,12 @@ from oomph.responses.response import Response
 class Script:
     """A response, with the names that it needs and the parameters that it follows."""
 
-    __slots__ = ("duck_owner", "held", "needs", "params", "response")
+    __slots__ = ("duck_owner", "handlers", "held", "needs", "params", "response")
 
     def __init__(self, response: Response, name: str | None) -> None:
         self.response = response
+        self.handlers = [(handler, _is_sure(handler)) for handler in response.handlers]
+        """Each, and whether it is sure to play, given a target and a profile that allows it."""
         self.needs = needs_of(response)
         self.params = {by.param for by in bys_in(response)} if followed(response) else set()
         self.held = False
@@ -25,6 +27,16 @@ class Script:
         sounds = name or " ".join([str(need.name) for need in self.needs if need.kind == "sound"])
         self.duck_owner = f"response {sounds}"
         """Shared by all of its plays, so that they do not turn each other down."""
+
+
+def _is_sure(handler: Handler) -> bool:
+    conditions = (
+        followed(handler) or not handler.enabled or handler.chance < 1,
+        handler.jitter or handler.min_quality or handler.max_distance is not None,
+        handler.target_tags or handler.source_tags,
+        handler.kind in ("audio", "time") or is_held(handler),
+    )
+    return not any(conditions)
 
 
 def needs_of(response: Response) -> list[Need]:

@@ -40,7 +40,7 @@ class Play:
     """Owns what one play's tasks share: its plan, facts, parameters and live intensity."""
 
     __slots__ = (
-        *("_facts", "_instigator", "_scope", "_source", "clock", "counted", "director"),
+        *("_facts", "_instigator", "_scope", "_source", "_whole", "clock", "counted", "director"),
         *("done", "followed", "group", "intensity", "observers", "plan", "released", "session"),
         *("started", "target", "tasks", "turns", "world"),
     )
@@ -65,26 +65,34 @@ class Play:
         self.target: Target | None = None
         self.group: Group | None = None
         self._facts = _NO_FACTS
+        self._whole: Context | None = None
         self._source: Callable[[], Any] = nothing
         self._instigator: Callable[[], Any] = nothing
         self._scope: Scope | None = None
 
     def begin(self, context: Context, target: Target | None, group: Group | None) -> None:
-        self.target, self.group = target, group
-        self._source, self._instigator = hold(context.source), hold(context.instigator)
+        self.target, self.group, self._whole = target, group, context
+        if context.source is not None or context.instigator is not None:
+            self._source, self._instigator = hold(context.source), hold(context.instigator)
         self._facts = msgspec.structs.replace(context, target=None, source=None, instigator=None)
+
+    def loosen(self) -> None:
+        """Holds the game's objects weakly from now on. Until it has started, the caller does."""
+        self._whole = None
 
     def let_go(self) -> None:
         """Drops all that could keep one of the game's objects alive."""
         if self.followed is not None:
             self.follow(None)
-        self.session = self.target = self.group = None
+        self.session = self.target = self.group = self._whole = None
         self._source = self._instigator = nothing
         if self._scope is not None:
             self._scope.readers.clear()
 
     @property
     def context(self) -> Context:
+        if self._whole is not None:
+            return self._whole
         target = self.target and self.target.get()
         held = {"source": self._source(), "instigator": self._instigator()}
         return msgspec.structs.replace(self._facts, target=target, **held)

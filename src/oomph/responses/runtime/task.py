@@ -3,62 +3,65 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import msgspec
+
 from oomph.base import curves
 from oomph.base.follower import Follower
 from oomph.responses.handler import Handler
 from oomph.responses.runtime.plan import Step, handler_seed, share_of
 from oomph.responses.runtime.session import Play
+from oomph.responses.runtime.targets import Target
 from oomph.responses.runtime.world import Clock
 from oomph.stage.clock import INSTANT
+from oomph.stage.noise import scramble
 
 ENDED: Iterator[None] = iter(())
 """The script of a task that is over."""
 _CURVE_SAMPLES = 20
 
 
-class Task:
+class Task(msgspec.Struct, eq=False):
     """Owns a handler's generator, its place in time, and the values that it follows."""
 
-    __slots__ = (
-        *("audio_time", "beat", "clock", "cursor", "curve", "endless", "follower", "handler"),
-        *("head_start", "index", "intensity", "left", "on_change", "peak", "picks_up", "play"),
-        *("run", "start", "step", "steps", "target", "turn"),
-    )
-
-    def __init__(self, play: Play, index: int, step: Step, clock: Clock, run: Any) -> None:
-        self.play, self.index, self.step, self.target = play, index, step, play.target
-        self.handler = step.handler
-        """The step's handler, with a plain value for each `By`."""
-        self.turn = 0
-        """0, or a number of its own for a handler that plays again in the same session."""
-        self.clock = clock
-        self.start = self.cursor = clock.now  # the cursor is the moment that its script is at
-        self.intensity, self.peak = step.intensity, 1.0
-        self.steps: Any = None
-        """Its generator. None until it starts, and `ENDED` after it."""
-        self.run = run
-        """What its handler sees of it. None once it has ended."""
-        self.curve: curves.Function | None = None
-        self.follower: Follower[Handler] | None = None
-        self.on_change: Callable[[], object] | None = None
-        """Is called when its options or intensity change, and when its play is released or picked
-        up. A handler that sets it can sleep, and still follow."""
-        self.endless = False
-        """Whether it goes on until it is released, and so ends with its target."""
-        self.picks_up = False
-        """Whether it comes back by itself if its play is held again."""
-        self.head_start = 0.0
-        """How old it already is, when it takes over from an earlier version of its handler."""
-        self.audio_time: float | None = None
-        self.left: int | None = None
-        """How many more times it repeats, or None for no limit."""
-        self.beat: float | None = None
-        """While it waits for a beat, the audio time of the last one that it played on."""
+    play: Play
+    index: int
+    step: Step
+    handler: Handler
+    """The step's handler, with a plain value for each `By`."""
+    intensity: float
+    target: Target | None
+    clock: Clock
+    start: float
+    cursor: float
+    """The moment that its script is at."""
+    run: Any
+    """What its handler sees of it. None once it has ended."""
+    turn: int = 0
+    """0, or a number of its own for a handler that plays again in the same session."""
+    peak: float = 1.0
+    steps: Any = None
+    """Its generator. None until it starts, and `ENDED` after it."""
+    curve: curves.Function | None = None
+    follower: Follower[Handler] | None = None
+    on_change: Callable[[], object] | None = None
+    """Is called when its options or intensity change, and when its play is released or picked
+    up. A handler that sets it can sleep, and still follow."""
+    endless: bool = False
+    """Whether it goes on until it is released, and so ends with its target."""
+    picks_up: bool = False
+    """Whether it comes back by itself if its play is held again."""
+    head_start: float = 0.0
+    """How old it already is, when it takes over from an earlier version of its handler."""
+    audio_time: float | None = None
+    left: int | None = None
+    """How many more times it repeats, or None for no limit."""
+    beat: float | None = None
+    """While it waits for a beat, the audio time of the last one that it played on."""
 
     @property
     def seed(self) -> int:
-        seed = handler_seed(self.play.plan.seed, self.index)
-        return handler_seed(seed, self.turn) if self.turn else seed
+        seed = handler_seed(self.play.plan, self.index)
+        return scramble(scramble(seed) + self.turn) if self.turn else seed
 
     @property
     def target_gone(self) -> bool:
@@ -69,14 +72,9 @@ class Task:
         clock = self.clock
         return self.cursor if self.cursor >= clock.before - INSTANT else clock.now
 
-    def begin(self) -> Iterator[float | None]:
-        """Calls its handler, and returns what is left of it to step."""
-        handler, run = self.handler, self.run
-        if handler.curve is not None:
-            self.curve = curve = curves.as_function(handler.curve)
-            self.peak = max(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1))
-        run.intensity, run.audio_time = self.intensity * self.peak, self.audio_time
-        return iter(handler.play(run) or ())
+    def take_curve(self, written: curves.Curve) -> None:
+        self.curve = curve = curves.as_function(written)
+        self.peak = max(curve(at / _CURVE_SAMPLES) for at in range(_CURVE_SAMPLES + 1))
 
     def follow(self, written: Handler) -> None:
         """Takes its options from a handler that may have `By`s, and keeps them up to date."""

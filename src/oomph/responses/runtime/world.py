@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from oomph.audio.audio import Audio
-from oomph.base.listener import Listener
+from oomph.base.listener import Listener, pose_of
 from oomph.base.params import Scope
 from oomph.responses.channels import ChannelLevels
 from oomph.responses.context import Context, position_of
@@ -54,6 +54,7 @@ class World:
         self, listener: Listener, audio: Audio | None, library: Library, seed: int | None
     ) -> None:
         self.listener, self.audio, self.library = listener, audio, library
+        self.pose, self.space = pose_of(listener), listener.space
         self.params = library.params
         self.random = random.Random(seed)
         self.next_seed = self.random.getrandbits(32)

@@ -1,0 +1,47 @@
+"""A task's hold on the game's time, or on its target's."""
+
+from oomph.responses.runtime.task import Task
+from oomph.stage.clock import Hold
+
+
+class TimeHeld:
+    """Runs time at `scale` for `length` real seconds, or until its `with` is left."""
+
+    __slots__ = ("_after", "_entered", "_hold", "_task")
+
+    def __init__(
+        self,
+        task: Task,
+        scale: float,
+        length: float,
+        *,
+        after: float = 0.0,
+        target_only: bool = False,
+        fatigue: float = 0.0,
+    ) -> None:
+        world, target = task.play.world, task.target
+        self._task, self._after = task, after
+        self._entered = self._now()
+        start = max(self._entered, world.counted) + after
+        if target_only and target is None:
+            self._hold = Hold(start, 0.0, scale)
+        else:
+            holds = world.stage.holds_on(target) if target_only else world.stage.holds
+            self._hold = holds.add(start, holds.tired(start, length, fatigue), scale)
+        if scale == 0 and target is not None:
+            until = start + self._hold.length * world.stage.comfort.hit_stop
+            target.shown_until = max(target.shown_until, until)
+
+    def __enter__(self) -> Hold:
+        return self._hold
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        hold = self._hold
+        if error_type is not None:
+            hold.release()
+        else:  # shortened and not released, because this frame's game time may be still to work out
+            hold.length = min(hold.length, self._now() - self._entered - self._after)
+
+    def _now(self) -> float:
+        task, real = self._task, self._task.play.world.real
+        return task.now() if task.clock is real else real.now
