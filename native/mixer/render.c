@@ -4,6 +4,7 @@
 #include "denormals.h"
 #include "moment.h"
 #include "state.h"
+#include "voice_mix.h"
 
 static void report_end(OomphMixer *mixer, OomphEnded ended) {
     Queue *queue = &mixer->event_queue;
@@ -71,16 +72,14 @@ static Signal read_voice(OomphMixer *mixer, Voice *voice, Block block, Samples *
 }
 
 /* Ducks scale each voice, and not the bus, so that a sound can be exempt from its own. */
-static void mix_voice(OomphMixer *mixer, const Voice *voice, const float *left, const float *right, Block block) {
+static void mix_voice(OomphMixer *mixer, Voice *voice, const float *left, const float *right, Block block) {
     Bus *bus = &mixer->buses[voice->bus];
     Gain ducked, sides[2];
     gain_reset(&ducked, 1);
     for (const Bus *each = bus; each; each = each->parent)
         if (each->ducks.any) ducking_apply(&each->ducks, voice->owner, &ducked, block);
     voice_gains(voice, block, &ducked, sides, mixer->kernels);
-    sum_open(&bus->sum);
-    gain_mix(&sides[0], &sides[1], (const float *[]){left, right ? right : left}, bus->sum.sides, block,
-             mixer->kernels);
+    voice_mix(voice, (const float *[]){left, right}, sides, bus, mixer, block);
 }
 
 static void mix_occluded(OomphMixer *mixer, Block block) {
