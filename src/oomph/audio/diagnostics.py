@@ -119,7 +119,7 @@ def snapshot_of(voices: VoicePool, buses: Buses) -> AudioSnapshot:
                 level=mixer.bus_level(bus.index),
                 duck=mixer.bus_duck(bus.index),
                 paused=bus.paused,
-                parent=bus.parent and bus.parent.name,
+                parent=bus.parent_name,
                 speed=bus.total_speed,
                 gain_reduction=abs(_decibels(mixer.bus_compression(bus.index) ** 2)),
             )

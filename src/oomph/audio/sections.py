@@ -1,25 +1,62 @@
 """The sections of a data file that belong to the audio. To add one, give it a line here."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from oomph.audio.mixing.effects import Effects
+from oomph.audio.mixing.tree import BusOptions
 from oomph.audio.parts import AudioParts
 from oomph.audio.sounds.sound import SoundEntry
 from oomph.audio.soundtrack.definition import Music
 from oomph.audio.soundtrack.soundscape import SoundscapeOptions
 from oomph.base import checks
+from oomph.base.convert import convert
 from oomph.base.sections import PARAMS, Home, Reading, Section
 from oomph.base.steps import finish
 
 _OF_A_FEEL = ("particles", "profiles", "responses")
 
 
+def _buses(parts: AudioParts) -> Home:
+    """A file's buses name each other in any order, so they are installed all at once."""
+    desk, plan = parts.desk, dict[str, BusOptions]()
+
+    def prepare(name: str, options: BusOptions, file: Path) -> Callable[[], None]:
+        # The file may go on to move its other buses, so their old links are no loop yet.
+        unread = {each: BusOptions() for each, origin in desk.origins.items() if origin == file}
+        desk.check(unread | plan | {name: options})
+        plan[name] = options
+        return lambda: install(file)
+
+    def install(file: Path) -> None:
+        if plan:
+            desk.define(plan, file)
+            plan.clear()
+
+    return Home(desk.defined, prepare, desk.forget, parts.buses.by_name)
+
+
+def _with_effects(reading: Reading) -> dict[str, Callable[[Any, str], Any]]:
+    def read(tables: Any, key: str) -> Any:
+        effects = convert(tables, Effects, key=key)
+        for place, effect in enumerate(effects):
+            reading.take_in(effect, f"{key}[{place}]")
+        return effects
+
+    return {"effects": read}
+
+
 def _sounds(parts: AudioParts) -> Home:
+    def prepare(name: str, entry: SoundEntry, file: Path) -> Callable[[], None]:
+        with parts.buses.promising():  # its needs have been checked
+            return parts.bank.prepare({name: entry}, file)
+
     return Home(
         parts.bank.sounds,
-        lambda name, entry, file: parts.bank.prepare({name: entry}, file),
+        prepare,
         lambda _: None,  # the game may still play it by name
         parts.bank.offered,
     )
@@ -34,6 +71,7 @@ def _registry(owner: Any) -> Home:
 
 
 AUDIO_SECTIONS = {
+    "buses": Section("bus", BusOptions, _buses, key=str.casefold, nested=_with_effects),
     "sounds": Section("sound", SoundEntry, _sounds, _files_of),
     "music": Section("music", Music, lambda parts: _registry(parts.music), also="sound"),
     "soundscapes": Section(

@@ -1,12 +1,16 @@
-"""The part of `Audio` that works the mixing desk: buses, ducks and reverb."""
+"""The part of `Audio` that works the mixing desk: buses, effects, ducks and reverb."""
+
+from collections.abc import Sequence
 
 from oomph.audio.mixing.buses import openness
 from oomph.audio.mixing.contributions import ITSELF
 from oomph.audio.mixing.ducks import Duck
+from oomph.audio.mixing.effects import Effect
 from oomph.audio.mixing.reverb_presets import Reverb
+from oomph.audio.mixing.tree import BusOptions
 from oomph.audio.parts import AudioParts
 from oomph.audio.spatial.zones import Region, Zone
-from oomph.base import units
+from oomph.base import checks, units
 from oomph.base.by import By
 
 
@@ -17,6 +21,44 @@ class MixControls:
     def buses(self) -> tuple[str, ...]:
         """The names of the buses. Every method that takes one also takes "master"."""
         return tuple(self._parts.buses.by_name)[1:]
+
+    def add_bus(
+        self,
+        name: str,
+        *,
+        parent: str | None = None,
+        volume: float | str | By = 1.0,
+        speed: float | str | By = 1.0,
+        lowpass: float | By | None = None,
+        reverb: float | str | By | None = None,
+        effects: Sequence[Effect] = (),
+    ) -> None:
+        """Adds a bus below `parent`, by default the master, or defines one that exists anew.
+
+        The parent's volumes, ducks, pause, speed and effects reach it. Its own `volume`, `speed`
+        and `lowpass` (Hz) add to what the game and the player set. `reverb` is its send, and
+        `effects` are from `oomph.dsp`. Sounds that are playing go on.
+        """
+        levels = {"volume": volume, "speed": speed, "lowpass": lowpass, "reverb": reverb}
+        options = BusOptions(parent=parent, effects=effects, **levels)  # type: ignore[arg-type]
+        self._parts.desk.define({checks.instance("a bus's name", name, str).casefold(): options})
+
+    def set_bus_effects(self, bus: str, effects: Sequence[Effect], *, fade: float = 0.05) -> None:
+        """Replaces a bus's effects, which are from `oomph.dsp`, over `fade` seconds.
+
+        The old ones' echoes ring out. The same kinds in the same order glide to their new values.
+        """
+        self._parts.desk.set_effects(self._parts.buses.get(bus), effects, fade)
+
+    def set_bus_speed(
+        self, bus: str, speed: float | str | By, *, fade: float = 0.0, owner: object = None
+    ) -> None:
+        """Multiplies the speed and pitch of every sound on a bus, by 0.01–16, over `fade` seconds.
+
+        Each `owner` has a speed of its own, and they multiply.
+        """
+        buses = self._parts.buses
+        buses.set_speed(buses.get(bus), owner, speed, fade)
 
     def set_bus_volume(
         self, bus: str, volume: float | str | By, *, fade: float = 0.25, owner: object = None

@@ -61,6 +61,10 @@ class Bus:
         """Whether it or a bus above it has a pauser."""
 
     @property
+    def parent_name(self) -> str | None:
+        return self.parent.name if self.parent else None
+
+    @property
     def usual_send(self) -> float:
         """A bus further down reaches the reverb through its parent."""
         return float(self.name not in _DRY and len(self.lineage()) == 2)

@@ -70,8 +70,7 @@ class Desk:
     def set_effects(self, bus: Bus, given: Any, fade: float) -> None:
         effects, frames = convert(given, Effects, key="effects"), self._connection.fade(fade)
         with self._connection.together():
-            parent = bus.parent and bus.parent.name
-            self._route(self._links() | {bus.name: links_of(bus.name, parent, effects)})
+            self._route(self._links() | {bus.name: links_of(bus.name, bus.parent_name, effects)})
             self._set_chain(bus, effects, frames)
 
     def set_tempo(self, bpm: float | None) -> None:
@@ -80,7 +79,7 @@ class Desk:
 
     def _links(self) -> dict[str, Links]:
         return {
-            name: links_of(name, bus.parent and bus.parent.name, bus.chain.effects)
+            name: links_of(name, bus.parent_name, bus.chain.effects)
             for name, bus in self._buses.by_name.items()
         }
 

@@ -17,6 +17,7 @@ _BACK = (12, 12, 22, 228)
 _COLUMNS = 14.5  # the panel's width, in lines
 _MOST_LISTED = 4
 _QUIETEST = -48.0  # dB at the left end of a meter
+_SILENT = -70.0  # dB below which no figure is shown
 _LEAST_DRAMA = 0.005  # less would read as 0.00
 _KEPT_TEXTS = 256
 
@@ -60,14 +61,26 @@ class Overlay:
         self._row("mixer load", f"{audio.load:.1%}", fill=audio.load)
         self._row("dropouts", str(dropouts), _BAD if dropouts else _TEXT)
         self._row("buses", f"ducks: {audio.ducks}" if audio.ducks else "")
-        for bus in audio.buses:
-            self._bus(bus)
+        self._bus(audio.buses[0], audio.buses, 1)
+        self._row(
+            "loudness", f"{audio.loudness:.0f} LUFS" if audio.loudness > _SILENT else "silent"
+        )
 
-    def _bus(self, bus: BusState) -> None:
-        ducked = bus.duck < 0.995
-        note = "paused" if bus.paused else f"duck {_decibels(bus.duck):.0f} dB" if ducked else ""
-        level = 1 - _decibels(bus.level) / _QUIETEST
-        self._row(f"  {bus.name}", note, _WARM if note else _DIM, fill=level, warns=bus.level)
+    def _bus(self, bus: BusState, buses: list[BusState], depth: int) -> None:
+        """Its row, and those of the buses below it. What holds it down comes before its level."""
+        note = ""
+        if bus.paused:
+            note = "paused"
+        elif bus.duck < 0.995:
+            note = f"duck {_decibels(bus.duck):.0f} dB"
+        elif bus.gain_reduction >= 0.5:
+            note = f"comp {-bus.gain_reduction:.0f} dB"
+        level = f"{round(bus.level_db)} dB" if bus.level_db > _SILENT else ""
+        label, fill = " " * (depth + 1) + bus.name, 1 - _decibels(bus.level) / _QUIETEST
+        self._row(label, note or level, _WARM if note else _DIM, fill=fill, warns=bus.level)
+        for child in buses:
+            if child.parent == bus.name:
+                self._bus(child, buses, depth + (2 if bus.parent else 0))
 
     def _feel(self, feel: FeelSnapshot) -> None:
         self._row("particles", str(feel.particles))
