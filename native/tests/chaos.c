@@ -173,10 +173,12 @@ static void reroute(void) {
 }
 
 static void change_a_voice(void) {
-    const OomphVoiceControl control = below(OOMPH_VOICE_CONTROLS + 1);
+    const uint32_t tone = OOMPH_VOICE_LOWPASS + below(OOMPH_VOICE_TONE_END - OOMPH_VOICE_LOWPASS);
+    const OomphVoiceControl control = one_in(3) ? tone : below(OOMPH_VOICE_CONTROLS + 1);
     const bool pauses = control == OOMPH_VOICE_PAUSED || control == OOMPH_VOICE_MUTED;
     const uint32_t target = any_id(voices, VOICES);
     const float value = pauses && !one_in(4) ? 0 : any_float();
+    oomph_aim(mixer, any_id(voices, VOICES), any_float(), any_float(), uniform(-1, 1));
     const bool sent = oomph_set_voice(mixer, target, control, any_count(OOMPH_RAMPS), value, any_count(500));
     if (!sent || control != OOMPH_VOICE_SPARED) return;
     /* Its stops are called off, and the queue had room beyond them, so it is owed them anew. */
@@ -254,6 +256,7 @@ static uint32_t live_count(void) {
 static void run(OomphPath path, uint32_t commands) {
     const uint32_t rates[] = {8000, 44100, 48000, 192000};
     mixer = oomph_create(&(OomphConfig){rates[below(4)], VOICES, DUCKS, BUSES, 48, false, path});
+    give_a_head(mixer, 8 * (1 + below(OOMPH_LONGEST_HRIR / 8)));
     pthread_t devices[2];
     finished = false;
     for (int i = 0; i < 2; i++) gates[i] = oomph_gate_create(mixer);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ears.h"
 #include "mixer.h"
 
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
@@ -41,4 +42,11 @@ static inline OomphReverbDesign plausible_room(void) {
     for (int ear = 0; ear < 2; ear++)
         for (int i = 0; i < OOMPH_REVERB_EARLY_TAPS; i++) room.early[ear][i] = (OomphTap){100 + below(1500), 0.1f};
     return room;
+}
+
+/* Noise in place of a measured head. */
+static inline void give_a_head(OomphMixer *mixer, uint32_t taps) {
+    float *filters = noise(OOMPH_ELEVATIONS * OOMPH_AZIMUTHS * taps, 0.2f), *lags = noise(OOMPH_ELEVATIONS * OOMPH_AZIMUTHS, 300);
+    CHECK(oomph_give_hrtf(mixer, filters, lags, taps));
+    free(filters), free(lags);
 }

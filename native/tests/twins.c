@@ -6,9 +6,9 @@
 
 enum { RATE = 48000, FRAMES = 9000, VOICES = 11, SOURCE_FRAMES = 3000, TAPS = 32 };
 
-typedef enum { PLAIN, CUBIC, SINC, RAMPS, DUCKS, OCCLUSION, LOWPASS, REVERB, LIMITER, SCENES } Scene;
+typedef enum { PLAIN, CUBIC, SINC, RAMPS, DUCKS, OCCLUSION, LOWPASS, REVERB, LIMITER, HRTF, SCENES } Scene;
 
-static const char *const SCENE_NAMES[] = {"plain", "cubic", "sinc", "ramps", "ducks", "occlusion", "lowpass", "reverb", "limiter"};
+static const char *const SCENE_NAMES[] = {"plain", "cubic", "sinc", "ramps", "ducks", "occlusion", "lowpass", "reverb", "limiter", "hrtf"};
 static const char *const PATH_NAMES[] = {"scalar", "sse2", "avx2", "neon"};
 
 static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *samples, const float *sinc) {
@@ -31,6 +31,8 @@ static void change(OomphMixer *mixer, Scene scene) {
     if (scene == RAMPS) oomph_place(mixer, voice, amount, 1 - amount, 1);
     if (scene == OCCLUSION) oomph_set_voice(mixer, voice, OOMPH_VOICE_OCCLUSION, 0, amount, 400);
     if (scene == LOWPASS) oomph_set_bus(mixer, 1, OOMPH_BUS_OPENNESS, 0, amount, 400);
+    if (scene == HRTF) oomph_set_voice(mixer, voice, (OomphVoiceControl)OOMPH_VOICE_AIMED, 0, voice % 5, 0);
+    if (scene == HRTF) oomph_aim(mixer, below(VOICES), amount - 0.6f, 0.5f, 0.3f);
     if (scene == DUCKS) oomph_duck(mixer, &(OomphDuck){.hold = 300, .duck = voice, .bus = 1, .attack = 200, .release = 200, .scale = amount});
 }
 
@@ -41,6 +43,7 @@ static float *render(OomphPath path, Scene scene) {
     const OomphReverbDesign room = plausible_room();
     OomphMixer *mixer = oomph_create(&(OomphConfig){RATE, VOICES, VOICES, 2, 256, true, path});
     oomph_set_bus(mixer, 1, OOMPH_BUS_SEND, 0, 1, 0);
+    if (scene == HRTF) give_a_head(mixer, 40);
     if (scene == REVERB) oomph_reverb(mixer, &room, 500);
     for (uint32_t voice = 0; voice < VOICES; voice++) play(mixer, scene, voice, samples, sinc);
     for (uint32_t done = 0, frames; done < FRAMES; done += frames) {
