@@ -33,19 +33,25 @@ def _enum(name: str) -> int:
 
 
 class OpenAL:
-    """One loopback device with float stereo output, no HRTF and, if asked, an EFX reverb."""
+    """One loopback device with float stereo output and, if asked, an EFX reverb or its HRTF."""
 
-    def __init__(self, rate: int, voices: int, resampler: str, *, occluded: bool = False) -> None:
+    def __init__(
+        self, rate: int, voices: int, resampler: str, *, occluded: bool = False, hrtf: bool = False
+    ) -> None:
         self._device = c_void_p(_extension("alcLoopbackOpenDeviceSOFT", c_void_p, c_char_p)(None))
         self._render = _extension("alcRenderSamplesSOFT", None, c_void_p, c_void_p, c_int)
         attributes = [
             *(_enum("ALC_FORMAT_CHANNELS_SOFT"), _enum("ALC_STEREO_SOFT")),
             *(_enum("ALC_FORMAT_TYPE_SOFT"), _enum("ALC_FLOAT_SOFT")),
             *(_enum("ALC_FREQUENCY"), rate, _enum("ALC_MONO_SOURCES"), voices),
-            *(_enum("ALC_HRTF_SOFT"), 0, 0),
+            *(_enum("ALC_HRTF_SOFT"), hrtf, 0),
         ]
         context = _al.alcCreateContext(self._device, (c_int * len(attributes))(*attributes))
         _al.alcMakeContextCurrent(c_void_p(context))
+        in_use = c_int()
+        _al.alcGetIntegerv(self._device, _enum("ALC_HRTF_SOFT"), 1, ctypes.byref(in_use))
+        if bool(in_use.value) != hrtf:
+            raise SystemExit("this OpenAL would not use its HRTF")
         self.version = _al.alGetString(_enum("AL_VERSION")).decode().split()[-1]
         name_of = _extension("alGetStringiSOFT", c_char_p, c_int, c_int)
         count = _al.alGetInteger(_enum("AL_NUM_RESAMPLERS_SOFT"))
@@ -61,7 +67,7 @@ class OpenAL:
         _al.alBufferData(buffer, _enum("AL_FORMAT_MONO_FLOAT32"), samples, len(samples), rate)
         return buffer
 
-    def loop(self, buffer: int, at: tuple[float, ...], speed: float, volume: float) -> None:
+    def loop(self, buffer: int, at: tuple[float, ...], speed: float, volume: float) -> int:
         source = self._make("Sources")
         _al.alSourcei(source, _enum("AL_BUFFER"), buffer)
         _al.alSourcei(source, _enum("AL_LOOPING"), 1)
@@ -76,6 +82,10 @@ class OpenAL:
         _al.alSourcePlay(source)
         if error := _al.alGetError():
             raise SystemExit(f"OpenAL failed with error {error:#x}")
+        return source
+
+    def move(self, source: int, at: tuple[float, ...]) -> None:
+        _al.alSource3f(source, _enum("AL_POSITION"), *map(c_float, at))
 
     def render(self, address: int, frames: int) -> None:
         self._render(self._device, address, frames)
