@@ -6,7 +6,7 @@ laptop plays little below 300 Hz, where weight comes from, so every body has a k
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
 from oomph.audio.audio import Audio, parts_of
@@ -293,6 +293,13 @@ def synthesise(name: str, sample_rate: int) -> list[Samples]:
     return synth.finish(recipe.loudness)
 
 
+@lru_cache(maxsize=2 * len(NAMES))
+def samples_for(name: str, mixer_rate: int) -> tuple[list[Samples], int]:
+    """The variations of one sound and their rate. Each is made once, by whichever thread asks."""
+    rate = min(RECIPES[name].rate, mixer_rate)
+    return synthesise(name, rate), rate
+
+
 def offer(audio: Audio, prefix: str) -> None:
     """Lets `audio` play each by `prefix` and its name, unless the game registers its own."""
     bank, pose, rate = parts_of(audio).bank, pose_of(audio.listener), audio.sample_rate
@@ -304,7 +311,7 @@ def _register(
     prefix: str, name: str, pose: Pose, sample_rate: int, buses: Sequence[str], bank: Bank
 ) -> None:
     recipe, flat = RECIPES[name], pose.space.dimensions == 2
-    rate, near = min(recipe.rate, sample_rate), (_NEAR_2D if flat else _NEAR_3D) * pose.space.unit
+    near = (_NEAR_2D if flat else _NEAR_3D) * pose.space.unit
     options = {
         "bus": recipe.bus if recipe.bus in buses else None,
         "loop": recipe.loop,
@@ -312,7 +319,7 @@ def _register(
         "far": near + _FADES_OVER * pose.space.unit,
         "max_instances": 8,
     }
-    bank.register(prefix + name, synthesise(name, rate), rate, options)
+    bank.register(prefix + name, *samples_for(name, sample_rate), options)
     if flat:
         # The whole view is close by, however large the window or far out the zoom.
         sound = bank.sounds[prefix + name]

@@ -1,8 +1,8 @@
 """The game's end of the mixer: its lock, its ids, and seconds as frames."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 from oomph.base import checks
@@ -45,7 +45,7 @@ class Connection:
         """The frames that an immediate change takes."""
         self.latency: Callable[[], float] = float
         """The frames from the mixer to the speakers."""
-        self._holds = 0
+        self._batch = _Batch(self.lock, self.mixer.hold)
 
     def frames(self, name: str, seconds: Any) -> int:
         return round(checks.number(name, seconds, 0.0, LONGEST_TIME) * self.sample_rate)
@@ -53,13 +53,27 @@ class Connection:
     def fade(self, seconds: Any, name: str = "fade") -> int:
         return min(max(self.frames(name, seconds), self.declick), _LONGEST_FADE)
 
-    @contextmanager
-    def together(self) -> Iterator[None]:
-        with self.lock:
-            self._holds += 1
-            self.mixer.hold(True)
-            try:
-                yield
-            finally:
-                self._holds -= 1
-                self.mixer.hold(self._holds > 0)
+    def together(self) -> AbstractContextManager[None]:
+        """What is sent inside its `with` lands on one sample. It nests."""
+        return self._batch
+
+
+class _Batch:
+    """Holds the lock, and has the mixer hold back its commands until the outermost `with` ends."""
+
+    __slots__ = ("_depth", "_hold", "_lock")
+
+    def __init__(self, lock: Any, hold: Callable[[bool], None]) -> None:
+        self._lock, self._hold, self._depth = lock, hold, 0
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        self._depth += 1
+        self._hold(True)
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._depth -= 1
+            self._hold(self._depth > 0)
+        finally:
+            self._lock.release()

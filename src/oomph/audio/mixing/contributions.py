@@ -16,7 +16,7 @@ ITSELF = object()
 
 def owner_key(owner: object) -> Hashable:
     """It is unique while the owner is kept alive."""
-    if isinstance(owner, str):
+    if owner is None or isinstance(owner, str):
         return owner
     return ("int", str(int(owner))) if isinstance(owner, Integral) else id(owner)
 
@@ -69,9 +69,8 @@ class Contributions:
             return True
         else:
             ramp = free[0] if free else RAMPS - 1
-        sharers = self._held.items() if ramp == RAMPS - 1 else ()
-        beside = [held[1] for other, held in sharers if other != key and held[2] == ramp]
-        if not send(ramp, self._combine([value, *beside])):
+        beside = self._beside(key) if ramp == RAMPS - 1 else None
+        if not send(ramp, self._combine([value, *beside]) if beside else value):
             return False
         self._held[key] = owner, value, ramp
         if ramp in free:
@@ -81,6 +80,11 @@ class Contributions:
             if not beside:
                 free.append(ramp)
         return True
+
+    def _beside(self, key: Hashable) -> list[float]:
+        """The values of the other owners that share the last ramp."""
+        held = self._held.items()
+        return [value for other, (_, value, ramp) in held if other != key and ramp == RAMPS - 1]
 
 
 class WorldPause:

@@ -46,7 +46,10 @@ __all__ = [
     "unpause",
 ]
 
-ChannelType, SoundType = Channel, Sound
+ChannelType = Channel
+"""The same as `Channel`, as in pygame."""
+SoundType = Sound
+"""The same as `Sound`, as in pygame."""
 __wrapped__ = REAL_MIXER
 
 
