@@ -181,6 +181,8 @@ class Reading:
                 return
             if self.find(title, name) is not None:
                 return
+            if name in map(self._sections[title].key, self._document.get(title, ())):
+                return
         if homes:
             raise unknown(kind, name, (one for title in homes for one in self._names(title)))
 

@@ -82,6 +82,7 @@ def color_of(handler: oomph.Handler) -> drawing.Rgb:
 
 def release_of(handler: oomph.Handler) -> float:
     """Seconds for which the mixer carries on with a handler's work after the handler has ended."""
-    if not isinstance(handler, handlers.Duck | handlers.Muffle) or handler.duration is None:
+    kinds = handlers.Duck, handlers.Muffle, handlers.Pitch
+    if not isinstance(handler, kinds) or handler.duration is None:
         return 0.0
     return next(plain_forms(handler)).release

@@ -48,7 +48,7 @@ class FeelReading(Reading):
 
     def check_need(self, kind: str, name: str) -> None:
         if kind == "bus":
-            self._library.check_bus(name)
+            super().check_need(kind, name.casefold())
         elif kind != "style" or name.casefold() not in _BUILT_IN_STYLES:
             super().check_need(kind, name)
 

@@ -15,6 +15,7 @@ import typer
 from rich.progress import track
 
 from oomph.audio.audio import Audio, parts_of
+from oomph.audio.mixing.tree import MOST_BUSES
 from oomph.base.datafile import read_table
 from oomph.base.sections import Document, split
 from oomph.feel import Feel, director_of
@@ -23,6 +24,7 @@ from oomph.responses.files.read import SECTIONS
 from oomph.tools import terminal
 from oomph.tools.check.entries import check_entries
 from oomph.tools.check.flashes import check_flashes
+from oomph.tools.check.loudness import measure_all, print_table
 from oomph.tools.check.music import check_transitions, music_in
 from oomph.tools.check.params import check_params
 from oomph.tools.check.report import Report
@@ -47,14 +49,20 @@ def command(
     stems: Annotated[
         _Names, typer.Option(metavar="A,B", help="Sounds that play as layers.")
     ] = None,
+    loudness: Annotated[
+        bool, typer.Option("--loudness", help="List how loud each sound is.")
+    ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
 ) -> None:
     """Check data files, and decode every sound that they name."""
     report = Report()
     documents = dict(_read(files or [Path("feel.toml")], report))
-    buses = dict.fromkeys(name.casefold() for name in (*DEFAULT_BUSES, *_split(bus)))
-    with Audio.offline(buses=buses) as audio:
+    defined = [name for each in documents.values() for name in each["buses"]]
+    buses = list(
+        dict.fromkeys(name.casefold() for name in (*DEFAULT_BUSES, *_split(bus), *defined))
+    )
+    with Audio.offline(buses=buses[:MOST_BUSES]) as audio:
         groups = [_split([group]) for group in stems or ()]
         pieces = music_in(documents)
         named = {name for each in documents.values() for name in each["sounds"]}
@@ -87,9 +95,13 @@ def command(
         "errors": levels["error"],
         "warnings": levels["warning"],
     }
+    measured = measure_all(entries) if loudness else []
     if as_json:
-        print(json.dumps(totals | {"problems": msgspec.to_builtins(report.problems)}, indent=2))
+        lists = {"problems": report.problems} | ({"loudness": measured} if loudness else {})
+        print(json.dumps(totals | msgspec.to_builtins(lists), indent=2))
     else:
+        if loudness:
+            print_table(measured)
         _print(report, totals)
     if levels["error"] or (strict and levels["warning"]):
         raise typer.Exit(1)

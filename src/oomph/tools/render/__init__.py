@@ -24,7 +24,8 @@ _SIZE = (768, 432)
 
 def command(
     words: Annotated[
-        list[str], Argument(metavar="[FILE]... RESPONSE", help="A preset needs no file.")
+        list[str],
+        Argument(metavar="[FILE]... RESPONSE", help="Or a sound. A preset needs no file."),
     ],
     out: Annotated[Path, Option(help="The folder to write into.", metavar="DIR")],
     intensity: Annotated[float, Option(help="Of the play.")] = 1.0,
@@ -44,7 +45,7 @@ def command(
     engine: tuning.EngineOption = "pygame",
     unit: tuning.UnitOption = None,
 ) -> None:
-    """Write a response as NAME.wav, NAME.gif and a plot, NAME.png."""
+    """Write a response, or a sound, as NAME.wav, NAME.gif and a plot, NAME.png."""
     files, name = tuning.files_and_response(words)
     if name is None:
         raise oomph.OomphError("name one response, as in: oomph render feel.toml hit --out DIR")
@@ -59,6 +60,8 @@ def command(
         for file in files:
             feel.load(file)
         feel.profile = profile
+        if name in audio and name not in director_of(feel).library:
+            feel.register(name, oomph.Response([oomph.handlers.Sound(name)]))
         if hold is None and survey.lasts(feel, name):
             hold = survey.HELD_FOR
         store = director_of(feel).library.params
