@@ -111,3 +111,12 @@ def test_an_audio_follows_a_game_s_own_store_and_buses():
     assert level(audio) == (0.2, 0.2)
     options["EngineVolume"] = 0
     assert level(audio) == (0, 0)
+
+
+def test_headphones_reach_the_audio_and_are_saved(tmp_path):
+    settings, audio = Settings(path=tmp_path / "options.toml"), Audio.offline()
+    audio.bind_settings(settings)
+    assert not audio.headphones
+    settings["headphones"] = True
+    assert (audio.headphones, audio.mono, settings.save()) == (True, False, True)
+    assert Settings(path=settings.path)["headphones"] is True

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeAlias
 from oomph.base import checks
 from oomph.base.errors import OomphError, unknown, warn
 from oomph.player.comfort import Comfort
-from oomph.player.settings import Settings, checked, watchers_of
+from oomph.player.settings import SWITCHES, Settings, checked, watchers_of
 
 Setters: TypeAlias = dict[str, Callable[[Any], object]]
 """For each setting's key, the function that applies a value."""
@@ -25,7 +25,7 @@ class _Mixer(Protocol):
 
 
 def audio_setters(audio: _Mixer) -> Setters:
-    setters: Setters = {"mono": functools.partial(setattr, audio, "mono")}
+    setters: Setters = {name: functools.partial(setattr, audio, name) for name in SWITCHES}
     for bus in ("master", *audio.buses):
         setters[f"volume.{bus}"] = functools.partial(audio.set_player_volume, bus)
     return setters

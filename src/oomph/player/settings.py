@@ -1,4 +1,4 @@
-"""What the player chose on the options screen: volumes, comfort and mono output."""
+"""What the player chose on the options screen: volumes, comfort, and mono or headphone output."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,20 +12,22 @@ from oomph.player import settings_file
 from oomph.player.comfort import Comfort
 
 DEFAULT_BUSES = ("music", "sfx", "ambient", "voice", "ui")
+SWITCHES = ("mono", "headphones")
 _MOST_WARNINGS = 100  # about unknown keys
 _NOT_IN_A_FOLDER_NAME = frozenset('<>:"/\\|?*')  # on Windows; left out everywhere
 
 
 def _keys_for(buses: Iterable[str]) -> list[str]:
     volumes = (f"volume.{bus}" for bus in ("master", *buses))
-    return [*volumes, *(f"comfort.{name}" for name in Comfort.AMOUNTS), "mono"]
+    return [*volumes, *(f"comfort.{name}" for name in Comfort.AMOUNTS), *SWITCHES]
 
 
 class Settings(Mapping[str, Any], WarnsOfSlips):
     """The player's settings, read from their file now and written by `save`.
 
     The keys are `"volume.master"` and `"volume.BUS"` (0 to 2), `"comfort.motion"`, `.flash`,
-    `.post`, `.rumble` and `.hit_stop` (0 to 1), all 1 by default, and `"mono"` (False).
+    `.post`, `.rumble` and `.hit_stop` (0 to 1), all 1 by default, and `"mono"` and
+    `"headphones"` (False).
 
     Give the name of the `game`, for a file in the platform's config folder, or a `path`. A game
     with its own `buses` names them here too.
@@ -49,7 +51,7 @@ class Settings(Mapping[str, Any], WarnsOfSlips):
         if isinstance(buses, str) or not isinstance(buses, Iterable):
             raise checks.wrong("buses", "a list of names", buses)
         keys = _keys_for(checks.instance("a bus", bus, str).casefold() for bus in buses)
-        self._defaults: dict[str, Any] = dict.fromkeys(keys, 1.0) | {"mono": False}
+        self._defaults: dict[str, Any] = dict.fromkeys(keys, 1.0) | dict.fromkeys(SWITCHES, False)
         self._values = dict(self._defaults)
         self._unsaved: dict[str, Any] = {}
         self._watchers: list[Callable[[], None]] = []
@@ -121,7 +123,7 @@ class _UnknownSettingError(OomphError, KeyError):
 
 def checked(key: str, value: Any, name: str | None = None) -> float | bool:
     """A clean value for a setting. `name` is what an error calls it, if not the key."""
-    if key != "mono":
+    if key not in SWITCHES:
         most = 2.0 if key.startswith("volume.") else 1.0
         if isinstance(value, float):  # a slider's twenty steps of 0.05 end just past 0
             value = next((end for end in (0.0, most) if abs(value - end) < 1e-9), value)
