@@ -158,6 +158,34 @@ def test_a_hero_on_a_fixed_tick_stays_still_on_screen(feel, rate, fps):
     assert np.ptp(gaps[-fps:]) < 0.01
 
 
+@pytest.mark.parametrize("speed", [1, 0.3])
+@pytest.mark.parametrize(("rate", "fps"), [(50, 60), (60, 60), (60, 144), (120, 75)])
+def test_a_hero_on_the_games_own_tick_stays_still_on_screen(feel, rate, fps, speed):
+    hero, gaps, left, feel.time_scale = Vector2(), [], 0.0, speed
+    told, untold = feel.follow(hero, look_ahead=0.2), feel.follow(hero, look_ahead=0.2)
+    for jitter in np.random.default_rng(1).uniform(0.8, 1.2, round(6 * fps / speed)):
+        ticks, left = divmod(left + feel.update(jitter / fps), 1 / rate)
+        hero.x += ticks * 300 / rate
+        told.accumulator = left
+        gaps.append((hero.x - told.position[0], hero.x - untold.position[0]))
+    steady, juddering = np.ptp(gaps[-fps:], axis=0)
+    assert steady < 0.01 < 1 < juddering
+
+
+def test_it_glides_to_a_new_offset_and_refuses_what_it_would_ignore(feel):
+    camera = feel.follow((0, 0))
+    camera.offset = (0, -100)
+    ys = [y for _, y in testing.record(feel, 2, motions=[camera]).values(camera)]
+    assert ys[0] > -10
+    assert min(ys) == pytest.approx(-100)
+    with pytest.raises(AttributeError, match="smoothing"):
+        camera.smoothing = 0
+    for name in ("offset", "accumulator"):
+        with pytest.raises(OomphError, match=name):
+            setattr(camera, name, math.nan)
+    assert (camera.offset, camera.accumulator) == ((0, -100), None)
+
+
 def test_a_hero_that_counts_frames_stays_still_on_screen_in_slow_motion(feel):
     camera, gaps, feel.time_scale = feel.follow(hero := Vector2()), [], 0.3
     for _ in range(400):

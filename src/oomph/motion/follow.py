@@ -41,6 +41,12 @@ class Follow:
     """What `Feel.follow` returns. It owns where it was as the last frame ended, and works on from
     there at each reading, so it may be read both before and after the game moves its target."""
 
+    __slots__ = (
+        *("__weakref__", "_accumulator", "_before", "_bounds", "_frame", "_framing", "_latest"),
+        *("_lead", "_members", "_off_tick_until", "_offset", "_seen", "_shown", "_shown_before"),
+        *("_slack", "_smoothing", "_still", "_target", "_whole", "_world"),
+    )
+
     def __init__(
         self,
         world: Surroundings,
@@ -63,11 +69,10 @@ class Follow:
         self._slack = (
             self._still if dead_zone is None else read_lengths("dead_zone", dead_zone, axes) / 2
         )
-        self._offset = (
-            self._still if offset is None else read_lengths("offset", offset, axes, least=-1e15)
-        )
         self._whole = checks.instance("whole_pixels", whole_pixels, bool)
-        self._framing = Framing(world, size, margin, self._offset)
+        self._framing = Framing(world, size, margin)
+        self.offset = offset
+        self._accumulator: float | None = None
         self._off_tick_until = -math.inf
         self._seen: object = None
         self._latest: _State
@@ -110,6 +115,31 @@ class Follow:
         self._framing.bound(bounds)
         self._bounds, self._seen = bounds, None
 
+    @property
+    def offset(self) -> tuple[float, ...]:
+        """From the target to the camera. It glides to a new one."""
+        return tuple(self._offset.tolist())
+
+    @offset.setter
+    def offset(self, offset: Any) -> None:
+        axes = len(self._still)
+        self._offset = (
+            self._still if offset is None else read_lengths("offset", offset, axes, least=-1e15)
+        )
+        self._framing.stand_at(self._offset)
+        self._seen = None
+
+    @property
+    def accumulator(self) -> float | None:
+        """For a game that counts its own fixed ticks: the seconds that are left over once this
+        frame's have run. Set it in each frame. With None, it goes by `Feel.steps`."""
+        return self._accumulator
+
+    @accumulator.setter
+    def accumulator(self, seconds: float | None) -> None:
+        # A loop that ticks until it is ahead of the clock leaves less than nothing.
+        self._accumulator = None if seconds is None else checks.number("accumulator", seconds)
+
     def snap(self) -> None:
         """Jumps to the target, as after a teleport or at the start of a level."""
         if len(places := places_of(self._world.listener, self._members)):
@@ -128,9 +158,12 @@ class Follow:
             return target
         return (target,)
 
+    def _unticked(self) -> float:
+        return self._world.unticked if self._accumulator is None else self._accumulator
+
     def _rest_on(self, focus: Vector, places: Vector) -> None:
         world, goal = self._world, self._goal(focus, self._still, places)
-        time = world.game.now - world.unticked
+        time = world.game.now - self._unticked()
         state = _State(time, focus, len(places), focus, self._still, goal, goal, goal * 0)
         self._before = self._latest = state
         self._frame, self._seen = world.game.now, None
@@ -139,7 +172,7 @@ class Follow:
     def _catch_up(self) -> None:
         world = self._world
         now, places = world.game.now, places_of(world.listener, self._members)
-        if (seen := (now, world.unticked, places.tolist())) == self._seen:
+        if (seen := (now, self._unticked(), places.tolist())) == self._seen:
             return
         if now != self._frame:
             self._before, self._shown_before, self._frame = self._latest, self._shown, now

@@ -19,12 +19,11 @@ _SEEN_PER_DISTANCE = (0.72, 0.53)  # 40° by 30°, the narrowest of the engines'
 class Framing:
     """Owns the view's size, its margin and its bounds. `spread` is 1 over the zoom."""
 
-    def __init__(self, world: Surroundings, size: Any, margin: float, offset: Vector) -> None:
-        self._world, self._flat = world, len(offset) == 2
+    def __init__(self, world: Surroundings, size: Any, margin: float) -> None:
+        self._world, self._flat = world, world.listener.space.dimensions == 2
         self._margin = checks.number("margin", margin, 0.0, 0.45)
         self._size = None if size is None else read_lengths("size", size, 2, least=1e-9)
-        if size is None and not self._flat and offset.any():
-            self._size = np.multiply(_SEEN_PER_DISTANCE, np.linalg.norm(offset))
+        self._by_distance = size is None and not self._flat
         self._corners: tuple[Vector, Vector] | None = None
 
     @property
@@ -33,6 +32,11 @@ class Framing:
         if self._size is None and self._flat and self._world.view_size is not None:
             return np.array([max(side, 1e-9) for side in self._world.view_size()], float)
         return self._size
+
+    def stand_at(self, offset: Vector) -> None:
+        """In 3D, a size that was not given goes by the distance from the targets."""
+        if self._by_distance and offset.any():
+            self._size = np.multiply(_SEEN_PER_DISTANCE, np.linalg.norm(offset))
 
     def require_size(self, purpose: str) -> Vector:
         """The size, or an error that says what it was needed for."""

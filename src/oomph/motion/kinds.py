@@ -9,6 +9,7 @@ import numpy as np
 
 from oomph.base import checks
 from oomph.base.colors import read_color
+from oomph.base.errors import OomphError
 
 Amount: TypeAlias = Any
 """A float, or an array of them. The same sums work on both."""
@@ -38,8 +39,13 @@ class Kind:
 
     def read(self, name: str, value: Any) -> Amount:
         """Checks a value, and gives it as an amount. It changes nothing."""
+        if isinstance(value, str) and not self._full and self._count in (3, 4):
+            remedy = 'to reach a colour by name, start from a name, "#rrggbb" or a Color'
+            raise OomphError(f"{checks.wrong(name, 'numbers, like the start', value)}; {remedy}")
         amount = _amount(name, value, self._full)
         count = None if isinstance(amount, float) else len(amount)
+        if self._full and (count, self._count) == (4, 3):
+            return amount[:3]
         if self._full and (count, self._count) == (3, 4):
             return np.append(amount, self._full)  # opaque
         if count != self._count:
@@ -77,7 +83,9 @@ def _amount(name: str, value: Any, full: float | None) -> Amount:
         parts = None
     if parts is None or isinstance(value, str | bytes | set | dict):
         raise checks.wrong(name, _FORMS, value)
-    return np.array([checks.number(name, part, -_LARGEST, _LARGEST) for part in parts])
+    amount = np.array([checks.number(name, part, -_LARGEST, _LARGEST) for part in parts])
+    # Some engines' colours count to 1, and others' to 255.
+    return amount * (full / (_full_of(value) or full)) if full else amount
 
 
 def _rebuilder(name: str, first: Any, amount: Amount) -> Callable[[Amount], Any]:
