@@ -38,10 +38,13 @@ def test_a_killed_sprite_flashes_stands_through_the_stop_and_goes(order, kept):
 
 
 def test_the_hit_preset_shows_a_kill():
-    game = Game()
-    game.feel.play("hit", target=game.hero)
-    game.hero.kill()
-    assert len(where(left_of_lamp(game.after(1 / 60)), LAMP)) > 1000
+    killed, spared = Game(), Game()
+    for game in (killed, spared):
+        game.feel.play("hit", target=game.hero, seed=1)
+    killed.hero.kill()
+    picture = killed.after(1 / 60)
+    assert (picture == spared.after(1 / 60)).all()
+    assert len(where(left_of_lamp(picture), LAMP)) > 500
 
 
 class Enemy:

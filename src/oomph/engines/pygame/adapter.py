@@ -54,11 +54,13 @@ class PygameFeel(EngineFeel):
     """
 
     def __init__(self, screen: Screen, labels: Labels, options: AttachOptions) -> None:
-        super().__init__("pygame", Space.SCREEN, PygameObjects(), **options)
+        objects = PygameObjects()
+        super().__init__("pygame", Space.SCREEN, objects, **options)
         self._inner = director_of(self)
         self._shown, self._pool = self._inner.stage, pool_of(self.particles)
         self._screen, self._labels, self._rumble = screen, labels, Rumble()
         self._sprites = Sprites(self._inner, screen)
+        objects.under_hud = self._sprites.under_hud
         Portraits(self._inner, screen, self._sprites)
         screen.unit, labels.notices = self.listener.space.unit, notices_of(self)
         self._inner.view_size = lambda: screen.size

@@ -2,10 +2,12 @@
 
 import contextlib
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import pygame
 
+from oomph.base.errors import OomphError
 from oomph.base.space import Position, to_point
 from oomph.engines.common import Objects
 
@@ -15,8 +17,14 @@ _RECTS: Any = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))  # classic py
 class PygameObjects(Objects):
     """Rects, sprites, Pygame Zero's actors, and a game's own classes that are like them."""
 
+    def __init__(self) -> None:
+        self.under_hud: Callable[[Any], Position | None] = lambda thing: None
+        """The point of the world that a thing covers, if it is on the HUD."""
+
     def locate(self, thing: Any) -> Position | None:
         """The centre of a thing's rect, or else its `x` and `y`, `position`, `pos` or body."""
+        if (covered := self.under_hud(thing)) is not None:
+            return covered
         if (rect := rect_of(thing)) is not None:
             return rect.center
         if hasattr(thing, "x"):
@@ -45,6 +53,15 @@ class SwitchedOff(pygame.sprite.Group):  # type: ignore[type-arg]
     """A sprite's only group while it is off. `kill` takes it out, so the dead do not come back."""
 
     former: list[Any]
+
+
+def place_of(thing: Any) -> tuple[float, float] | None:
+    """The position that a thing itself holds, wherever it is drawn."""
+    found = PygameObjects().locate(thing)
+    try:
+        return to_point(thing if found is None else found, "target")[:2]
+    except OomphError:
+        return None
 
 
 def rect_of(thing: Any) -> Any:

@@ -11,6 +11,7 @@ from oomph.engines.pygame.objects import SwitchedOff
 from oomph.responses.runtime.targets import hold
 
 _MOST_PIECES = 16
+_MOST_UNSORTED = 20_000  # for a loop that draws and never calls `update`
 
 
 class Piece(NamedTuple):
@@ -33,7 +34,35 @@ class Remains(msgspec.Struct):
     """Its position, under a projection, where that cannot be worked out from the pieces."""
 
 
-_Seen: TypeAlias = dict[int, tuple[Callable[[], Any], list[Any]]]
+_Held: TypeAlias = Callable[[], Any]
+
+
+class _Notes:
+    """How each target was drawn. Most frames are never asked, so they are sorted only if one is."""
+
+    __slots__ = ("_sorted", "unsorted")
+
+    def __init__(self) -> None:
+        self.unsorted: list[tuple[_Held, Any]] = []
+        self._sorted: dict[Any, tuple[_Held, list[Any]]] = {}
+
+    def of(self, target: Any) -> list[Any] | None:
+        """None if it was not drawn."""
+        if self.unsorted:
+            self.sort()
+        seen = self._sorted.get(_key(target))
+        # A new object may have been given the address of one that is gone.
+        return seen[1] if seen and seen[0]() is not None else None
+
+    def sort(self) -> None:
+        for held, sighting in self.unsorted:
+            if (target := held()) is not None:
+                seen = self._sorted.get(key := _key(target))
+                if seen is None or seen[0]() is None:
+                    seen = self._sorted[key] = held, []
+                if sighting is not None and len(seen[1]) < _MOST_PIECES:
+                    seen[1].append(sighting)
+        self.unsorted.clear()
 
 
 class Sightings:
@@ -49,44 +78,42 @@ class Sightings:
         self.any = False
         """Whether it holds a note."""
         self._frame: object = None
-        self._latest: _Seen = {}
-        self._before: _Seen = {}
-        self._hud: set[Any] = set()
+        self._latest, self._before, self._hud = _Notes(), _Notes(), _Notes()
 
     def note(self, target: Any, frame: object, sighting: Any = None) -> None:
         """The target is drawn in that frame. A `sighting` says how."""
-        key, self.any = _key(target), True
+        self.any = True
         if frame is self.applied:
-            self._hud.add(key)
-            return
-        if frame is not self._frame:
-            self._before, self._latest, self._frame = self._latest, {}, frame
-        seen = self._latest.get(key)
-        if seen is None:
-            seen = self._latest[key] = hold(target), []
-        if sighting is not None and len(seen[1]) < _MOST_PIECES:
-            seen[1].append(sighting)
+            notes = self._hud
+        elif frame is self._frame:
+            notes = self._latest
+        else:
+            notes = _Notes()
+            self._before, self._latest, self._frame = self._latest, notes, frame
+        notes.unsorted.append((hold(target), sighting))
+        if len(notes.unsorted) > _MOST_UNSORTED:
+            notes.sort()
 
     def forget_the_rest(self) -> None:
         """Keeps only what was drawn in the frame that is being applied."""
-        self._before, self._hud = {}, set()
-        if self._frame is not self.applied:
-            self._latest = {}
-        self.any = bool(self._latest)
+        self._before, self._hud = _Notes(), _Notes()
+        self.any = self._frame is self.applied
+        if not self.any:
+            self._latest = _Notes()
 
-    def is_hud(self, target: Any) -> bool:
-        """Whether it was last drawn after `apply` alone."""
-        return _key(target) in self._hud and not self.has(target)
+    def on_hud(self, target: Any) -> list[Any] | None:
+        """Its sightings after `apply`, if it was last drawn there alone."""
+        seen = self._hud.of(target) if self.any else None
+        return None if seen is None or self.has(target) else seen
 
     def has(self, target: Any) -> bool:
         """Whether it was drawn in the frame that has just ended."""
-        return _key(target) in self._latest
+        return self._latest.of(target) is not None
 
     def of(self, target: Any) -> list[Any]:
         """Its latest sightings, if any."""
-        seen = self._latest.get(key := _key(target)) or self._before.get(key)
-        # A new object may have been given the address of one that is gone.
-        return seen[1] if seen and seen[0]() is not None else []
+        seen = self._latest.of(target)
+        return (self._before.of(target) or []) if seen is None else seen
 
 
 def groups_of(target: Any) -> set[int]:

@@ -9,7 +9,7 @@ import pygame
 from oomph.engines.pygame import groups
 from oomph.engines.pygame.images import NOTHING, cropped, stretched
 from oomph.engines.pygame.looks import draw_look, styled
-from oomph.engines.pygame.objects import corner_of, image_of, rect_of
+from oomph.engines.pygame.objects import corner_of, image_of, place_of, rect_of
 from oomph.engines.pygame.remains import Piece, Remains, Sightings, groups_of, is_still_there
 from oomph.engines.pygame.view import View
 from oomph.responses.context import position_of
@@ -36,13 +36,13 @@ class Sprites:
         flags: int,
     ) -> pygame.Rect:
         """`Surface.blit`, with a target's look."""
-        view, corner = self._view, corner_of(dest)
+        view, corner = self._view, dest.topleft if type(dest) is pygame.Rect else corner_of(dest)
         if target is None:
             return surface.blit(image, corner, area, flags)
         part, place = (image, corner) if area is None else cropped(image, area, corner)
         if surface.get_size() == view.size:  # else there is no telling where it ends up
-            piece = part, place, view.drawing_origin(self._stage.frame), flags
-            self.sightings.note(target, self._director.latest, piece)
+            origin = view.origin if view.slides else view.drawing_origin(self._stage.frame)
+            self.sightings.note(target, self._director.latest, (part, place, origin, flags))
         if not self._stage.looks or (look := self._look_of(target)) is None:
             return surface.blit(image, corner, area, flags)
         if self.sightings.applied is self._director.latest:  # the world's zoom is not the HUD's
@@ -129,10 +129,26 @@ class Sprites:
 
     def record(self, target: Any) -> Remains | None:
         """What there would be to draw of a target in the world, if it were removed now."""
-        if self.sightings.is_hud(target) or not (pieces := self._pieces_of(target)):
+        if self._is_hud(target) or not (pieces := self._pieces_of(target)):
             return None
         at = position_of(target, self._director.listener) if self._view.projection else None
         return Remains(pieces, groups_of(target), at)
+
+    def under_hud(self, target: Any) -> tuple[float, float] | None:
+        """The point of the world that a target on the HUD covers. A projection cannot tell."""
+        view = self._view
+        if not self._is_hud(target) or view.projection is not None:
+            return None
+        if (area := _area(self.sightings.on_hud(target))) is None or not all(zoom := view.zoom):
+            return None
+        return view.origin[0] + area.centerx / zoom[0], view.origin[1] + area.centery / zoom[1]
+
+    def _is_hud(self, target: Any) -> bool:
+        """A hero whose portrait is on the HUD is not: its own place is somewhere else."""
+        if (seen := self.sightings.on_hud(target)) is None:
+            return False
+        area, at = _area(seen), place_of(target)
+        return area is None or at is None or area.inflate(2, 2).collidepoint(at)
 
     def _take_remains(self, target: Any) -> Remains | None:
         # A sprite that is in no group was killed just now, unless the game always draws it itself.
@@ -160,13 +176,18 @@ class Sprites:
         view = self._view
         left, top = view.drawing_origin(self._stage.frame)
         scrolls = view.projection is None and view.zoom == (1, 1)
+        # For a rect of whole numbers, this is the same as flooring the difference.
+        across, down = math.floor(-left), math.floor(-top)
         for each in members:
             image, dest = each.image, getattr(each, "rect", None)
-            if dest is None or callable(dest) or id(each) in looks or not scrolls:
+            plain = scrolls and not (looks and id(each) in looks)
+            if plain and type(dest) is pygame.Rect:
+                dest = dest.x + across, dest.y + down
+            elif not plain or dest is None or callable(dest):
                 image, dest = self._dressed(each, image_of(each), looks, moves, flags)
             elif moves:
                 dest = math.floor(dest[0] - left), math.floor(dest[1] - top)
-            yield image, dest, None, flags
+            yield (image, dest, None, flags) if flags else (image, dest)
 
     def _stand_in(
         self, group: Any, sprite: Any, looks: dict[int, Look | None], moves: bool, flags: int | None
@@ -231,3 +252,9 @@ class Sprites:
         return draw_look(
             surface, image, corner, look, scale=scale, crisp=crisp, zoom=zoom, flags=flags
         )
+
+
+def _area(sightings: list[Any] | None) -> pygame.Rect | None:
+    """What they cover on the surface, as far as that is known."""
+    rects = [image.get_rect(topleft=corner) for image, corner, *_ in sightings or () if corner]
+    return rects[0].unionall(rects[1:]) if rects else None
