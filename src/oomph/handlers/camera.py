@@ -43,9 +43,11 @@ class Kick(Handler, frozen=True, kw_only=True):
     def play(self, run: Run) -> Playing:
         space, way = run.space, self._way(run)
         peak = run.length(self.distance, 0.5) * run.intensity
-        tip = dot(way, space.up) - dot(way, space.forward)
-        turn = normalised((tip, dot(way, space.right), 0.0)) or (1.0, 0.0, 0.0)
-        pitch, yaw, _ = _along(turn, self.angle * run.intensity)
+        pitch = yaw = 0.0
+        if space.dimensions == 3:
+            tip = dot(way, space.up) - dot(way, space.forward)
+            turn = normalised((tip, dot(way, space.right), 0.0)) or (1.0, 0.0, 0.0)
+            pitch, yaw, _ = _along(turn, self.angle * run.intensity)
         with run.camera.kick(_along(way, peak), run.late, pitch=pitch, yaw=yaw):
             yield KICK_LENGTH
 
@@ -54,7 +56,8 @@ class Kick(Handler, frozen=True, kw_only=True):
         way = given and _as_the_camera_sees(given, run)
         if way is None and self.reverse and run.space.dimensions == 3:
             way = run.space.forward
-        return _along(way or _seeded(run), -1.0 if self.reverse else 1.0)
+        way = way or _seeded(run)
+        return _along(way, -1.0) if self.reverse else way
 
 
 class Shake(Handler, frozen=True, kw_only=True):
@@ -152,9 +155,9 @@ def _seeded(run: Run) -> Point:
 
 
 def _in_axes(run: Run, right: float, up: float, ahead: float) -> Point | None:
-    axes = zip(run.space.right, run.space.up, run.space.forward, strict=True)
-    x, y, z = (a * right + b * up + c * ahead for a, b, c in axes)
-    return normalised((x, y, z))
+    space = run.space
+    (x, y, z), (a, b, c), (d, e, f) = _along(space.right, right), space.up, space.forward
+    return normalised((x + a * up + d * ahead, y + b * up + e * ahead, z + c * up + f * ahead))
 
 
 def _along(vector: Point, factor: float) -> Point:
