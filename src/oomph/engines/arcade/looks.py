@@ -17,12 +17,11 @@ import arcade
 
 from oomph.engines.arcade.rims import Rims
 from oomph.engines.pyglet.hooks import after_draw
-from oomph.engines.pyglet.painter import QUAD, Figure, Paint, StandIn, figure_of_rows, needs_painter
+from oomph.engines.pyglet.painter import Figure, Paint, StandIn, needs_painter, quad
 from oomph.engines.pyglet.pose import Box, is_posed
 from oomph.stage.look import Look
 
 _CORNERS = ((-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5))
-_TEXELS = (0, 2, 6, 4)  # where those corners are in a region's texture coordinates
 _UNTINTED = (1.0, 1.0, 1.0, 1.0)
 
 
@@ -54,25 +53,28 @@ class _Fields(NamedTuple):
         wide, tall = look.scale
         if look.planted:
             y -= self.box.height * (1 - tall) / 2
-        return self._replace(
-            position=(x + look.offset[0], y + look.offset[1]),
-            width=self.width * math.hypot(wide * turn.real, tall * turn.imag),
-            height=self.height * math.hypot(wide * turn.imag, tall * turn.real),
-            angle=self.angle + look.rotation,
-            color=self.color.replace(a=round(self.color.a * look.opacity * look.visible)),
+        color, opacity = self.color, look.opacity * look.visible
+        return _Fields(
+            self.texture,
+            (x + look.offset[0], y + look.offset[1]),
+            self.depth,
+            self.width * math.hypot(wide * turn.real, tall * turn.imag),
+            self.height * math.hypot(wide * turn.imag, tall * turn.real),
+            self.angle + look.rotation,
+            color if opacity == 1 else color.replace(a=round(color.a * opacity)),
+            self.visible,
         )
 
     def figure(self, atlas: Any = None, tint: Sequence[float] = _UNTINTED) -> Figure:
         atlas = atlas or arcade.get_window().ctx.default_atlas
-        coordinates = atlas.add(self.texture)[1].texture_coordinates
+        if not atlas.has_texture(self.texture):
+            atlas.add(self.texture)
+        uv = atlas.get_texture_region_info(self.texture.atlas_name).texture_coordinates
         turn, centre = cmath.rect(1, -math.radians(self.angle)), complex(*self.position)
         corners = [centre + complex(x * self.width, y * self.height) * turn for x, y in _CORNERS]
         paint = [own * shared / 255 for own, shared in zip(self.color, tint, strict=True)]
-        rows = [
-            (at.real, at.imag, self.depth, *coordinates[texel : texel + 2], *paint)
-            for at, texel in zip(corners, _TEXELS, strict=True)
-        ]
-        return figure_of_rows(atlas.texture.glo.value, [rows[i] for i in QUAD])
+        texels = uv[0:2], uv[2:4], uv[6:8], uv[4:6]
+        return quad(atlas.texture.glo.value, corners, self.depth, texels, paint)
 
 
 _NAMES = [f"_{name}" for name in _Fields._fields]
@@ -133,11 +135,12 @@ class SpriteDresser:
         shown = own.wearing(look)
         if needs_painter(look):
             self._painted[target] = shown, look
-            undo.callback(self._painted.pop, target)
+            target.visible = False
+            undo.callback(self._unpaint, target)
             for sprites in target.sprite_lists:
                 self.stand_in_at(sprites, shown, look, undo)
-            shown = shown._replace(visible=False)
-        elif is_posed(look):
+            return True
+        if is_posed(look):
             shown = shown._replace(texture=self._rims.rimless(own.texture))
         _assign(target, shown)
         undo.callback(_restore, target, own, shown)
@@ -156,6 +159,10 @@ class SpriteDresser:
             after_draw(sprites, paint, undo)
             undo.callback(self._waiting.pop, id(sprites))
         self._waiting[id(sprites)].append((fields, look))
+
+    def _unpaint(self, sprite: arcade.BasicSprite) -> None:
+        del self._painted[sprite]
+        sprite.visible = True
 
     def draw_alone(self, sprite: arcade.BasicSprite, **options: Any) -> None:
         """Takes the keywords of `arcade.draw_sprite`."""

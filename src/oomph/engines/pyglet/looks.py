@@ -30,6 +30,8 @@ from oomph.engines.pyglet.parts import (
 from oomph.engines.pyglet.pose import Axes, Box, is_posed
 from oomph.stage.look import Look
 
+_TAKEN = Drawable | WidgetBase
+
 
 class _Piece(NamedTuple):
     figure: Figure
@@ -67,9 +69,10 @@ class PygletDresser:
 
     def __init__(self, window: BaseWindow, paint: Paint, layers: Layers) -> None:
         self._window, self._paint, self.layers = window, paint, layers
+        self._rimmed: dict[Any, bool] = {}
 
     def takes(self, thing: object) -> bool:
-        return isinstance(thing, Drawable | WidgetBase)
+        return isinstance(thing, _TAKEN)
 
     def drawables(self, target: Any) -> list[Any]:
         """The sprites, shapes and text that a target is made of."""
@@ -78,9 +81,9 @@ class PygletDresser:
     def suits_hud(self, target: Any) -> bool:
         if isinstance(target, WidgetBase):
             return True
-        [drawable] = self.drawables(target)
-        inside = 0 <= drawable.x <= self._window.width and 0 <= drawable.y <= self._window.height
-        return inside and isinstance(drawable, TextLayout)
+        [drawable], window = self.drawables(target), self._window
+        is_text = isinstance(drawable, TextLayout)
+        return is_text and 0 <= drawable.x <= window.width and 0 <= drawable.y <= window.height
 
     def box(self, target: Any) -> Box | None:
         parts = [part for each in self.drawables(target) for part in parts_of(each)]
@@ -110,9 +113,9 @@ class PygletDresser:
             return True
         pose, covered = _around(parts).pose(look), needs_painter(look)
         for part in parts:
-            wants_painter = covered or (is_posed(look) and part.poses_badly)
+            wants_painter = covered or (is_posed(look) and self._poses_badly(part, undo))
             if painted := look.visible and part.paintable and wants_painter:
-                self._stand_in(part, _posed(part.figure(), pose, look), undo)
+                self._stand_in(part, (part.figure(pose, look.opacity), look), undo)
             if isinstance(part.owner, TextLayout):
                 before = part.corners.copy(), part.colors.copy()
                 _change(part, pose, look, hide=painted)
@@ -121,8 +124,15 @@ class PygletDresser:
                 )
             else:
                 _change(part, pose, look, hide=painted)
-                undo.callback(_restore, part.owner)
+                undo.callback(_restore, part.owner, faded=not painted and look.opacity != 1)
         return not covered or any(part.paintable for part in parts)
+
+    def _poses_badly(self, part: Part, undo: ExitStack) -> bool:
+        """Remembered only until `undo` closes, because the game may change a texture's filter."""
+        if (material := part.material) not in self._rimmed:
+            self._rimmed[material] = part.poses_badly
+            undo.callback(self._rimmed.clear)
+        return self._rimmed[material]
 
     def _shown(self, target: Any) -> list[Part]:
         return [part for each in self.drawables(target) if each.visible for part in parts_of(each)]
@@ -141,6 +151,8 @@ class PygletDresser:
 
 
 def _around(parts: list[Part]) -> Box:
+    if len(parts) == 1:
+        return parts[0].box
     return Box.around(point for part in parts for point in part.points)
 
 
@@ -159,13 +171,16 @@ def _change(part: Part, pose: Axes, look: Look, *, hide: bool) -> None:
         return
     if own := pose.within(part.axes):
         part.corners[:] = own.carry(np.array(part.points, np.float32))
-    part.colors[:, 3] = part.colors[:, 3] * look.opacity
+    if look.opacity != 1:
+        part.colors[:, 3] = part.colors[:, 3] * look.opacity
 
 
-def _restore(drawable: Any) -> None:
+def _restore(drawable: Any, *, faded: bool) -> None:
     """Has the vertices rebuilt from the target, which the game may have changed while it drew."""
     if not is_deleted(drawable):
-        drawable.visible, drawable.opacity = drawable.visible, drawable.opacity
+        drawable.visible = drawable.visible
+        if faded:
+            drawable.opacity = drawable.opacity
 
 
 def _restore_text(part: Part, before: tuple[Any, Any], shown: tuple[Any, Any]) -> None:

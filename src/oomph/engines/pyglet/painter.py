@@ -2,6 +2,7 @@
 
 import enum
 import itertools
+import struct
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -22,7 +23,7 @@ QUAD = [0, 1, 2, 0, 2, 3]
 _ATTRIBUTES = {"vertex": 3, "texel": 2, "paint": 4, "cover": 4, "nudge": 2}
 _XY, _ALPHA, _COVER, _NUDGE = slice(0, 2), 8, slice(9, 13), slice(13, 15)
 
-_BARE = (0.0,) * 6  # no cover and no nudge
+_VERTEX = struct.Struct("9f24x")  # with no cover and no nudge
 
 _FIGURES = ShaderSource(
     """
@@ -133,14 +134,27 @@ def figure(
     return Figure(texture, rows, sampling)
 
 
-def figure_of_rows(texture: int, vertices: Sequence[Sequence[float]]) -> Figure:
-    """Takes x, y, z, u, v, red, green, blue and alpha for each vertex."""
-    return Figure(texture, np.array([(*each, *_BARE) for each in vertices], np.float32))
+def quad(
+    texture: int,
+    corners: Sequence[complex],
+    z: float,
+    texels: Sequence[Sequence[float]],
+    color: Sequence[float],
+) -> Figure:
+    """A sprite, from its four corners and their u and v. A crowd makes one each in every frame, and
+    `struct` packs so few numbers several times faster than numpy does."""
+    a, b, c, d = (
+        _VERTEX.pack(at.real, at.imag, z, *texel, *color)
+        for at, texel in zip(corners, texels, strict=True)
+    )
+    return Figure(texture, np.frombuffer(a + b + c + a + c + d, np.float32).reshape(6, -1))
 
 
 def dressed(body: Figure, look: Look, screen: Size) -> Figure:
     """The afterimages, the outline, and then the body with its flash."""
     if not (look.outline or look.ghosts):
+        if not look.flash:
+            return body
         rows = body.rows.copy()
         rows[:, _COVER] = (*look.flash_color, look.flash)
         return Figure(body.texture, rows, body.sampling)

@@ -10,8 +10,8 @@ from pyglet.sprite import Sprite, SpriteGroup, get_default_shader
 from pyglet.text.layout import ScrollableTextLayout, TextLayout
 from pyglet.text.layout.incremental import IncrementalTextLayout
 
-from oomph.engines.pyglet.painter import QUAD, Figure, Sampling, figure, figure_of_rows
-from oomph.engines.pyglet.pose import Axes
+from oomph.engines.pyglet.painter import Figure, Sampling, figure, quad
+from oomph.engines.pyglet.pose import UNMOVED, Axes, Box
 from oomph.engines.pyglet.state import is_smooth
 from oomph.stage.particles import Floats
 
@@ -44,13 +44,27 @@ class Part(NamedTuple):
         """Where its corners are in the world."""
         if not isinstance(self.owner, Sprite):
             return list(map(tuple, self.axes.carry(self.corners).tolist()))
-        # A sprite's own corners are zero while it is hidden.
-        left, bottom = -self.texture.anchor_x, -self.texture.anchor_y
-        if not self.owner._subpixel:  # noqa: SLF001
-            left, bottom = int(left), int(bottom)
-        right, top = left + self.texture.width, bottom + self.texture.height
-        landed = map(self.axes.at, (left, right, right, left), (bottom, bottom, top, top))
-        return [(point.real, point.imag) for point in landed]
+        return [(point.real, point.imag) for point in self._sprite_corners(self.axes)]
+
+    @property
+    def box(self) -> Box:
+        """Its bounds in the world."""
+        if not isinstance(self.owner, Sprite):
+            return Box.around(self.points)
+        a, b, c, _ = self._sprite_corners(self.axes)
+        middle, across, up = (a + c) / 2, b - a, c - b
+        width, height = abs(across.real) + abs(up.real), abs(across.imag) + abs(up.imag)
+        return Box(middle.real, middle.imag, width, height)
+
+    @property
+    def material(self) -> Any:
+        """Parts with the same one are alike in `poses_badly`, which has to ask OpenGL."""
+        if not isinstance(self.owner, Sprite):
+            return id(self.vertices)
+        group = self.owner._group  # noqa: SLF001
+        if type(group) is not SpriteGroup:
+            return None
+        return self.texture.id, group.blend_src, group.blend_dest, id(group.program)
 
     @property
     def paintable(self) -> bool:
@@ -71,13 +85,27 @@ class Part(NamedTuple):
         plain = type(group) is SpriteGroup and (group.blend_src, group.blend_dest) == _OVER
         return plain and owner.program is get_default_shader() and is_smooth(self.texture.id)
 
-    def figure(self) -> Figure:
-        """The part as it is, for the painter."""
+    def figure(self, pose: Axes = UNMOVED, opacity: float = 1.0) -> Figure:
+        """The part for the painter: as it is, or posed and faded."""
+        if not isinstance(owner := self.owner, Sprite):
+            body = self._mesh()
+            return body.moved(pose.carry(body.points), opacity)
+        uv, (red, green, blue, *_) = self.texture.tex_coords, owner.color
+        paint = red / 255, green / 255, blue / 255, owner.opacity / 255 * opacity
+        corners = self._sprite_corners(pose.after(self.axes))
+        return quad(self.texture.id, corners, owner.z, (uv[:2], uv[3:5], uv[6:8], uv[9:11]), paint)
+
+    def _sprite_corners(self, axes: Axes) -> tuple[complex, complex, complex, complex]:
+        # A sprite's own corners are zero while it is hidden.
+        texture = self.texture
+        left, bottom = -texture.anchor_x, -texture.anchor_y
+        if not self.owner._subpixel:  # noqa: SLF001
+            left, bottom = int(left), int(bottom)
+        first, across, up = axes.at(left, bottom), axes.x * texture.width, axes.y * texture.height
+        return first, first + across, first + across + up, first + up
+
+    def _mesh(self) -> Figure:
         drawn, owner, points = self.vertices, self.owner, self.points
-        if isinstance(owner, Sprite):  # the common case, in one call to numpy
-            texels, paint = self.texture.tex_coords, [part / 255 for part in drawn.colors[:4]]
-            rows = [(*points[i], owner.z, *texels[3 * i : 3 * i + 2], *paint) for i in QUAD]
-            return figure_of_rows(self.texture.id, rows)
         order: Any = drawn.indices if drawn.indexed else slice(None)
         if isinstance(owner, _Scrolled):  # the painter has no scissor, so it drops letters
             middles = np.reshape(points, (-1, 4, 2)).mean(axis=1)

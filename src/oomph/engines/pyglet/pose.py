@@ -27,6 +27,15 @@ class Axes(NamedTuple):
     def at(self, x: float, y: float) -> complex:
         return self.origin + self.x * x + self.y * y
 
+    def after(self, first: "Axes") -> "Axes":
+        """What carries a point by those axes, and then by these."""
+        (origin, x, y), (at, across, up) = self, first
+        return Axes(
+            origin + x * at.real + y * at.imag,
+            x * across.real + y * across.imag,
+            x * up.real + y * up.imag,
+        )
+
     def carry(self, points: Floats) -> Floats:
         """Where rows of x and y land."""
         matrix = np.array(self, np.complex64).view(np.float32).reshape(3, 2)
@@ -41,6 +50,9 @@ class Axes(NamedTuple):
         across = [(step.conjugate() * other.y).imag / area for step in steps]
         up = [(other.x.conjugate() * step).imag / area for step in steps]
         return Axes(*map(complex, across, up))
+
+
+UNMOVED = Axes(0j, 1 + 0j, 1j)
 
 
 class Box(NamedTuple):
@@ -62,8 +74,8 @@ class Box(NamedTuple):
         """What takes the points of the target to where the look shows them."""
         sunk = self.height * (1 - look.scale[1]) / 2 if look.planted else 0.0
         middle = complex(self.x + look.offset[0], self.y + look.offset[1] - sunk)
-        about_origin = Axes.of(0j, look.rotation, *look.scale)
-        return about_origin._replace(origin=middle - about_origin.at(self.x, self.y))
+        _, x, y = Axes.of(0j, look.rotation, *look.scale)
+        return Axes(middle - x * self.x - y * self.y, x, y)
 
 
 def is_posed(look: Look) -> bool:

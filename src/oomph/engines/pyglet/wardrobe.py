@@ -116,7 +116,10 @@ class Wardrobe:
             yield
 
     def _dresser_of(self, thing: object) -> Dresser | None:
-        return next((each for each in self.dressers if each.takes(thing)), None)
+        for dresser in self.dressers:
+            if dresser.takes(thing):
+                return dresser
+        return None
 
     def _kept(self, target: Any) -> Remains | None:
         known = self._director.targets.find(target)
