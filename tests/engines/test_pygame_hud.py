@@ -41,3 +41,11 @@ def test_a_hero_whose_portrait_is_on_the_hud_stays_in_the_world_and_flashes_as_i
     feel.draw(world, screen)
     feel.apply(screen)
     assert screen.get_at((320, 180))[:3] == (255, 255, 255)
+
+
+def test_a_widget_keeps_its_place_between_apply_and_its_blit_and_loses_it_once_it_is_gone():
+    feel, screen = scrolled_with_a_hud(button := ICON.get_rect(topleft=CORNER))
+    for place in [(2060, 1040, 0), (120, 80, 0)]:
+        feel.update(1 / 60)
+        feel.apply(screen)
+        assert feel.listener.locate(button) == place

@@ -46,6 +46,9 @@ class _Notes:
         self.unsorted: list[tuple[_Held, Any]] = []
         self._sorted: dict[Any, tuple[_Held, list[Any]]] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self.unsorted or self._sorted)
+
     def of(self, target: Any) -> list[Any] | None:
         """None if it was not drawn."""
         if self.unsorted:
@@ -78,7 +81,8 @@ class Sightings:
         self.any = False
         """Whether it holds a note."""
         self._frame: object = None
-        self._latest, self._before, self._hud = _Notes(), _Notes(), _Notes()
+        self._latest, self._before = _Notes(), _Notes()
+        self._hud, self._hud_before = _Notes(), _Notes()
 
     def note(self, target: Any, frame: object, sighting: Any = None) -> None:
         """The target is drawn in that frame. A `sighting` says how."""
@@ -95,15 +99,18 @@ class Sightings:
             notes.sort()
 
     def forget_the_rest(self) -> None:
-        """Keeps only what was drawn in the frame that is being applied."""
-        self._before, self._hud = _Notes(), _Notes()
-        self.any = self._frame is self.applied
-        if not self.any:
+        """Keeps only the world that is being applied, and the HUD that was drawn last."""
+        self._before, self._hud_before, self._hud = _Notes(), self._hud, _Notes()
+        if self._frame is not self.applied:
             self._latest = _Notes()
+        self.any = bool(self._latest or self._hud_before)
 
     def on_hud(self, target: Any) -> list[Any] | None:
         """Its sightings after `apply`, if it was last drawn there alone."""
-        seen = self._hud.of(target) if self.any else None
+        if not (self._hud or self._hud_before):
+            return None
+        if (seen := self._hud.of(target)) is None:
+            seen = self._hud_before.of(target)  # a menu may play on a button, and then draw it
         return None if seen is None or self.has(target) else seen
 
     def has(self, target: Any) -> bool:
