@@ -10,6 +10,7 @@ from pathlib import Path
 BENCHMARKS = (
     "mixer",
     "headphones",
+    "effects",
     "screen",
     "particles",
     "calls",
