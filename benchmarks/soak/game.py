@@ -15,7 +15,7 @@ from benchmarks.soak.assets import RATE
 from benchmarks.soak.online import Online
 from benchmarks.soak.score import Score
 from benchmarks.soak.world import AURA, GRID, HEIGHT, WIDTH, Enemy, Faulty, PlannedError, Wobble
-from oomph import Alert, Audio, Box, Feel, Response, Space, Sphere, handlers
+from oomph import Alert, Audio, Box, Feel, Response, Space, Sphere, dsp, handlers
 from oomph.engines.pygame import attach
 
 ROUND = 30  # seconds
@@ -127,7 +127,8 @@ class Game:
     def let_go(self) -> None:
         """Ends only what the game itself holds. `stop_all` would hide whatever is stuck."""
         self.feel.paused = False
-        self._enemies.clear()
+        while self._enemies:  # one that is switched off is in no group, and would come back
+            self._enemies.popitem()[1].kill()
         self._sprites.empty()
         for playing in filter(None, (self._soundscape, self._jam, self._radio)):
             playing.stop()
@@ -228,6 +229,16 @@ class Game:
         audio.max_voices = chance.choice([24, 32, 48])
         audio.set_bus_volume("ambient", chance.random())
         audio.set_bus_lowpass("sfx", chance.choice([None, 2000]))
+        audio.set_bus_speed("ambient", chance.choice([1, 0.7]), fade=0.2)
+        audio.add_bus(f"spare{chance.randrange(3)}", parent=chance.choice(["sfx", "voice"]))
+        effects = [
+            dsp.Filter(low=chance.uniform(50, 400)),
+            dsp.Equalizer(gain=chance.uniform(0.5, 1)),
+            dsp.Compressor(key="voice"),
+            dsp.Echo(time=0.05, feedback=0.2),
+            dsp.Drive(gain=1, bits=12),
+        ]
+        audio.set_bus_effects("sfx", chance.sample(effects, chance.randrange(4)))
 
     def _change_scene(self) -> None:
         audio, chance = self.audio, self._chance

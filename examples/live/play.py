@@ -17,7 +17,7 @@ import soundfile
 import oomph
 
 FPS, SECONDS = 50, 44
-PLAYS = {0: "explore", 32: "ambush"}
+PLAYS = {0: "explore", 29.2: "orders", 32: "ambush"}
 BLASTS = {15: (-2, 0, -10), 16.5: (60, 0, -340)}
 
 

@@ -214,3 +214,19 @@ def test_the_tour_renders_with_no_warning(tmp_path):
     heard = soundfile.read(tmp_path / "tour.wav")[0]
     assert len(heard) == 44 * RATE
     assert min(decibels(second) for second in heard[:, 0].reshape(44, -1)) > -50
+
+
+def test_the_radio_voice_is_thin_and_the_music_makes_room_for_it(feel, sound):
+    def share_below(wave, hertz):
+        power = np.abs(np.fft.rfft(wave)) ** 2
+        return power[: hertz * len(wave) // RATE].sum() / power.sum()
+
+    feel.play("orders")
+    radio = mono(testing.record(feel, 2.5))
+    assert share_below(sound("orders"), 200) > 0.5 > 0.1 > share_below(radio, 200)
+    feel.play("explore")
+    testing.record(feel, 2)
+    assert feel.audio.snapshot().buses[1].gain_reduction == 0
+    feel.play("orders")
+    testing.record(feel, 0.1)
+    assert feel.audio.snapshot().buses[1].gain_reduction > 8

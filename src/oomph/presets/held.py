@@ -73,6 +73,7 @@ def bullet_time(kit: Kit) -> Response:
         _heard("slow_in"),
         _heard("slow_out", when="release"),
         kit.on_buses(fx.Muffle, "music", "ambient", cutoff=1100, **eased),
+        kit.on_buses(fx.Pitch, "sfx", "ambient", speed=0.6, **eased),
         fx.SlowMotion(scale=0.25, **eased),
         fx.Zoom(amount=0.04, **eased),
         fx.ColorGrade(saturation=-0.45, contrast=0.12, tint=(0.9, 0.97, 1.0), **eased),
