@@ -94,3 +94,15 @@ def test_ten_preset_hits_a_second_freeze_the_game_for_under_12_percent(name, fps
         feel.play(name, target=ogre)
         game_time += run(feel, 0.1, fps).game_time
     assert 0.01 < 1 - game_time / 3 < 0.12
+
+
+def test_slow_motion_tires_as_a_stop_does_and_neither_tires_the_other():
+    feel, slow = Feel(), SlowMotion(scale=0.5, duration=0.1, release=0.1, fatigue=0.5)
+    whole = frozen_by(Feel(), slow.replace(fatigue=0))
+    frozen_by(feel, HitStop(duration=0.1, fatigue=0.5), 0.1)
+    lost = [frozen_by(feel, slow, 0.2) for _ in range(4)]
+    assert lost[0] == pytest.approx(whole)
+    assert lost == sorted(lost, reverse=True)
+    assert lost[3] < whole / 2
+    run(feel, 2)
+    assert frozen_by(feel, slow) == pytest.approx(whole)

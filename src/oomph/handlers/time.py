@@ -9,7 +9,7 @@ from oomph.handlers.envelopes import dip
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Fraction, Kind, Seconds
 from oomph.responses.runtime.run import Run, task_of
-from oomph.responses.runtime.time_held import TimeHeld
+from oomph.responses.runtime.time_held import TimeHeld, share_of_slowing
 from oomph.stage.clock import Hold
 
 _STAIRS = 12  # a smooth change of speed is this many holds, which keeps game time exact
@@ -67,6 +67,9 @@ class SlowMotion(_OnTime, frozen=True, kw_only=True):
     takes at most ten times as long."""
     release: Seconds = 0.0
     """Real seconds in which time then comes back up to speed."""
+    fatigue: Fraction = 0.0
+    """How much of its duration and release is lost to each slow motion just before it, as for a
+    hit stop. One that lasts until it is released never tires."""
 
     def play(self, run: Run) -> Playing:
         if (duration := self.duration) is None:
@@ -74,7 +77,9 @@ class SlowMotion(_OnTime, frozen=True, kw_only=True):
             return
         task, only, after, holds = task_of(run), self.target_only, 0.0, list[Hold]()
         count, easing = 1 if self.curve is None else _STAIRS, _STAIRS if self.release else 0
-        lengths = [duration / count] * count + [self.release / _STAIRS] * easing
+        share = share_of_slowing(task, duration + self.release, self.fatigue, target_only=only)
+        duration, release = duration * share, self.release * share
+        lengths = [duration / count] * count + [release / _STAIRS] * easing
 
         def scales() -> list[float]:
             held = [self._scale(run.intensity_at((at + 0.5) / count)) for at in range(count)]
@@ -93,7 +98,7 @@ class SlowMotion(_OnTime, frozen=True, kw_only=True):
                 holds.append(stack.enter_context(stair))
                 after += length
             task.on_change = follow
-            yield duration + self.release
+            yield duration + release
 
     def _scale(self, intensity: float) -> float:
         return dip(self.scale, intensity)

@@ -14,7 +14,7 @@ LONGEST_FREEZE = 0.25
 RECOVERY = 0.15
 """Seconds that time then runs, before it can be stopped again."""
 RESTED = 2.0
-"""Seconds after which a hit stop is no longer tired by the last."""
+"""Seconds after which a hold is no longer tired by the last."""
 _TIREDNESS_LASTS = 0.5  # seconds in which it falls to 1/e
 INSTANT = 1e-9
 """Times this close are the same. A sum of many `dt` is off by far less."""
@@ -34,25 +34,33 @@ class Hold(msgspec.Struct, eq=False):
         self.length = -math.inf
 
 
+class Fatigue:
+    """Owns how tired the player is of one kind of hold: hit stops, or slow motion."""
+
+    def __init__(self) -> None:
+        self._tiredness = 0.0
+        self.tired_at = -math.inf
+
+    def left_of(self, now: float, length: float, fatigue: float) -> float:
+        """What is left of a hold: each recent one of its size takes away `fatigue` of it.
+
+        Holds count by their length, so that a heavy blow still lands amid a hail of light ones.
+        """
+        if not (fatigue and length):
+            return length
+        since = max(now - self.tired_at, 0.0)
+        before = self._tiredness * math.exp(-since / _TIREDNESS_LASTS) if since < RESTED else 0.0
+        self._tiredness, self.tired_at = before + length, now
+        return length * math.pow(1.0 - fatigue, before / length)
+
+
 class Holds:
     """The holds on one clock: the game's, or one target's. Where they overlap, the lowest wins."""
 
     def __init__(self) -> None:
         self.live: list[Hold] = []
         self._chain_start = self._chain_end = -math.inf
-        self._tiredness, self._tired_at = 0.0, -math.inf
-
-    def tired(self, now: float, length: float, fatigue: float) -> float:
-        """What is left of a stop: each recent one of its size takes away `fatigue` of it.
-
-        Stops count by their length, so that a heavy blow still lands amid a hail of light ones.
-        """
-        if not (fatigue and length):
-            return length
-        since = max(now - self._tired_at, 0.0)
-        before = self._tiredness * math.exp(-since / _TIREDNESS_LASTS) if since < RESTED else 0.0
-        self._tiredness, self._tired_at = before + length, now
-        return length * math.pow(1.0 - fatigue, before / length)
+        self.stops, self.slows = Fatigue(), Fatigue()
 
     def add(self, start: float, length: float, scale: float) -> Hold:
         if scale == 0:
@@ -77,7 +85,8 @@ class Holds:
 
     def over(self, now: float) -> bool:
         """Whether there is nothing left to remember."""
-        return not self.live and now > max(self._chain_end, self._tired_at + RESTED)
+        rested = max(self.stops.tired_at, self.slows.tired_at) + RESTED
+        return not self.live and now > max(self._chain_end, rested)
 
     def _shortened(self, start: float, length: float) -> float:
         if start > self._chain_end + INSTANT:

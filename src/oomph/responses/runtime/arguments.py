@@ -25,7 +25,11 @@ def request_for(
     *,
     held: bool = False,
 ) -> Request:
-    context = resolved(context, fields, world.listener)
+    try:
+        context = resolved(context, fields, world.listener)
+    except OomphError:
+        _refuse_options(world, response, fields)
+        raise
     if key is not None and not isinstance(key, int | str):
         raise checks.wrong("key", "a whole number or text", key)
     if seed is not None:
@@ -39,6 +43,16 @@ def request_for(
         seed = world.next_seed
     request.seed, request.held = seed, held
     return request
+
+
+def _refuse_options(world: World, response: Playable, fields: Any) -> None:
+    """Says where a handler's own options go, if that is what the keywords are."""
+    if isinstance(response, str) and response not in world.library:
+        cls = world.library.handler_types.get(response.casefold())
+        for name in fields:
+            if cls and name in cls.__struct_fields__ and name not in Context.__struct_fields__:
+                advice = f"play handlers.{cls.__name__}({name}=...) itself"
+                raise OomphError(f"{name!r} is an option of the handler, so {advice}") from None
 
 
 def crowd(
@@ -62,7 +76,9 @@ def crowd(
 
     def rank(index: int) -> tuple[float, float]:
         at = contexts[index].at
-        return -contexts[index].magnitude, math.inf if at is None else listener.distance_to(at)
+        return -contexts[index].magnitude, math.inf if at is None else math.dist(
+            world.pose.position, at
+        )
 
     return [
         (index, msgspec.structs.replace(first, context=contexts[index], ignore_cooldown=ready))

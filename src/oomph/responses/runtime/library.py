@@ -18,8 +18,8 @@ from oomph.stage.particles.styles import Styles
 
 DEEPEST_CHAIN = 8
 
-Playable: TypeAlias = str | Response | Handler | Sequence[Handler]
-"""A response or its name, a handler or its type's name, or a list of handlers."""
+Playable: TypeAlias = str | Response | Handler | Sequence[Handler | str]
+"""A response or its name, a handler or its type's name, or a list of handlers and types' names."""
 
 
 class BuiltIns(Protocol):
@@ -72,7 +72,7 @@ class Library:
         """
         name = playable if isinstance(playable, str) else None
         if name is None:
-            script = self._script_of(_as_response(playable), None)
+            script = self._script_of(self._as_response(playable), None)
         elif name in self.responses or name in self.built_ins.response_names:
             script = self._script(name)
         else:
@@ -128,10 +128,27 @@ class Library:
         self.params.used.update(script.params)
         return script
 
+    def _as_response(self, playable: Any) -> Response:
+        if isinstance(playable, Response):
+            return playable
+        if isinstance(playable, Handler):
+            return Response([playable])
+        if isinstance(playable, list | tuple):
+            return Response([self._listed(one) if type(one) is str else one for one in playable])
+        raise checks.wrong("response", "a name, a Response, a handler or a list of them", playable)
+
+    def _listed(self, name: str) -> Handler:
+        if name.casefold() in self.handler_types:
+            return self._handler(name, endless=False)
+        if name in self:
+            raise OomphError(f"{name!r} is a response; in a list, use handlers.Chain({name!r})")
+        raise unknown("handler", name, self.handler_types)
+
     def _handler(self, name: str, endless: bool) -> Handler:
         if (cls := self.handler_types.get(name.casefold())) is None:
-            advice = hint(name, self.names) or hint(name, self.handler_types)
-            raise OomphError(f"unknown response {name!r}{advice}")
+            raise OomphError(
+                f"unknown response {name!r}{hint(name, (*self.names, *self.handler_types))}"
+            )
         fields = fields_of(cls)
         if required := [field.name for field in fields.values() if field.required]:
             raise OomphError(
@@ -158,16 +175,6 @@ class Library:
                 parts_of(audio).bank.get(name)
             except OomphError as error:
                 raise unknown("music", name, (*registered, *audio.names)) from error
-
-
-def _as_response(playable: Any) -> Response:
-    if isinstance(playable, Response):
-        return playable
-    if isinstance(playable, Handler):
-        return Response([playable])
-    if isinstance(playable, list | tuple):
-        return Response(playable)
-    raise checks.wrong("response", "a name, a Response, a handler or a list of them", playable)
 
 
 def check_chains(

@@ -27,7 +27,7 @@ class TimeHeld:
             self._hold = Hold(start, 0.0, scale)
         else:
             holds = world.stage.holds_on(target) if target_only else world.stage.holds
-            self._hold = holds.add(start, holds.tired(start, length, fatigue), scale)
+            self._hold = holds.add(start, holds.stops.left_of(start, length, fatigue), scale)
         if scale == 0 and target is not None:
             until = start + self._hold.length * world.stage.comfort.hit_stop
             target.shown_until = max(target.shown_until, until)
@@ -45,3 +45,12 @@ class TimeHeld:
     def _now(self) -> float:
         task, real = self._task, self._task.play.world.real
         return task.now() if task.clock is real else real.now
+
+
+def share_of_slowing(task: Task, length: float, fatigue: float, *, target_only: bool) -> float:
+    """How much of a slow motion the recent ones leave, from 0 to 1. It tires the next in turn."""
+    if not (fatigue and length):
+        return 1.0
+    world = task.play.world
+    holds = world.stage.holds_on(task.target) if target_only else world.stage.holds
+    return holds.slows.left_of(world.real.now, length, fatigue) / length
