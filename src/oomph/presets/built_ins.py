@@ -1,9 +1,21 @@
-"""The presets of one `Feel`. Each response and sound is made when it is first wanted."""
+"""The presets of one `Feel`, and the thread that makes their sounds and pictures ahead.
 
-from collections.abc import Mapping
+What a preset is made of depends on nothing but its name and the game's space, buses and sample
+rate. So it is made once for the whole program, and is the same whichever thread gets there first.
+"""
 
-from oomph.audio.audio import Audio
+import contextlib
+import functools
+import importlib
+import threading
+from collections.abc import Iterator, Mapping
+
+from oomph.audio.audio import Audio, parts_of
+from oomph.audio.sounds.sound import SoundOptions
+from oomph.base.definition import fields_of
+from oomph.base.errors import OomphError
 from oomph.base.space import Space
+from oomph.handlers.particles import Styled
 from oomph.presets import sounds
 from oomph.presets.held import HELD, PARAMS
 from oomph.presets.profiles import profiles
@@ -11,6 +23,8 @@ from oomph.presets.responses import RESPONSES, SOUND_PREFIX, Kit
 from oomph.presets.ui import UI_RESPONSES
 from oomph.responses.profile import Profile
 from oomph.responses.response import Response
+from oomph.responses.runtime.script import needs_of
+from oomph.stage.particles.styles import Styles
 
 _MAKERS = RESPONSES | HELD | UI_RESPONSES
 
@@ -23,13 +37,52 @@ class Presets:
     sound_names = tuple(SOUND_PREFIX + name for name in sounds.NAMES)
 
     def __init__(self, space: Space, audio: Audio | None) -> None:
-        self._kit = Kit(space, ("music", "sfx", "ambient") if audio is None else audio.buses)
+        self._space = space
+        self._buses = ("music", "sfx", "ambient") if audio is None else tuple(audio.buses)
         self._made: dict[str, Response] = {}
         self.profiles: Mapping[str, Profile] = profiles()
         if audio is not None:
             sounds.offer(audio, SOUND_PREFIX)
+            if not parts_of(audio).connection.offline:  # with no device, no frame can be late
+                _make_ahead(space, self._buses, audio.sample_rate)
 
     def response(self, name: str) -> Response:
         if name not in self._made:
-            self._made[name] = _MAKERS[name](self._kit)
+            self._made[name] = _response(name, self._space, self._buses)
         return self._made[name]
+
+
+@functools.lru_cache(maxsize=4 * len(_MAKERS))
+def _response(name: str, space: Space, buses: tuple[str, ...]) -> Response:
+    return _MAKERS[name](Kit(space, buses))
+
+
+@functools.lru_cache(maxsize=4)
+def _make_ahead(space: Space, buses: tuple[str, ...], sample_rate: int) -> None:
+    """Starts the thread, once for each kind of game. It stops early if the program ends."""
+
+    def work() -> None:
+        # A preset that does not fit this game says so when it is played, on the game's thread.
+        with contextlib.suppress(OomphError):
+            for _ in _making(space, buses, sample_rate):
+                if not threading.main_thread().is_alive():
+                    return
+
+    threading.Thread(target=work, name="oomph presets", daemon=False).start()
+
+
+def _making(space: Space, buses: tuple[str, ...], sample_rate: int) -> Iterator[object]:
+    """Makes one thing at each step, the most used presets first."""
+    from oomph.stage.particles import shapes
+
+    yield importlib.import_module("oomph.stage.particles.brushes")  # and with it, the kernels
+    yield fields_of(SoundOptions)
+    styles = Styles(space)
+    for name in _MAKERS:
+        for handler in _response(name, space, buses).handlers:
+            if isinstance(handler, Styled):
+                style = styles.find(handler.style)
+                yield shapes.sheet_of(style.shape or "dot", style.shades, False)
+        for need in needs_of(_response(name, space, buses)):
+            if need.kind == "sound":
+                yield sounds.samples_for(need.name.removeprefix(SOUND_PREFIX), sample_rate)

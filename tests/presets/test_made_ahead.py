@@ -1,0 +1,35 @@
+"""A game with a device has its presets made on a thread, and gets just what it would have made."""
+
+import os
+import subprocess
+import sys
+
+PROGRAM = """
+import hashlib, sys, threading
+from oomph import Audio, Feel, Space
+from oomph.presets import sounds
+
+makers, synthesise = set(), sounds.synthesise
+sounds.synthesise = lambda *args: makers.add(threading.current_thread().name) or synthesise(*args)
+if sys.argv[1] != "alone":
+    live = Feel(audio=Audio(space=Space.SCREEN))
+for thread in threading.enumerate():
+    if thread.name == "oomph presets" and sys.argv[1] == "after":
+        thread.join()
+feel, seen = Feel(audio=Audio.offline(space=Space.SCREEN, seed=1), seed=1), hashlib.sha256()
+for name in feel.names:
+    feel.play(name, target=1, at=(0, 0))
+    feel.update(0.02)
+    seen.update(feel.audio.render(960).tobytes() + feel.particles.positions.tobytes())
+print(seen.hexdigest(), *sorted(makers), sep=",", end="")
+"""
+
+
+def test_presets_are_made_off_the_games_thread_and_a_seeded_run_is_the_same_either_way():
+    def run(when):
+        command, env = [sys.executable, "-c", PROGRAM, when], os.environ | {"OOMPH_BACKEND": "null"}
+        return subprocess.check_output(command, env=env, text=True, timeout=120).split(",")
+
+    alone, during, after = map(run, ("alone", "during", "after"))
+    assert alone[0] == during[0] == after[0]
+    assert (alone[1:], after[1:]) == (["MainThread"], ["oomph presets"])
