@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pygame
 
-from benchmarks.measure import Row, Timing, compare, costs, require, scales
+from benchmarks.measure import FRAME, Row, Timing, compare, costs, fits, require, scales
 from oomph import Audio, Feel, Response, Space, handlers
 from oomph.engines.pygame import attach
 
-FRAME = 1 / 60
 HIT = Response(
     [
         handlers.Flash(duration=600),
@@ -73,8 +72,16 @@ def play_at_a_position() -> Row:
     )
 
 
+def empty_calls() -> None:
+    """A thousand, ten to a turn, so that the loop is not what is timed."""
+    thing = Thing(0)
+    for _ in range(100):
+        thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing()
+        thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing()
+
+
 def idle_frame() -> Row:
-    screen, thing = pygame.display.set_mode((1280, 720)), Thing(0)
+    screen = pygame.display.set_mode((1280, 720))
     feel = attach(screen)
     feel.play("explosion", at=(640, 360))
     while not feel.at_rest or feel.audio.active_count:
@@ -86,12 +93,7 @@ def idle_frame() -> Row:
             feel.update(FRAME)
             feel.apply(screen)
 
-    def calls() -> None:
-        for _ in range(100):  # ten to a turn, so that the loop is not what is timed
-            thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing()
-            thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing(), thing.nothing()
-
-    ours, theirs = (each.per(1000) for each in compare(frames, calls, calls=10))
+    ours, theirs = (each.per(1000) for each in compare(frames, empty_calls, calls=10))
     feel.close()
     return costs("Idle `feel.update` and `apply`", ours, "an empty Python method call", theirs, 50)
 
@@ -123,14 +125,12 @@ def busy_game(sessions: int, voices: int) -> Callable[[], None]:
 
 def busy_frames() -> Iterator[Row]:
     games = busy_game(200, 64), busy_game(2000, 640)
-    small, large = compare(*games, calls=10)
+    small, large, calls = compare(*games, empty_calls, calls=10)
     for game in games:
         game.check()
-    share = small.median / FRAME
     work = "`update` with 200 live sessions of three handlers, and 64 moving voices"
-    yield Row(
-        work, small, "a 60 fps frame", "16.7 ms", f"{share:.1%} of it", "under 5%", share < 0.05
-    )
+    yield fits(work, small, 0.05)
+    yield costs("The same", small, "an empty Python method call", calls.per(1000), 14_000)
     yield scales("The same with 2,000 sessions and 640 voices", large, "200 and 64", small)
 
 

@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.measure import Row, compare, costs, require, scales
+from benchmarks.measure import FRAME, Row, compare, costs, fits, require, scales
 from oomph import Audio, By, Feel, Response, handlers
-
-FRAME = 1 / 60
 
 
 def game(voices: int) -> Feel:
@@ -78,9 +76,6 @@ def rows() -> Iterator[Row]:
     small, large = compare(*moved, calls=5)
     for each in (*games, *moved):
         each.check()
-    share = small.median / FRAME
     work = "`update` with 100 voices whose volume and speed follow a moving parameter"
-    yield Row(
-        work, small, "a 60 fps frame", "16.7 ms", f"{share:.1%} of it", "under 10%", share < 0.1
-    )
+    yield fits(work, small, 0.1)
     yield scales("The same with 1,000 voices", large, "100", small)

@@ -1,5 +1,6 @@
 """What a hit costs the game's thread: on one target, and on a crowd."""
 
+import statistics
 import time
 from collections.abc import Iterator
 
@@ -30,30 +31,43 @@ def silence(feel: Feel) -> None:
     feel.update(1.0)
 
 
-def one_hit() -> Row:
+def hits() -> Iterator[Row]:
     """Each hit lands in a game at rest, so it leads and plays in full. Clearing up is not timed."""
     feel, enemies = game(), [Enemy(index) for index in range(64)]
     audio, places = feel.audio, [(enemy.x, enemy.y) for enemy in enemies]
-    hits, sounds = [], []
-    for _ in range(ROUNDS):
-        taken = 0.0
-        for enemy in enemies[::4]:
-            start = time.thread_time()
+
+    def frame_with(struck: list[Enemy]) -> float:
+        start = time.thread_time()
+        for enemy in struck:
             feel.play("hit", target=enemy)
-            feel.update(FRAME)
-            taken += time.thread_time() - start
-            shown = feel.look(enemy).flash > 0 and feel.particles.count
-            require(shown and audio.active_count == 1, "a hit was not seen and heard")
-            silence(feel)
-        hits.append(taken / 16)
+        feel.update(FRAME)
+        taken = time.thread_time() - start
+        shown = feel.look(struck[-1]).flash > 0 and feel.particles.count
+        require(shown and audio.active_count, "a hit was not seen and heard")
+        silence(feel)
+        return taken
+
+    def sound() -> float:
         start = time.thread_time()
         for at in places:
             audio.play("shot", at=at)
-        sounds.append((time.thread_time() - start) / len(places))
+        taken = time.thread_time() - start
         require(audio.active_count == len(places), "a sound did not play")
         silence(feel)
+        return taken / len(places)
+
+    rounds = [
+        (
+            statistics.mean(frame_with([one]) for one in enemies[::4]),
+            frame_with(enemies[:10]),
+            sound(),
+        )
+        for _ in range(ROUNDS)
+    ]
+    one, ten, theirs = map(Timing.of, zip(*rounds[1:], strict=True))
     work = '`feel.play("hit")` on a target, with its first `update`'
-    return costs(work, Timing.of(hits[1:]), "a placed `audio.play`", Timing.of(sounds[1:]), 15)
+    yield costs(work, one, "a placed `audio.play`", theirs, 15)
+    yield scales("The same on ten targets in one frame", ten, "one", one)
 
 
 def crowds() -> Iterator[Row]:
@@ -74,5 +88,5 @@ def crowds() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    yield one_hit()
+    yield from hits()
     yield from crowds()

@@ -63,8 +63,8 @@ def faster(work: str, ours: Timing, beside: str, theirs: Timing, target: float |
 def costs(work: str, ours: Timing, beside: str, theirs: Timing, limit: float) -> Row:
     """A row that is met when oomph takes at most `limit` times as long."""
     ratio = ours.median / theirs.median
-    result = f"{ratio:.2f}× its time" if ratio < 10 else f"{ratio:.1f}× its time"
-    return Row(work, ours, beside, theirs, result, f"{limit:g}× or less", ratio <= limit)
+    result = f"{ratio:,.{2 if ratio < 10 else 1 if ratio < 1000 else 0}f}× its time"
+    return Row(work, ours, beside, theirs, result, f"{limit:,g}× or less", ratio <= limit)
 
 
 def fits(work: str, ours: Timing, limit: float) -> Row:

@@ -1,0 +1,59 @@
+"""What each preset's first play costs, in a new program that has had two seconds to load."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+
+from benchmarks.measure import FRAME, Row, Timing, fits, require
+from oomph import Audio, Feel, Space
+
+PROGRAMS = 7
+
+
+def one_program() -> dict[str, float]:
+    feel = Feel(audio=Audio(space=Space.SCREEN), seed=1)
+
+    def delay() -> float:
+        """By the wall clock, since another thread can only hold this one up."""
+        due = time.perf_counter() + FRAME
+        time.sleep(FRAME)
+        feel.update(FRAME)
+        return time.perf_counter() - due
+
+    during, after = (max(delay() for _ in range(60)) for _ in range(2))
+
+    def play(name: str) -> float:
+        start = time.thread_time()
+        session = feel.play(name, target=1, at=(0, 0))
+        feel.update(FRAME)
+        taken = time.thread_time() - start
+        require(session, f"{name} was refused")
+        feel.stop_all()
+        feel.update(10.0)
+        return taken
+
+    first, later = ([play(name) for name in feel.names] for _ in range(2))
+    feel.audio.close()
+    plays = {"first": max(first), "all": sum(first), "later": sum(later)}
+    return plays | {"during": during, "after": after}
+
+
+def rows() -> Iterator[Row]:
+    command, env = [sys.executable, "-m", __name__], os.environ | {"OOMPH_BACKEND": "null"}
+    runs = [json.loads(subprocess.check_output(command, env=env)) for _ in range(PROGRAMS)]
+    taken = {key: Timing.of([run[key] for run in runs]) for key in runs[0]}
+    yield fits("The slowest first play of any preset, with its `update`", taken["first"], 1)
+    ratio = f"{taken['all'].median / taken['later'].median:.1f}× their time"
+    yield Row(
+        "The first plays of all the presets", taken["all"], "their second", taken["later"], ratio
+    )
+    work, added = "The longest delay to a frame", taken["during"].median - taken["after"].median
+    delays = taken["during"], "the second after", taken["after"], f"{added * 1e3:.1f} ms more"
+    yield Row(f"{work} while they are made ahead", *delays, "under 16.7 ms more", added < FRAME)
+
+
+if __name__ == "__main__":
+    print(json.dumps(one_program()))
