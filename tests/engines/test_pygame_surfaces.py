@@ -123,9 +123,12 @@ def test_the_world_scrolls_with_the_view_origin():
         game.feel.view_origin = pygame.Rect(origin, (640, 400))
         game.hero.rect.move_ip(origin)
         game.play(handlers.Particles(), handlers.FloatingText(), handlers.Shockwave())
-        return game.after(0.1)
+        return game.after(0.1), game.feel.particles.positions[:, :2] - origin
 
-    assert abs(picture((3000, -700)) - picture((0, 0))).max() <= 2
+    (far, sparks), (near, twins) = picture((3000, -700)), picture((0, 0))
+    assert abs(sparks - twins).max() < 1e-3
+    # So far out, 32 bits round a place by 1e-4 pixels, which can tip a pixel to the next texel.
+    assert (abs(far - near).max(axis=2) > 2).sum() <= 2
 
 
 def test_the_listener_follows_the_view_until_the_game_moves_it():
