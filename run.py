@@ -4,6 +4,7 @@ python run.py demo [options]     play the demo
 python run.py test [options]     run the quick tests, or those named; options go to pytest
 python run.py test --all         run the slow ones too
 python run.py lint               check style, types, imports and C warnings
+python run.py docs               build the manual as a searchable site, in build/site
 python run.py bench [names]      measure speed beside other libraries
 python run.py soak               play two simulated hours of a busy game
 python run.py wheels [targets]   build the sdist and the wheels into dist/
@@ -32,6 +33,7 @@ STEPS = {
         [PYTHON, "native/build.py"],
         [PYTHON, "-m", "mypy"],
     ],
+    "docs": [[PYTHON, "-m", "scripts.site"]],
     "bench": [[PYTHON, "-m", "benchmarks"]],
     "soak": [[PYTHON, "-m", "benchmarks.soak"]],
     "wheels": [[PYTHON, "-m", "scripts.wheels"]],

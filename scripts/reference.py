@@ -1,6 +1,6 @@
-"""Writes the handler reference and the JSON Schema from the definitions.
+"""Writes the generated pages of the manual, and the JSON Schema, from the definitions.
 
-Run `python -m scripts.reference` after changing a handler. A test fails until that is done.
+Run `python -m scripts.reference` after changing an option or a public name, or a test fails.
 """
 
 import inspect
@@ -12,10 +12,10 @@ from pathlib import Path
 import oomph
 from oomph.base.definition import fields_of
 from oomph.base.parsers import BY_SCHEMA, NONE_SCHEMA
-from oomph.responses.files.schema import descriptions
+from scripts import api
 
 FAMILIES = {
-    "sound": ("sound", "buses", "soundtrack"),
+    "sound": ("sound", "buses", "pitch", "soundtrack"),
     "camera": ("camera",),
     "time": ("time",),
     "screen": ("screen",),
@@ -45,9 +45,56 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
   Python, a function. The easings are {easings}.
 - A handler's kind is the word by which a [profile](responses.md#profiles) suppresses it.
 """
+KEYS_OPENING = """\
+# Data file keys
+
+<!-- Written by scripts/reference.py from the schema. -->
+
+These are all the tables and keys of a [data file](data-files.md).
+Every table is optional, and so is `format = 1` at the top.
+[Handlers](handlers.md) has the keys inside `handlers`,
+and says how to write a colour, a range and a curve.
+A key marked † can [follow a parameter](#by).
+"""
 
 
-def reference(schema):
+def keys_page(schema):
+    definitions, lines = schema["definitions"], [KEYS_OPENING]
+    tables = {
+        name: one["additionalProperties"]
+        for name, one in schema["properties"].items()
+        if name != "format"
+    }
+    lines += [" · ".join(f"[{name}](#{name})" for name in tables)]
+    for name, one in tables.items():
+        lines += section(f"## {name}", f"`[{name}.NAME]`", one)
+        for key, option in one["properties"].items():
+            for inner in tables_in(option):
+                kind = inner["properties"].get("type", {}).get("const")
+                where = f'`type = "{kind}"` in `{key}`' if kind else f"`{key}` as a table"
+                lines += section(f"### {kind or key}", where, inner)
+    lines += section("## By", '`{ by = "NAME", map = ... }`', definitions["by"])
+    return "\n".join(lines) + "\n"
+
+
+def section(heading, written, schema):
+    options = {name: one for name, one in schema["properties"].items() if name != "type"}
+    rows = table(options, schema.get("required", ()), by_mark=" †")
+    return ["", heading, "", written, "", schema["description"], "", *rows]
+
+
+def tables_in(schema):
+    """The tables with keys of their own that an option can hold, other than handlers and a `By`."""
+    if "description" in schema and "properties" in schema:
+        yield schema
+        return
+    inside = [*schema.get("anyOf", ()), *schema.get("allOf", ())]
+    for form in [*inside, schema.get("items"), schema.get("then")]:
+        if isinstance(form, dict):
+            yield from tables_in(form)
+
+
+def handlers_page(schema):
     definitions = schema["definitions"]
     easings = ", ".join(f"`{name}`" for name in enum_in(definitions["option.curve"]))
     families = by_family()
@@ -56,7 +103,7 @@ def reference(schema):
         links = (f"[{cls.type_name()}](#{cls.type_name()})" for cls in classes)
         lines.append(f"| {family.title()} | {', '.join(links)} |")
     common = {name: definitions[f"option.{name}"] for name in fields_of(oomph.Handler)}
-    lines += ["", "## Options of every handler", "", *table(oomph.Handler, common)]
+    lines += ["", "## Options of every handler", "", *table(common, ())]
     for family, classes in families.items():
         lines += ["", f"## {family.title()} handlers"]
         for cls in classes:
@@ -65,7 +112,7 @@ def reference(schema):
             target = " It needs a target." if cls.needs_target else ""
             lines += ["", f"### {cls.type_name()}", "", inspect.getdoc(cls), ""]
             lines += [f"`handlers.{cls.__name__}`, of the kind `{cls.kind}`.{target}", ""]
-            lines += table(cls, own)
+            lines += table(own, [name for name in own if fields_of(cls)[name].required])
     return "\n".join(lines) + "\n"
 
 
@@ -85,17 +132,15 @@ def module_of(cls):
     return cls.__module__.rpartition(".")[2]
 
 
-def table(cls, options):
-    texts, rows = (
-        descriptions(cls),
-        ["| Option | Default | Values | Meaning |", "|---|---|---|---|"],
-    )
+def table(options, required, by_mark=""):
+    rows = ["| Option | Default | Values | Meaning |", "|---|---|---|---|"]
     for name, schema in options.items():
-        default = "required" if fields_of(cls)[name].required else ""
+        default = "required" if name in required else ""
         if "default" in schema:
             default = f"`{json.dumps(schema['default'])}`"
         takes = values(schema, "default" in schema)
-        rows.append(f"| `{name}` | {default} | {takes} | {texts[name]} |")
+        mark = by_mark if BY_SCHEMA in schema.get("anyOf", ()) else ""
+        rows.append(f"| `{name}`{mark} | {default} | {takes} | {schema['description']} |")
     return rows
 
 
@@ -128,7 +173,9 @@ def enum_in(schema):
 def main(folder):
     schema = oomph.Feel().schema()
     files = {
-        "handlers.md": reference(schema),
+        "api.md": api.index(api.groups()),
+        "data-keys.md": keys_page(schema),
+        "handlers.md": handlers_page(schema),
         "oomph.schema.json": json.dumps(schema, indent=1) + "\n",
     }
     for name, text in files.items():

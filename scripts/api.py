@@ -1,0 +1,106 @@
+"""The API reference: a list of every public name, and for the site, a page for each group of them.
+
+The source is read and not imported, so no engine has to be installed, and none opens a window.
+"""
+
+from pathlib import Path
+
+import griffe
+
+import oomph
+
+SOURCE = Path(oomph.__file__).parents[1]
+PARTS = {
+    "Feel": ("feel",),
+    "Responses": ("responses",),
+    "What to draw": ("stage",),
+    "Motion": ("motion",),
+    "Audio": ("audio",),
+    "Players": ("player",),
+    "Parameters, space and errors": ("base",),
+}
+"""Each group of the names in `oomph`, and the packages that define them."""
+MODULES = {
+    "Handlers": ("handlers",),
+    "Bus effects": ("dsp",),
+    "pygame": ("engines.pygame",),
+    "pygame.mixer stand-in": ("engines.pygame.mixer", "engines.pygame.mixer.music"),
+    "pyglet": ("engines.pyglet",),
+    "arcade": ("engines.arcade", "engines.arcade.sound"),
+    "Panda3D": ("engines.panda3d",),
+    "Ursina": ("engines.ursina", "engines.ursina.sound"),
+    "Network": ("net", "net.websocket"),
+    "Testing": ("testing",),
+}
+"""Each further group, and the public modules in it."""
+OPENING = """\
+# Python API
+
+<!-- Written by scripts/api.py from the docstrings. -->
+
+These are all of oomph's public names. On the site that `python run.py docs` builds, each links to
+its signature, its docstring and its members, and `help(oomph.Feel)` shows the same in Python.
+Any other module is internal, and may change.
+"""
+# An engine's Feel is a Feel, and its page lists only what it adds. So does a handler's.
+OWN_MEMBERS_ONLY = ("oomph.Feel", "oomph.Handler", "oomph.dsp.Effect")
+
+
+def groups():
+    """For each group's title, its public names in full, each with its definition."""
+    package = griffe.load("oomph", search_paths=[SOURCE])
+    group_of = {part: title for title, parts in PARTS.items() for part in parts}
+    found = {title: {} for title in (*PARTS, *MODULES)}
+    for name in oomph.__all__:
+        if not package[name].is_module:
+            thing = package[name].final_target
+            found[group_of[thing.path.split(".")[1]]][f"oomph.{name}"] = thing
+    for title, modules in MODULES.items():
+        for module in (package[path] for path in modules):
+            for name in module.exports:
+                thing = module[name].final_target if module[name].is_alias else module[name]
+                if not thing.is_module:
+                    found[title][f"{module.path}.{name}"] = thing
+    return found
+
+
+def file_of(title):
+    return "-".join(title.lower().replace(",", "").replace(".", " ").split()) + ".md"
+
+
+def summary(thing):
+    text = thing.docstring.value if thing.docstring else ""
+    return " ".join(text.split("\n\n")[0].split()).replace("|", r"\|")
+
+
+def index(found, linked=False):
+    lines = [OPENING]
+    for title, things in found.items():
+        lines += [f"## {title}", "", "| Name | What it is |", "|---|---|"]
+        for path, thing in things.items():
+            name = f"`{path.removeprefix('oomph.')}`"
+            name = f"[{name}](api/{file_of(title)}#{path})" if linked else name
+            lines.append(f"| {name} | {summary(thing)} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def pages(found):
+    """The text of each page of the site, by its file's name. mkdocstrings fills in each `:::`."""
+    everything = {path: thing for things in found.values() for path, thing in things.items()}
+    bases = [everything[path] for path in OWN_MEMBERS_ONLY]
+    return {
+        file_of(title): "\n".join(
+            [f"# {title}\n", *(entry(path, thing, bases) for path, thing in things.items())]
+        )
+        for title, things in found.items()
+    }
+
+
+def entry(path, thing, bases):
+    ancestors = thing.mro() if thing.is_class else []
+    shown = [base for base in bases if base in ancestors]
+    elsewhere = {name for base in shown for name in base.all_members}
+    inherited = [name for name in thing.inherited_members if name not in elsewhere]
+    inherited = [name for name in inherited if not name.startswith("_")]
+    return f"::: {path}\n    options:\n      inherited_members: {inherited}\n"
