@@ -8,6 +8,7 @@ import warnings
 import at_files  # noqa: F401 - each of these fills in EDGES
 import at_mixer  # noqa: F401
 import at_network  # noqa: F401
+import at_particles  # noqa: F401
 import at_ranges  # noqa: F401
 import at_responses  # noqa: F401
 import at_scale  # noqa: F401

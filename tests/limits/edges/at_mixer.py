@@ -6,7 +6,7 @@ import numpy as np
 from at_files import wav
 from common import edge, error, level, steady_audio
 
-from oomph import Audio, Cue, Subtitle, TileGrid
+from oomph import Audio, Cue, Subtitle, TileGrid, dsp
 
 
 @edge("Voices mixed offline")
@@ -76,6 +76,28 @@ def buses(most):
     assert level(audio) == 0.01
     with error(f"from 1 to {most}"):
         Audio.offline(buses=names)
+
+
+@edge("Depth of a bus below the master")
+def bus_depth(most):
+    audio = steady_audio()
+    for depth in range(1, most + 1):
+        audio.add_bus(f"bus{depth}", parent=f"bus{depth - 1}" if depth > 1 else "master")
+    with error(f"more than {most} below"):
+        audio.add_bus("over", parent=f"bus{most}")
+    audio.play("level", bus=f"bus{most}")
+    audio.set_bus_volume("bus1", 0.5)
+    assert level(audio) == 0.005
+
+
+@edge("Effects on a bus")
+def bus_effects(most):
+    audio, shelf = steady_audio(), dsp.Equalizer(shape="low_shelf", gain=1.25)
+    audio.set_bus_effects("sfx", [shelf] * most)
+    with error(most):
+        audio.set_bus_effects("sfx", [shelf] * (most + 1))
+    audio.play("level")
+    assert level(audio) == round(0.01 * 1.25**most, 4)
 
 
 @edge("Commands that wait for a device")

@@ -4,7 +4,7 @@ import math
 
 from common import edge, error, steady_audio
 
-from oomph import Audio, Feel, Response, handlers, testing
+from oomph import Audio, Feel, Response, dsp, handlers, testing
 
 
 def ranged(title, *calls, whole=False):
@@ -44,6 +44,17 @@ ranged("`priority`", sound("priority"), play("priority"), whole=True)
 ranged("`bpm`", sound("bpm"))
 ranged("`beats_per_bar`", sound("beats_per_bar"), whole=True)
 ranged("`doppler`", sound("doppler"))
+ranged("`latency` of an `Audio`", lambda latency: Audio(latency=latency, max_voices=1).close())
+ranged("`lowpass` and `highpass` of a sound", sound("lowpass"), sound("highpass"))
+ranged("`reverb` of a sound", sound("reverb"))
+ranged("A width in a sound's `cone`", lambda width: sound("cone")((width, width)))
+ranged("`time` of an echo", lambda time: dsp.Echo(time=time))
+ranged("`feedback` of an echo", lambda feedback: dsp.Echo(feedback=feedback))
+ranged("`every` of a handler", lambda every: handlers.Kick(every=every))
+ranged("`times` of a handler", lambda times: handlers.Kick(every=1, times=times), whole=True)
+ranged("The rate given to `feel.steps`", lambda rate: Feel().steps(rate))
+ranged("`frequency` of a spring", lambda frequency: Feel().spring(0, frequency=frequency))
+ranged("`damping` of a spring", lambda damping: Feel().spring(0, damping=damping))
 ranged("A time given to an `Audio`", sound("cooldown"), *map(play, ["start", "offset", "fade_in"]))
 ranged("A time given to a handler", lambda time: handlers.HitStop(duration=time))
 ranged("A length given to a handler", lambda length: handlers.Kick(distance=length))

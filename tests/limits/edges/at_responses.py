@@ -4,7 +4,7 @@ import math
 
 from common import edge, error
 
-from oomph import Feel, Handler, Response, handlers
+from oomph import Feel, Handler, Response, Signal, handlers
 
 
 @edge("Handlers in live sessions")
@@ -57,6 +57,38 @@ def chain_depth(most):
     feel.register("again", Response([Again()]))
     feel.play("again")
     assert (feel.stats.played, feel.snapshot().refusals[0].reason) == (most + 1, "too deep")
+
+
+@edge("Repeats made up after a stall")
+def repeats(seconds):
+    feel, signals = Feel(), []
+    feel.on(Signal, signals.append)
+    feel.play(handlers.Emit("tick", every=0.01))
+    feel.update(0.005)
+    for stall in seconds, 2 * seconds, 3600:
+        signals.clear()
+        feel.update(stall)
+        assert 0 <= len(signals) - round(seconds / 0.01) <= 2  # and the one at each end
+
+
+@edge("Real time that `feel.steps` counts in one frame")
+def steps(seconds):
+    for stall in seconds, 2 * seconds, 3600:
+        feel = Feel()
+        feel.update(stall)
+        assert feel.steps(1000) == round(1000 * seconds)
+
+
+@edge("Numbers in a tween or a spring")
+def motion_parts(most):
+    feel = Feel()
+    tween, spring = feel.tween([0] * most, [1] * most), feel.spring([0] * most)
+    spring.target = [1] * most
+    feel.update(5)
+    assert tween.value == spring.value == [1] * most
+    for make in feel.spring, lambda value: feel.tween(value, value):
+        with error(f"up to {most} numbers"):
+            make([0] * (most + 1))
 
 
 @edge("Depth of a channel's name")
