@@ -82,7 +82,7 @@ class VoicePool:
         audible = voice.left > 0 or voice.right > 0 or voice.protected
         if voice.may_wait and budget.count >= budget.limit and not budget.victim(rank):
             audible = False
-        if reason := self.obstacle(sound, rank, audible=audible):
+        if reason := self.obstacle(sound, rank, audible=audible and not voice.waits):
             return self.refuse(voice, reason)
         if reason := self._hand_over(voice, rank, audible):
             return self.refuse(voice, reason)
@@ -95,10 +95,8 @@ class VoicePool:
             self._start_in_a_pause(voice)
         if sound.has_rules or voice.bpm:
             self._follow_rules(voice)
-        if audible:
-            if budget.count >= budget.limit and (victim := budget.victim(rank)):
-                self._evict(victim)
-            budget.add(voice, rank)
+        if audible and not voice.waits:  # music that waits costs nothing until it begins
+            self._admit(voice, rank)
         return None
 
     def restart(self, voice: Voice, variation: Variation) -> None:
@@ -158,7 +156,8 @@ class VoicePool:
 
     def stop_all(self, fade: int) -> None:
         for voice in self.playing.values():
-            self.stop(voice, fade)
+            if not (voice.waits and voice.stop_from):  # it carries on the fade of its music
+                self.stop(voice, fade)
         for voice in list(self.waiting):
             self.discard(voice)
 
@@ -202,9 +201,7 @@ class VoicePool:
 
     def stop_with(self, voice: Voice, moment: Moment, fade: int) -> None:
         """Until the moment comes the voice can still be steered, or spared."""
-        if self._mixer.stop_with(voice.id, moment.leader.id, moment.travel, fade):
-            self.budget.mark_stopping(voice)
-        else:
+        if not self._mixer.stop_with(voice.id, moment.leader.id, moment.travel, fade):
             self.stop(voice, fade)
 
     def spare(self, voice: Voice) -> None:
@@ -214,12 +211,15 @@ class VoicePool:
             voice.id, codes.VOICE_SPARED, 0, 1, declick
         ):
             self.feeder.rejoin_loop(voice)
-            self.budget.remove(voice)
-            self.budget.add(voice, PROTECTED if voice.protected else voice.priority)
+            if voice.tier is not None:
+                self.budget.remove(voice)
+                self.budget.add(voice, PROTECTED if voice.protected else voice.priority)
 
     def take_rules(self, voice: Voice) -> None:
         """For a voice whose sound has changed, or that has begun after waiting."""
         if voice.is_steerable():
+            if voice.protected and voice.tier is None and not voice.waits:
+                self._admit(voice, PROTECTED)
             self.rules.count(voice)
             self.rules.hold_ducks(voice)
             self.cues.watch(voice)
@@ -283,6 +283,12 @@ class VoicePool:
         if voice.streamed:
             self.feeder.close(voice)
         voice.handle = voice.source = voice.exempt = voice.followed = None
+
+    def _admit(self, voice: Voice, rank: int) -> None:
+        budget = self.budget
+        if budget.count >= budget.limit and (victim := budget.victim(rank)):
+            self._evict(victim)
+        budget.add(voice, rank)
 
     def _hand_over(self, voice: Voice, rank: int, audible: bool) -> str | None:
         """Gives a voice to the mixer, or returns why not."""
