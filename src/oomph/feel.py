@@ -1,6 +1,5 @@
 """`Feel`: the front door. It owns the parts and forwards to them, and holds no rules."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, Unpack
 
@@ -16,24 +15,24 @@ from oomph.player.bindings import Bindings, audio_setters, comfort_setters
 from oomph.presets.built_ins import Presets
 from oomph.presets.pulse import pulse_response
 from oomph.responses.context import Context, ContextKeywords, resolved
+from oomph.responses.definitions import FeelDefinitions
 from oomph.responses.files.watch import Files
-from oomph.responses.handler import Handler
-from oomph.responses.response import Response
 from oomph.responses.runtime.arguments import crowd, request_for
 from oomph.responses.runtime.controls import FeelControls
 from oomph.responses.runtime.director import Director
 from oomph.responses.runtime.explain import Explanation, FeelSnapshot, explain, snapshot
 from oomph.responses.runtime.holding import held_session, keep_held, keep_up, let_go
 from oomph.responses.runtime.library import Library, Playable
+from oomph.responses.runtime.reporting import report
 from oomph.responses.runtime.request import Key, Request, Send, replica_of
 from oomph.responses.runtime.session import Session
 from oomph.stage.frame import Frame
 from oomph.stage.graphics import Graphics
 from oomph.stage.look import Look
-from oomph.stage.particles import Particles, ParticleStyle
+from oomph.stage.particles import Particles
 
 
-class Feel(FeelControls, Motion):
+class Feel(FeelControls, FeelDefinitions, Motion):
     """Plays responses, and tells the game what to draw and how much time has passed.
 
     With an `audio` it shares that one's listener and space, and updates it. With none, it plays
@@ -62,12 +61,11 @@ class Feel(FeelControls, Motion):
         seed = None if seed is None else checks.whole("seed", seed)
         self._director = director = Director(listener, audio, library, seed)
         FeelControls.__init__(self, director)
+        FeelDefinitions.__init__(self, director)
         Motion.__init__(self, director)
         self.quality, self.post_quality, self.max_handlers = quality, post_quality, max_handlers
         self.on_error = on_error
-        self._stage, self._library = director.stage, library
-        self._bindings = Bindings()
-        self._files = Files(library, director.events, director.reloaded)
+        self._stage, self._bindings = director.stage, Bindings()
 
     # Playing
 
@@ -81,7 +79,7 @@ class Feel(FeelControls, Motion):
         key: Key | None = None,
         **fields: Unpack[ContextKeywords],
     ) -> Session:
-        """Plays a response or the one of that name, a handler or its type, or a list of handlers.
+        """Plays a response or the one of that name, a handler or its type, or a list of those two.
 
         The keywords are those of a `Context`, and `params` are the session's own parameters.
         With the same `seed`, any `Feel` plays the same variation. In a networked game, `key` names
@@ -211,10 +209,10 @@ class Feel(FeelControls, Motion):
             try:
                 audio.update(dt)
             except BaseException:
-                director.report()
+                report(director)
                 raise
         if director.events.waiting or director.errors:
-            director.report()
+            report(director)
         return game_dt
 
     def steps(self, rate: float | None = None) -> int:
@@ -265,47 +263,7 @@ class Feel(FeelControls, Motion):
         """Particles, ribbons and beams as textured triangles, for an engine with no adapter."""
         return self._stage.graphics
 
-    # Definitions
-
-    def register(self, name: str, response: Response) -> None:
-        """Names a response. It replaces any of that name, a preset too."""
-        self._library.register(name, response)
-
-    def register_style(self, name: str, style: ParticleStyle) -> None:
-        """Names a particle style, and reads its image. It replaces any of that name."""
-        self._library.styles.register(name, style)
-
-    def register_handler(self, handler: type[Handler], name: str | None = None) -> type[Handler]:
-        """Lets data files use a handler class, as `name` or its own name in snake case."""
-        self._library.register_handler(handler, name)
-        return handler
-
-    def load(self, path: str | os.PathLike[str], *, watch: bool = False) -> None:
-        """Registers the sounds, responses and profiles of a TOML file: all of them, or none.
-
-        With `watch`, `update` loads it again whenever it is saved, and sends `Reloaded` or
-        `ReloadFailed`. Held sessions take the new values, and the rest finish as they began.
-        """
-        self._files.load(path, watch)
-
-    def check(self, path: str | os.PathLike[str]) -> list[OomphError]:
-        """Every problem that `load` would find in a file, up to 100. It changes nothing."""
-        return self._files.check(path)
-
-    def schema(self) -> dict[str, Any]:
-        """The JSON Schema of a data file, for an editor. It includes the game's own handlers."""
-        from oomph.responses.files.schema import json_schema
-
-        return json_schema(self._library.handler_types)
-
-    def response(self, name: str) -> Response:
-        """The response of that name, to look at, or to copy with `replace`."""
-        return self._library.response(name)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Of every response that it knows, the presets first."""
-        return self._library.names
+    # The rest
 
     def bind_settings(
         self, store: object, *, keys: Mapping[str, str] | None = None
@@ -313,8 +271,6 @@ class Feel(FeelControls, Motion):
         """Like `Audio.bind_settings`, for comfort as well as its audio's volumes and mono."""
         setters = comfort_setters(self) | ({} if self.audio is None else audio_setters(self.audio))
         return self._bindings.bind(store, keys, setters)
-
-    # The rest
 
     def explain(
         self,

@@ -1,14 +1,12 @@
 """The spine: carries out each play's plan, and moves every session on by one frame."""
 
 import contextlib
-import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from oomph.audio.audio import Audio, parts_of
 from oomph.audio.diagnostics import Refusal
-from oomph.base.events import raise_first
 from oomph.base.listener import Listener
 from oomph.responses.handler import Handler
 from oomph.responses.runtime import held
@@ -16,17 +14,17 @@ from oomph.responses.runtime.groups import Group
 from oomph.responses.runtime.library import Library
 from oomph.responses.runtime.pause import Pause
 from oomph.responses.runtime.plan import make_plan
+from oomph.responses.runtime.remains import Remains
+from oomph.responses.runtime.reporting import raise_interruption
 from oomph.responses.runtime.request import Replica, Request, Send
 from oomph.responses.runtime.scheduler import Scheduler
 from oomph.responses.runtime.session import Directing, Play, Session, SessionEnded, play_of
-from oomph.responses.runtime.steps import Steps
+from oomph.responses.runtime.steps import StepRates
 from oomph.responses.runtime.targets import Target
 from oomph.responses.runtime.task import ENDED, Task
-from oomph.stage.clock import INSTANT
 from oomph.stage.look import Look
 
 _REFUSALS_KEPT = 16
-_RATES_KEPT = 64
 
 
 class Director(Directing):
@@ -44,7 +42,6 @@ class Director(Directing):
         self.frame_lent = False
         """Whether the game has been handed the frame, and so may have written to it."""
         self.profile_name: str | None = "default"
-        self.on_error: Callable[[Exception], object] | None = None
         self.holding: dict[str, Session] = {}
         """What `Feel.hold` keeps up with no target, by name. A target has its own."""
         self.replicators: list[Callable[[Replica], Send]] = []
@@ -60,8 +57,7 @@ class Director(Directing):
             contextlib.nullcontext if audio is None else parts_of(audio).connection.together
         )
         """What is done to the audio inside it lands on one sample."""
-        self._remaining: dict[Target, None] = {}
-        self._steps: dict[float | None, Steps] = {}
+        self._remains, self._steps = Remains(self.stage), StepRates()
 
     # Plays
 
@@ -86,7 +82,7 @@ class Director(Directing):
             scheduler.start(tasks, late)
         play.loosen()
         if self.errors and not request.depth:
-            self._raise_interruption()
+            raise_interruption(self)
         return session
 
     def release(self, play: Play) -> None:
@@ -174,52 +170,21 @@ class Director(Directing):
             self.stage.new_frame()
         return game_dt
 
-    def report(self) -> None:
-        """Delivers the events that wait, and then the errors. One that raises holds none back."""
-        raised: list[BaseException] = []
-        try:
-            self.events.deliver()
-        except BaseException as error:
-            raised.append(error)
-        errors, self.errors = self.errors, []
-        self.stats.errors += len(errors)
-        unhandled = []
-        for each in errors:
-            if self.on_error is None or not isinstance(each, Exception):
-                unhandled.append(each)
-                continue
-            try:
-                self.on_error(each)
-            except BaseException as error:
-                raised.append(error)
-        raise_first(unhandled + raised, "in the same frame, another handler raised")
-
     def steps(self, rate: float | None) -> int:
-        if rate not in self._steps:
-            if len(self._steps) >= _RATES_KEPT:
-                del self._steps[next(iter(self._steps))]
-            self._steps[rate] = Steps(rate)
         dt, game_dt = latest = self.latest
-        return self._steps[rate].count(latest, dt, game_dt / dt if dt else self.scale_now)
+        return self._steps.at(rate).count(latest, dt, game_dt / dt if dt else self.scale_now)
 
     @property
     def unticked(self) -> float:
         """The game time that the fastest of the game's ticks has still to run, in this frame."""
-        for rate in sorted(self._steps, key=lambda rate: -(rate or math.inf)):
-            if (owed := self._steps[rate].owed(self.latest, self.latest[0])) is not None:
-                return owed
-        return 0.0
+        return self._steps.owed(self.latest, self.latest[0])
 
     def remains(self) -> Iterator[tuple[Any, Any, Look]]:
         """The remains, target and look of each that is still to be drawn if the game removed it.
 
         The target is None once it has been collected.
         """
-        stage, now = self.stage, self.real.now
-        for target in self._remaining:
-            look = stage.looks.get(target)
-            if now <= target.shown_until + INSTANT or (look is not None and look.flash > 0):
-                yield target.remains, target.get(), look or stage.plain_look()
+        return self._remains.shown(self.real.now)
 
     def _begin(self, play: Play, session: Session, request: Request) -> None:
         plan, context, now = play.plan, request.context, self.real.now
@@ -240,8 +205,7 @@ class Director(Directing):
             if added := context.magnitude * response.drama / self.profile.drama_capacity:
                 target.add_drama(added, now, self.profile.drama_half_life)
             if remains is not None:
-                target.remains, self._remaining[target] = remains, None
-                target.shown_until = max(target.shown_until, now)  # its flash starts next frame
+                self._remains.keep(target, remains, now)
             target.sessions[session] = play
             self.targets.resting.pop(target, None)
         if rules := response.choreography:
@@ -320,13 +284,6 @@ class Director(Directing):
         self.stage.silence_rumble()
         return [task for task in drawing if task.clock is self.menu]
 
-    def _raise_interruption(self) -> None:
-        """Ctrl+C or `sys.exit` in a handler's first step does not wait for the next update."""
-        for error in self.errors:
-            if not isinstance(error, Exception):
-                self.errors.remove(error)
-                raise error
-
     def _end_tasks_of_gone_targets(self) -> None:
         # The rest of the session goes on: a death's sound and sparks outlive the one who died.
         while self.targets.gone:
@@ -350,11 +307,8 @@ class Director(Directing):
         scheduler.sweep()
         if self.groups:
             self.groups = {name: group for name, group in self.groups.items() if group.in_use(now)}
-        if self._remaining:
-            looks = self.stage.looks
-            for target in [t for t in self._remaining if not t.sessions and t not in looks]:
-                target.remains = None
-                del self._remaining[target]
+        if self._remains.targets:
+            self._remains.prune()
         if targets.resting:
             targets.prune(now, self.stage.looks)
         self.idle = not (self.sessions or targets.resting) and self.stage.settled

@@ -4,6 +4,7 @@ import math
 
 _LONGEST_FRAME = 0.1  # seconds: the rest of a stall is dropped, or catching up would be another
 _NEARLY = 1e-6
+_RATES_KEPT = 64
 
 
 class Steps:
@@ -40,6 +41,27 @@ class Steps:
         self._part -= whole
         self._drift -= settled
         return whole + settled
+
+
+class StepRates:
+    """Owns a `Steps` for each rate that the game has asked about."""
+
+    def __init__(self) -> None:
+        self._by_rate: dict[float | None, Steps] = {}
+
+    def at(self, rate: float | None) -> Steps:
+        if rate not in self._by_rate:
+            if len(self._by_rate) >= _RATES_KEPT:
+                del self._by_rate[next(iter(self._by_rate))]
+            self._by_rate[rate] = Steps(rate)
+        return self._by_rate[rate]
+
+    def owed(self, frame: object, dt: float) -> float:
+        """As `Steps.owed`, for the fastest that was asked in this frame, or else 0."""
+        for rate in sorted(self._by_rate, key=lambda rate: -(rate or math.inf)):
+            if (owed := self._by_rate[rate].owed(frame, dt)) is not None:
+                return owed
+        return 0.0
 
 
 def _evened(worth: float) -> float:

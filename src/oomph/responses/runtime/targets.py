@@ -73,20 +73,25 @@ class Targets:
         """Those whose last session has ended."""
         self.gone: list[Target] = []
         """Those that were collected since the last update."""
+        self._any_ids = False  # a game asks about every sprite in every frame, and most use none
 
     def find(self, thing: Any) -> Target | None:
-        known = self.known
-        return known.get(id(thing)) or (known.get((thing,)) if _is_id(thing) else None)
+        found = self.known.get(id(thing))
+        if found is None and self._any_ids and _is_id(thing):
+            return self.known.get((thing,))
+        return found
 
     def add(self, thing: Any) -> Target:
-        target = Target((thing,) if _is_id(thing) else id(thing))
+        is_id = _is_id(thing)
+        self._any_ids |= is_id
+        target = Target((thing,) if is_id else id(thing))
 
         def collected(_: object) -> None:
             # At once, because the next object may be given the same address.
             self.known.pop(target.key, None)
             self.gone.append(target)
 
-        target.get = (lambda: thing) if _is_id(thing) else hold(thing, collected)
+        target.get = (lambda: thing) if is_id else hold(thing, collected)
         self.known[target.key] = target
         return target
 

@@ -77,6 +77,7 @@ class World:
         """How many handlers the chains of this frame have asked for, played or not."""
         self.errors: list[BaseException] = []
         """What the game's own code has raised, kept until the frame is whole."""
+        self.on_error: Callable[[Exception], object] | None = None
 
         self.real, self.game = Clock("real"), Clock("game")
         self.menu = Clock("menu")
