@@ -262,7 +262,7 @@ def test_a_response_wins_over_a_handler_of_its_name():
     [
         ("shak", "did you mean 'shake'"),
         ("sound", r"needs a name, so play Sound\(...\)"),
-        ([fx.Kick(), "flash"], r"handlers\[1\] must be a handler"),
+        ([fx.Kick(), 7], r"handlers\[1\] must be a handler"),
         (fx.Sound("missing.ogg"), "missing.ogg"),
     ],
 )

@@ -50,6 +50,16 @@ class Clock:
 class World:
     """Owns the state that a plan reads and a handler sees. `Director` is what moves it on."""
 
+    # Python reads an object's attributes more slowly once its dict holds over thirty.
+    __slots__ = (
+        *("_cooldowns", "_prune_at", "audio", "chained", "channels", "closed", "counted"),
+        *("elapsed", "engine_time_scale", "errors", "events", "game", "groups", "intensity"),
+        *("last_picks", "latest", "library", "listener", "live_handlers", "max_handlers"),
+        *("menu", "next_seed", "on_error", "params", "paused", "pose", "post_quality"),
+        *("profile", "quality", "random", "real", "space", "stage", "stats", "tags_of"),
+        *("targets", "time_scale", "unit_of", "view_size"),
+    )
+
     def __init__(
         self, listener: Listener, audio: Audio | None, library: Library, seed: int | None
     ) -> None:
