@@ -33,6 +33,7 @@ typedef struct {
 /* Samples in memory, one channel after the other, or a stream that has its loops unrolled. */
 typedef struct {
     const float *samples;
+    const int16_t *narrow; /* in place of `samples`: 16 bits, which take half the memory */
     OomphStream *stream;
     const float *sinc; /* for each phase: `taps` weights, then their slopes. NULL is cubic */
     float sinc_step;   /* the fastest that it may be read through them: source frames per frame */

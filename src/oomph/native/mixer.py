@@ -59,7 +59,7 @@ class Source:
 
     def __init__(
         self,
-        samples: NDArray[np.float32] | StreamBuffer,
+        samples: NDArray[Any] | StreamBuffer,
         *,
         channels: int,
         sample_rate: int,
@@ -74,6 +74,8 @@ class Source:
         (source.loop_start, source.loop_end), source.crowd = loop, crowd
         if isinstance(samples, StreamBuffer):
             source.stream = samples.pointer
+        elif samples.dtype == np.int16:
+            source.narrow, source.frames = ffi.from_buffer("int16_t[]", samples), samples.shape[1]
         else:
             source.samples, source.frames = ffi.from_buffer("float[]", samples), samples.shape[1]
         if sinc is not None:

@@ -16,7 +16,7 @@ class Samples(Playable):
     def __init__(self, raw_format: Format, clip: Clip | None, raw: NDArray[Any] | None) -> None:
         """Give `clip` or `raw`, or neither for a sound with no samples."""
         if raw is not None and len(raw):
-            clip = Clip.of_array(raw, raw_format.frequency, "the samples")
+            clip = _editable(raw, raw_format.frequency)
         name = clip.path.name if clip and clip.path else "pygame Sound"
         super().__init__(name, clip or SILENCE, stream=False)
         self.empty = clip is None
@@ -44,7 +44,7 @@ class Samples(Playable):
         """The raw samples, for the game to keep and write to."""
         if len(raw := self.raw()):
             if not self._mirrors_raw:
-                self.clip = Clip.of_array(raw, self._format.frequency, "the samples")
+                self.clip = _editable(raw, self._format.frequency)
             self._mirrors_raw = self._lent = True
         return raw
 
@@ -67,3 +67,9 @@ class Samples(Playable):
         for part in np.s_[first : first + count], np.s_[: max(wrapped, 0)]:
             if len(raw[part]):
                 floats[:, part] = self._format.as_floats(raw[part])
+
+
+def _editable(raw: NDArray[Any], sample_rate: int) -> Clip:
+    clip = Clip.of_array(raw, sample_rate, "the samples")
+    clip.load()  # so that the mixer reads the floats that `refresh` writes to
+    return clip
