@@ -15,9 +15,13 @@ from oomph.base.units import DECIBELS, FASTEST, LOUDEST, SEMITONES, SLOWEST
 STRONGEST = 1000.0
 
 Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=86_400)]
+"""The type of a handler's option that is a time, from 0 to a day."""
 Fraction: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+"""The type of an option that runs from 0 to 1."""
 Amount: TypeAlias = Annotated[float, Meta(ge=0, le=STRONGEST)]
+"""The type of an option that is a strength, from 0 to 1,000."""
 Length: TypeAlias = Annotated[float, Meta(ge=0, le=1e9)]
+"""The type of an option that is a length in the game's units, from 0 up."""
 Hertz: TypeAlias = Annotated[float, Meta(gt=0, le=1000)]
 Degrees: TypeAlias = Annotated[float, Meta(ge=-36_000, le=36_000)]
 Name: TypeAlias = Annotated[str, Meta(min_length=1)]
