@@ -214,3 +214,98 @@ def test_mistakes_are_named_and_the_music_goes_on(audio):
     with pytest.raises(OomphError, match="tracks or layers, not both"):
         Music(tracks="a", layers={"b": 1})
     assert heard(audio, 10)[0, 0] == settled(audio)[0] == pytest.approx(0.2)
+
+
+def steepest(samples):
+    return abs(np.diff(samples[DELAY + 1 :, 0])).max()
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda audio: audio.stop_music(fade=2.5),
+        lambda audio: audio.stop_music(fade=2.5, quantize="beat"),
+        lambda audio: audio.stop_music(fade=2, quantize="bar"),
+        lambda audio: audio.music.stop(fade=2.5),
+        lambda audio: audio.stop_all(fade=2.5),
+        lambda audio: audio.play_music("a", volume=0, crossfade=2.5),
+    ],
+)
+def test_a_fade_out_runs_on_through_the_tracks_to_come(audio, leave):
+    audio.register_music("list", Music(intro="c", tracks=["c", "c"]))
+    changes = events_of(audio, TrackChanged)
+    handle = audio.play_music("list")
+    before = run(audio, 0.7, fps=10)
+    leave(audio)
+    played = np.concatenate([before, run(audio, 3, fps=10)])
+    assert steepest(played) < 1e-3
+    assert played[2 * RATE, 0] == pytest.approx(0.21, abs=0.01)
+    assert (played[-1, 0], handle.active) == (0, False)
+    assert [change.music for change in changes].count("list") == 1
+
+
+def test_a_fade_in_is_over_before_the_next_track(audio):
+    audio.register_music("song", Music(intro="c", tracks="c"))
+    audio.play_music("song", crossfade=3)
+    assert steepest(run(audio, 2)) < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("stopped", "levels"), [("b", [0.1, 0.3]), ("c", [0.1, 0.2]), ("bc", [0.1]), ("cb", [0.1])]
+)
+def test_queued_music_that_is_stopped_gives_up_its_turn(audio, stopped, levels):
+    audio.play_music("a")
+    queued = {name: audio.queue_music(name) for name in "bc"}
+    before = run(audio, 0.5)
+    for name in stopped:
+        queued[name].stop(fade=1)
+    played = np.concatenate([before, run(audio, 3)])
+    assert stretches(played) == [(level, n * RATE) for n, level in enumerate(levels)]
+    assert LEVELS[audio.music.name] == levels[-1]
+
+
+def test_the_queue_takes_the_bar_of_a_change_that_is_stopped(audio):
+    audio.play_music("a")
+    before = run(audio, 0.5)
+    change = audio.play_music("b", quantize="bar", crossfade=0)
+    audio.queue_music("c")
+    change.stop()
+    played = np.concatenate([before, run(audio, 2)])
+    assert [level for level, _ in stretches(played)] == [0.1, 0.3]
+    assert np.argmax(played[:, 0] > 0.11) == RATE + DELAY
+
+
+def test_music_that_waits_takes_no_voice(audio):
+    audio.max_voices = 2
+    audio.register_music("list", Music(tracks=["a", "b"]))
+    audio.register_music("battle", Music(intro="intro", tracks="c", quantize="bar", crossfade=0))
+    audio.play_music("list")
+    noise = audio.play("drums", volume=0, loop=True)
+    before = run(audio, 1.5)
+    assert not noise.virtual
+    audio.play_music("battle")
+    assert audio.speak("brass", volume=0).reason is None  # it must not take the old music's voice
+    audio.stop_dialogue()
+    played = np.concatenate([before, run(audio, 3)])
+    assert [level for level, _ in stretches(played)] == [0.1, 0.2, 0.5, 0.3]
+    assert played[DELAY + 1 :, 0].min() > 0.09
+    assert audio.active_count == 2
+
+
+def test_layers_that_are_refused_leave_none_behind(audio):
+    audio.max_voices = 1
+    audio.register("long", constant(0.1, 2))
+    audio.register_music("battle", Music(layers={"drums": 1, "long": 1}))
+    assert not audio.play_music("battle")
+    assert not run(audio, 0.5).any()
+    assert audio.active_count == 0
+
+
+def test_a_named_soundscape_can_be_asked_for_in_every_frame(audio, tmp_path):
+    (tmp_path / "air.toml").write_text('[soundscapes.air]\nbed = "a"')
+    audio.load(tmp_path / "air.toml")
+    air = audio.soundscape("air")
+    assert audio.soundscape("air") is air
+    assert settled(audio)[0] == pytest.approx(0.1)
+    air.stop()
+    assert audio.soundscape("air").active

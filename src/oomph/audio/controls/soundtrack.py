@@ -96,7 +96,7 @@ class SoundtrackControls:
         *,
         text: str | None = None,
         duration: float | None = None,
-        volume: float = 1.0,
+        volume: float | str | By = 1.0,
         interrupt: bool = False,
         at: Position | None = None,
         follow: Any = None,
@@ -124,13 +124,14 @@ class SoundtrackControls:
         chirps: Sequence[str] | None = None,
         interval: float | tuple[float, float] | None = None,
         radius: float | None = None,
-        volume: float | str | None = None,
+        volume: float | str | By | None = None,
         fade_in: float | None = None,
     ) -> Soundscape:
         """Loops a bed, and plays one of the chirps every `interval` seconds: 4 to 12 by default.
 
         Chirps have the lowest priority, and fall within `radius` of the listener: by default 30
         base units. `name` is a soundscape from a data file, and any keyword replaces its own.
+        Asking by name alone for one that is running gives that one.
         """
         options = {"bed": bed, "chirps": chirps, "interval": interval, "radius": radius}
         given = (options | {"volume": volume, "fade_in": fade_in}).items()

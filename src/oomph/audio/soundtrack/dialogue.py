@@ -75,7 +75,7 @@ class Dialogue:
         name: str,
         text: str | None,
         duration: float | None,
-        volume: float,
+        volume: Any,
         interrupt: bool,
         at: Position,
         follow: Any,

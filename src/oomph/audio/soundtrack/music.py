@@ -12,7 +12,7 @@ from oomph.audio.playback.voice import Voice
 from oomph.audio.sounds.bank import Bank
 from oomph.audio.sounds.sound import Sound, checked_volume
 from oomph.audio.soundtrack.definition import Music
-from oomph.audio.soundtrack.piece import Piece, Segment
+from oomph.audio.soundtrack.piece import CUT, Piece, Segment
 from oomph.audio.soundtrack.playlist import parts_of_music
 from oomph.audio.voice_factory import VoiceFactory
 from oomph.base import checks
@@ -23,7 +23,6 @@ from oomph.base.follower import read_once
 
 MAX_QUEUED = 16
 _CROSSFADE = 2.0
-_CUT = 0.1  # seconds in which the old music leaves when the new cuts in
 
 
 class _Change(NamedTuple):
@@ -85,7 +84,7 @@ class MusicPlayer:
             crossfade = music.crossfade if crossfade is None else crossfade
             bridged = heard is not None and heard.name in music.transitions
             cuts = crossfade is None and bool(music.intro or music.quantize or bridged)
-            fade = connection.fade(_CUT if cuts else _CROSSFADE if crossfade is None else crossfade)
+            fade = connection.fade(CUT if cuts else _CROSSFADE if crossfade is None else crossfade)
             # With nothing to cross from, a track keeps its opening unless a fade was asked for.
             fades_in = crossfade or (crossfade is None and self.pieces and not cuts)
             piece = self._start(name, written, sounds, volume, heard, moment, fades_in and fade)
@@ -122,12 +121,14 @@ class MusicPlayer:
 
     def update(self) -> None:
         self._pool.collect()
-        for piece in self.pieces:
-            piece.update(self._announce)
         if change := self._change:
             self._pool.cues.catch_up(change.moment.leader)
             if change.moment.has_passed():
                 self._change = None
+                for voice in change.old.voices() if change.old else ():
+                    self._pool.budget.mark_stopping(voice)
+        for piece in self.pieces:
+            piece.update(self._announce)
         while self._queue and (self._queue[0].has_begun() or not self._queue[0].lead.active):
             self._current = self._queue.pop(0)
         if self._current and not self._current.lead.is_steerable() and not self._queue:
@@ -165,7 +166,7 @@ class MusicPlayer:
     ) -> Piece:
         factory, last = self._factory, self._last_tracks.get(name)
         with factory.all_or_nothing(*sounds.values()):
-            piece = Piece(factory, name, sounds, volume)
+            piece = Piece(factory, name, sounds, volume, self._close_gap)
             piece.follow(music)
             before = follows.name if follows else None
             order = parts_of_music(piece.music, before, last, factory.chance)
@@ -203,6 +204,24 @@ class MusicPlayer:
         for piece in filter(None, [*queue, change and change.new]):
             piece.leave(None, self._connection.declick)
         return bool(queue or change)
+
+    def _close_gap(self, piece: Piece) -> None:
+        """What was queued behind a piece that will never play takes its turn."""
+        line = [self._current, *self._queue]
+        if piece not in line:
+            return
+        at = line.index(piece)
+        before, after = line[at - 1] if at else None, next(iter(line[at + 1 :]), None)
+        if before:
+            self._queue.remove(piece)
+            if after:
+                after.wait_for(Moment(before.segments[-1].lead, END))
+            else:
+                before.carry_on()
+        elif after and self._change:
+            self._current = self._queue.pop(0)
+            self._change = self._change._replace(new=after)
+            after.wait_for(self._change.moment)
 
     def _aim(
         self, quantize: str | None, cue: str | None, heard: Piece | None

@@ -21,6 +21,8 @@ from oomph.native import codes
 
 TRACK, LAYERS = 2, 1
 """Claims to the beat clock. Any other voice has 0."""
+CUT = 0.1
+"""Seconds in which the old music leaves when the new cuts in."""
 _AHEAD_SECONDS, _MOST_AHEAD = 10.0, 6
 
 
@@ -44,7 +46,12 @@ class Piece:
     """Owns the segments that are playing or waiting. Games see it through its `handle`."""
 
     def __init__(
-        self, factory: VoiceFactory, name: str, sounds: Mapping[str, Sound], volume: float
+        self,
+        factory: VoiceFactory,
+        name: str,
+        sounds: Mapping[str, Sound],
+        volume: float,
+        on_withdrawn: Callable[["Piece"], None],
     ) -> None:
         self._factory, self._pool, self._controls = factory, factory.voices, factory.controls
         self.name, self._sounds, self._volume = name, sounds, volume
@@ -54,6 +61,9 @@ class Piece:
         """What the game has done through the handle, which each new voice must have too."""
         self.is_ending = False
         """Whether no more segments will follow those that it has."""
+        self.on_withdrawn = on_withdrawn
+        """Is told when the game stops it before it has begun."""
+        self._is_leaving = False
         self._parts: Iterator[Part] = iter(())
         self._announced: Segment | None = None
         self._following = Following()
@@ -69,10 +79,16 @@ class Piece:
         try:
             first = self._make(next(parts))
             self.handle = MusicHandle(self, first.lead, self._factory)
+            if not first.part.loops:  # the next comes in at full level
+                lead = first.lead
+                seconds = lead.variation.clip.duration(exact=False) / lead.total_speed()
+                fade_in = min(fade_in, self._pool.connection.fade(seconds))
             self._launch(first, moment, fade_in, wait=True)
         except BaseException:
             self.close()
             raise
+        if first.lead.reason:
+            self.close()
         self._look_ahead()
         return self
 
@@ -97,10 +113,12 @@ class Piece:
             if segments[0] is not self._announced:
                 if not self._has_begun(segments[0]):
                     break
+                if not (self._is_leaving and self._announced):
+                    for voice in segments[0].voices.values():
+                        voice.waits = False
+                        self._pool.take_rules(voice)  # it held no voice or duck while it waited
+                    announce(self, segments[0])
                 self._announced = segments[0]
-                for voice in segments[0].voices.values():
-                    self._pool.take_rules(voice)  # it held no ducks while it waited
-                announce(self, segments[0])
             # The one before may still be ringing out.
             if len(segments) == 1 or (segments[0].lead.active and not self._has_begun(segments[1])):
                 break
@@ -112,18 +130,26 @@ class Piece:
             self._pool.start_with(voice, moment)
 
     def leave(self, moment: Moment | None, fade: int) -> None:
-        """Fades out from a moment, or from now."""
-        self.drop_waiting()
+        """Fades out from a moment, or from now. The segments to come carry the fade on."""
+        pool = self._pool
+        if fade <= pool.connection.fade(CUT) or not self.has_begun():
+            self.drop_waiting()
+        self.is_ending = self._is_leaving = True
+        to_come = [v for each in self.segments[self._reached() + 1 :] for v in each.voices.values()]
+        for voice in to_come:
+            voice.handle = None  # it may never be heard, so it sends no event
         for voice in self.voices():
-            if moment is None:
-                self._pool.stop(voice, fade)
+            if moment:
+                pool.stop_with(voice, moment, fade)
+            elif voice in to_come:  # with no time given, the mixer would cut it off
+                pool.stop(voice, fade, pool.connection.mixer.clock() + 1)
+                pool.cues.forget(voice)
             else:
-                self._pool.stop_with(voice, moment, fade)
+                pool.stop(voice, fade)
 
     def finish_pass(self) -> Moment:
         """Ends after the pass that it is in, or after its first if it is still leading in."""
-        begun = [at for at, segment in enumerate(self.segments) if self._has_begun(segment)]
-        ahead = list(enumerate(self.segments))[max(begun, default=0) :]
+        ahead = list(enumerate(self.segments))[self._reached() :]
         at, last = next((each for each in ahead if not each[1].part.leads_in), ahead[-1])
         self._drop_from(at + 1)
         moment = self._pool.feeder.leave_loop(last.lead, plays_tail=False)
@@ -138,17 +164,26 @@ class Piece:
             return False
         for voice in self.voices():
             self._pool.spare(voice)
-        self.is_ending = False
+            if voice.active:
+                voice.handle = self.handle
+        self.is_ending = self._is_leaving = False
         self._look_ahead()
         return True
 
     def drop_waiting(self) -> None:
         """Takes back every segment after the one that is heard."""
-        begun = [at for at, segment in enumerate(self.segments) if self._has_begun(segment)]
-        self._drop_from(max(begun, default=0) + 1)
+        self._drop_from(self._reached() + 1)
 
     def close(self) -> None:
+        """Its lead has gone, and no layer may loop on without it."""
         self._following.close()
+        for voice in self.voices():
+            if voice.is_steerable() and voice.loops:
+                self._pool.stop(voice, self._pool.connection.declick)
+
+    def _reached(self) -> int:
+        """The index of the last segment that has begun, or else 0."""
+        return max((at for at, s in enumerate(self.segments) if self._has_begun(s)), default=0)
 
     def _drop_from(self, index: int) -> None:
         self.is_ending = True
@@ -256,11 +291,24 @@ class MusicHandle(Handle):
                 change(voice)
             self._piece.changes[key] = change
 
+    def stop(self, *, fade: float = 0.0) -> None:
+        """Fades out and ends. Music that is queued gives up its turn."""
+        frames = self._controls.connection.fade(fade)
+        with self._controls.connection.together():
+            self._withdraw()
+            self._piece.leave(None, frames)
+
     def _end(self, change: Callable[[Voice], object]) -> None:
         with self._controls.connection.together():
+            self._withdraw()
             self._piece.drop_waiting()
             for voice in self._piece.voices():
                 change(voice)
+
+    def _withdraw(self) -> None:
+        if not self._piece.has_begun():
+            self._piece.leave(None, self._controls.connection.declick)
+            self._piece.on_withdrawn(self._piece)
 
     def _heard(self) -> list[Voice]:
         return self._piece.heard()

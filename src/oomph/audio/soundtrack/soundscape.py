@@ -61,6 +61,7 @@ class Ambience:
         self._following = Following()
         self._bed: Handle | None = None
         self._heard: list[Handle] = []
+        self.handle: Soundscape | None = None
         try:
             self.follow(options)
         except BaseException:
@@ -161,6 +162,9 @@ class Ambiences:
         with self.factory.connection.lock:
             # A reload would undo the keywords, so with any it does not go by its name.
             known_as = None if given else name
+            for ambience in self.running:
+                if known_as is not None and ambience.name == known_as and ambience.handle:
+                    return ambience.handle
             return Soundscape(self.factory, self.bank, self.running, name=known_as, **options)
 
 
@@ -177,6 +181,7 @@ class Soundscape:
         **options: Any,
     ) -> None:
         self._ambience = Ambience(starter, bank, running, name, SoundscapeOptions(**options))
+        self._ambience.handle = self
 
     @property
     def active(self) -> bool:
