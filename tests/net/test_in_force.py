@@ -239,3 +239,14 @@ def test_odd_messages_of_the_new_kinds_never_raise_or_pile_up(game):
     for number in range(1000):
         game.server.set_params({f"p{number}": 1})
     assert len(ana.params) <= 257
+
+
+def test_a_late_player_gets_the_music_that_a_response_changed_to(game):
+    name = By("rain", [(0, "calm"), (1, "battle")])
+    never = handlers.Music("calm", enabled=False)
+    game.host.register("ambush", Response([handlers.Music(name), never], replication="server"))
+    game.server.play_music("calm")
+    game.host.play("ambush", params={"rain": 1})
+    assert level(game.join("ben")) == 0.4
+    game.server.stop_music()
+    assert level(game.join("cy")) == 0

@@ -12,14 +12,16 @@ from oomph.base.by import Value
 from oomph.base.convert import convert
 from oomph.base.errors import OomphError
 from oomph.base.events import Events, EventSource
+from oomph.base.follower import read_once
 from oomph.base.listener import Listener
 from oomph.base.params import ParamStore, check_name
 from oomph.base.space import Position, Space
 from oomph.feel import Feel, director_of
+from oomph.handlers import Music
 from oomph.net import wire
 from oomph.net.sessions import Original
 from oomph.responses.runtime.request import Replica, Send
-from oomph.responses.runtime.session import Session
+from oomph.responses.runtime.session import Session, play_of
 
 _Send: TypeAlias = Callable[[bytes], object]
 
@@ -106,7 +108,8 @@ class Server(EventSource):
         self._sends[player] = send
         if is_new:
             held = [original.as_it_is_now() for original in self._held]
-            for message in [*self._params.values(), self._music, *held]:
+            # The music comes last, since a held response may name some that has since changed.
+            for message in [*self._params.values(), *held, self._music]:
                 if message is not None:
                     self._send(message, [send])
 
@@ -281,8 +284,16 @@ class Server(EventSource):
             self._broadcast(message)
             if session:
                 Original(message, session, replica.held, self._broadcast, self._held)
+                self._note_music(session)
 
         return send
+
+    def _note_music(self, session: Session) -> None:
+        """Music plays on after the response that changed it, so a latecomer needs it too."""
+        play = play_of(session)
+        for written in (step.handler for step in play.plan.steps):
+            if isinstance(written, Music) and _is_certain(music := read_once(written, play.scope)):
+                self._music = wire.PlayMusic(music.name)
 
     def _id(self, thing: Any) -> Any:
         if thing is None or isinstance(thing, str) or hasattr(thing, "__index__"):
@@ -304,6 +315,13 @@ class Server(EventSource):
                 self.stats.last_error = repr(error)
         self.stats.sent += len(sends) - failed
         self.stats.failed += failed
+
+
+def _is_certain(music: Music) -> bool:
+    """Whether it plays for every player, which a server with no audio cannot otherwise tell."""
+    depends = music.target_tags or music.source_tags or music.max_distance is not None
+    plays = music.enabled and music.intensity > 0 and music.chance == 1 and music.when == "start"
+    return plays and not depends
 
 
 def _news(messages: list[wire.SetParam], sent: dict[str, wire.SetParam]) -> list[wire.SetParam]:
