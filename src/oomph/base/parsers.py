@@ -15,7 +15,7 @@ from msgspec import Meta
 
 from oomph.base import checks
 from oomph.base.by import is_by, read_by
-from oomph.base.errors import OomphError, hint
+from oomph.base.errors import OomphError, hint, listed
 from oomph.base.keys import dotted, folded, plain
 from oomph.base.units import Unit
 
@@ -155,7 +155,8 @@ def choice(pairs: Sequence[tuple[Any, Any]]) -> Parser:
         for word, meaning in pairs:
             if value is meaning or (_same_sort(value, word) and wanted == folded(word)):
                 return meaning
-        advice = hint(value, (str(word) for word, _ in pairs))
+        choices = [str(word) for word, _ in pairs]
+        advice = hint(value, choices) or listed(choices)
         raise OomphError(f"{key or 'the value'} cannot be {reprlib.repr(value)}{advice}")
 
     words = [word for word, _ in pairs]
