@@ -113,3 +113,14 @@ def test_several_files_in_metres_show_a_kick_and_a_ducks_release(tmp_path):
     bars = np.asarray(Image.open(tmp_path / "both.png").convert("RGB"))[:100, 120:820]
     last = np.flatnonzero((bars == drawing.GREEN).all(axis=2).any(axis=0))[-1]
     assert 0.7 < last / 700 * soundfile.info(tmp_path / "both.wav").duration <= 0.8
+
+
+def test_a_response_follows_the_magnitude(tmp_path):
+    soundfile.write(tmp_path / "hum.wav", np.full(4800, 0.5), 48_000)
+    (tmp_path / "feel.toml").write_text(
+        '[sounds.hum]\nfile = "hum.wav"\n[[responses.thud.handlers]]\n'
+        'type = "sound"\nname = "hum"\nplaced = false\n'
+        'volume = { by = "magnitude", map = [[0, 0], [100, 1]] }'
+    )
+    command([str(tmp_path / "feel.toml"), "thud"], tmp_path, magnitude=40)
+    assert soundfile.read(tmp_path / "thud.wav")[0].max() == pytest.approx(0.2, abs=1e-3)

@@ -74,7 +74,12 @@ class DummyScene:
         feel.on(oomph.Signal, lambda event: self.say(f"signal: {event.name}"))
 
     def fire(
-        self, response: str | oomph.Response, *, intensity: float = 1.0, distance: float = 0.0
+        self,
+        response: str | oomph.Response,
+        *,
+        intensity: float = 1.0,
+        distance: float = 0.0,
+        magnitude: float = 1.0,
     ) -> oomph.Session:
         """Plays a response on the target, or on the whole crowd, and gives the target's session."""
         feel = self._feel
@@ -93,7 +98,9 @@ class DummyScene:
             oomph.Context(target=dummy, source=self._source, instigator=self._source)
             for dummy in self._dummies
         ]
-        return feel.play_many(response, hits, direction=space.right, intensity=intensity)[0]
+        return feel.play_many(
+            response, hits, direction=space.right, intensity=intensity, magnitude=magnitude
+        )[0]
 
     def say(self, text: str) -> None:
         words = handlers.FloatingText(text, color=(0.4, 0.9, 1.0), duration=1.2)

@@ -41,6 +41,7 @@ def command(
         float | None,
         Option(help="Release it after this long: 2 if it would never end.", metavar="SECONDS"),
     ] = None,
+    magnitude: Annotated[float, Option(help="Of the play, such as its damage.")] = 1.0,
     bus: tuning.BusOption = None,
     engine: tuning.EngineOption = "pygame",
     unit: tuning.UnitOption = None,
@@ -70,7 +71,7 @@ def command(
             store.game.put(key, sweep.first, glide=False)
         scene = DummyScene(feel, _SIZE)
         scene.crowded = crowd
-        session = scene.fire(name, intensity=intensity, distance=distance)
+        session = scene.fire(name, intensity=intensity, distance=distance, magnitude=magnitude)
         if not session:
             raise oomph.OomphError(f"{name!r} was refused: {session.reason}")
         take = shoot(feel, audio, scene, stage, session, sweeps, hold)
