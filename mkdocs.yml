@@ -26,12 +26,14 @@ plugins:
         python:
           options:
             docstring_style: null
+            extensions: [unpack_typeddict]
             filters: ["!^_"]
             members_order: source
             merge_init_into_class: true
             separate_signature: true
             show_bases: false
             show_if_no_docstring: true
+            show_labels: false
             show_root_heading: true
             show_signature_annotations: true
             show_source: false

@@ -1,0 +1,1 @@
+"""Makes the tutorial's pictures and music. Start at `__main__`."""

@@ -1,0 +1,122 @@
+"""The manual's site builds strictly, documents every public name, and has no broken link."""
+
+import ast
+import importlib
+import inspect
+import json
+import re
+from html.parser import HTMLParser
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from support.needs import ROOT
+
+import oomph
+from scripts import api, site
+
+pytestmark = pytest.mark.slow
+
+SOURCE = ROOT / "src" / "oomph"
+# Importing an engine would open a window, so only these modules' classes are looked into.
+CORE = ["oomph", "oomph.dsp", "oomph.net", "oomph.net.websocket", "oomph.testing"]
+INTERNAL = ("audio", "base", "engines.common", "responses", "stage", "tools")
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.ids, self.links, self.loads = set(), [], []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        found = dict(attributes)
+        self.ids.add(found.get("id"))
+        if address := found.get("href") or found.get("src"):
+            (self.links if tag == "a" else self.loads).append(urlsplit(address))
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site").resolve()
+    assert site.main(folder) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def pages(folder):
+    return {path: Page(path) for path in folder.rglob("*.html") if path.name != "404.html"}
+
+
+@pytest.fixture(scope="module")
+def documented(pages):
+    return set().union(*(page.ids for page in pages.values()))
+
+
+def exported():
+    """Each name in an `__all__`, found in the source and not by the lists that build the site."""
+    yield from (f"oomph.{name}" for name in oomph.__all__)
+    for path in SOURCE.rglob("*.py"):
+        module = ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__")
+        names = re.search(r"^__all__ = (\[.*?\])", path.read_text(encoding="utf-8"), re.M | re.S)
+        if names and not module.startswith(INTERNAL):
+            yield from (f"oomph.{module}.{name}" for name in ast.literal_eval(names[1]))
+
+
+def test_every_public_name_is_in_the_reference(documented):
+    names = set(exported())
+    modules = {name.rpartition(".")[0] for name in names}
+    assert len(names) > 150
+    assert names - modules - documented == set()
+
+
+def test_every_member_of_a_public_class_is_in_the_reference(documented):
+    members = {
+        f"{module.__name__}.{name}.{member}"
+        for module in map(importlib.import_module, CORE)
+        for name in module.__all__
+        if inspect.isclass(cls := getattr(module, name))
+        for base in cls.__mro__
+        if base.__module__.startswith("oomph") and base not in (oomph.dsp.Effect,)
+        for member in vars(base)
+        if not member.startswith("_")
+    }
+    assert {"oomph.Feel.tween", "oomph.Audio.play_music"} <= members
+    assert members - documented == set()
+
+
+def test_every_public_name_has_a_summary():
+    things = {path: thing for group in api.groups().values() for path, thing in group.items()}
+    assert [path for path, thing in things.items() if not api.summary(thing)] == []
+
+
+def test_no_link_is_broken(pages):
+    broken = []
+    for path, page in pages.items():
+        for link in (link for link in [*page.links, *page.loads] if not link.scheme):
+            target = (path.parent / unquote(link.path)).resolve() if link.path else path
+            target = target / "index.html" if target.is_dir() else target
+            if not target.exists() or (link.fragment and link.fragment not in pages[target].ids):
+                broken.append(f"{path.name}: {link.geturl()}")
+    assert broken == []
+
+
+def test_no_page_loads_anything_from_another_site(pages):
+    assert [link for page in pages.values() for link in page.loads if link.netloc] == []
+
+
+def test_the_search_index_has_the_guides_and_the_reference(folder):
+    items = json.loads((folder / "search.json").read_text(encoding="utf-8"))["items"]
+    places = {item["location"].partition("#")[2] for item in items}
+    assert {"an-engine-sound", "oomph.Feel.hold", "hit_stop"} <= places
+
+
+def test_a_broken_link_fails_the_build(tmp_path, monkeypatch):
+    def lay_out(pages):
+        pages.mkdir()
+        (pages / "README.md").write_text(f"# Home\n\n[This]({link})\n")
+
+    monkeypatch.setattr(site, "lay_out", lay_out)
+    link = "README.md#nowhere"
+    assert site.main(tmp_path) != 0
+    link = "README.md#home"
+    assert site.main(tmp_path) == 0
