@@ -10,7 +10,7 @@ import os
 from ctypes import c_char_p, c_float, c_int, c_uint, c_void_p
 
 _PATH = os.environ.get("OPENAL_LIBRARY") or ctypes.util.find_library("openal")
-_WHERE = "docs/performance.md says how to get a current one"
+_WHERE = "docs/reference/performance.md says how to get a current one"
 if _PATH is None:
     raise SystemExit(f"OpenAL Soft is not installed; {_WHERE}")
 _al = ctypes.CDLL(_PATH)

@@ -31,7 +31,8 @@ OPENING = """\
 <!-- Written by scripts/reference.py from the definitions. -->
 
 A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
-[data file](data-files.md) it is a table with a `type`. The options have the same names in both.
+[data file](../feel/data-files.md) it is a table with a `type`.
+The options have the same names in both.
 
 - Times are in seconds. A length that you give is in your game's units. A default length is in base
   units: 10 pixels each in 2D, and 1 in 3D.
@@ -39,18 +40,20 @@ A handler is one effect. In Python it is a class in `oomph.handlers`, and in a
   255; a `pygame.Color`; or a CSS name, such as `"crimson"`. `"green"` is the full green, as in
   pygame.
 - A duration with no end is `None` in Python, and `"none"` in a data file.
-- A number or a choice may be a [`By`](parameters.md), which follows a parameter. `when` may not.
+- A number or a choice may be a [`By`](../feel/parameters.md), which follows a parameter.
+  `when` may not.
 - A range is a number, or `[low, high]` to draw from.
 - A curve is the name of an easing; or `[time, value]` keyframes with times from 0 to 1; or, in
   Python, a function. The easings are {easings}.
-- A handler's kind is the word by which a [profile](responses.md#profiles) suppresses it.
+- A handler's kind is the word by which a [profile](../feel/responses.md#profiles)
+  suppresses it.
 """
 KEYS_OPENING = """\
 # Data file keys
 
 <!-- Written by scripts/reference.py from the schema. -->
 
-These are all the tables and keys of a [data file](data-files.md).
+These are all the tables and keys of a [data file](../feel/data-files.md).
 Every table is optional, and so is `format = 1` at the top.
 [Handlers](handlers.md) has the keys inside `handlers`,
 and says how to write a colour, a range and a curve.
@@ -173,11 +176,12 @@ def enum_in(schema):
 def main(folder):
     schema = oomph.Feel().schema()
     files = {
-        "api.md": api.index(api.groups()),
-        "data-keys.md": keys_page(schema),
-        "handlers.md": handlers_page(schema),
+        "reference/api.md": api.index(api.groups()),
+        "reference/data-keys.md": keys_page(schema),
+        "reference/handlers.md": handlers_page(schema),
         "oomph.schema.json": json.dumps(schema, indent=1) + "\n",
     }
+    (folder / "reference").mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8", newline="\n")
 

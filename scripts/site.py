@@ -21,7 +21,7 @@ def lay_out(pages):
         shutil.copytree(ROOT / name, pages / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in FILES:
         shutil.copy(ROOT / name, pages)
-    found, reference = api.groups(), pages / "docs"
+    found, reference = api.groups(), pages / "docs" / "reference"
     (reference / "api.md").write_text(api.index(found, linked=True), encoding="utf-8")
     (reference / "api").mkdir()
     for name, text in api.pages(found).items():

@@ -11,7 +11,7 @@ from support.needs import ROOT
 from scripts.tutorial.player import Player
 
 STEPS = ROOT / "examples" / "tutorial"
-PAGE = ROOT / "docs" / "tutorial.md"
+PAGE = ROOT / "docs" / "start" / "tutorial.md"
 SLIME_GREEN = pygame.Color("seagreen3")
 
 

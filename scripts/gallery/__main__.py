@@ -1,4 +1,4 @@
-"""Writes docs/gallery.md and its animations: `xvfb-run python -m scripts.gallery`.
+"""Writes docs/feel/gallery.md and its animations: `xvfb-run python -m scripts.gallery`.
 
 With `--strips DIR` it writes frame strips there instead, to look at while changing a preset.
 """
@@ -101,10 +101,10 @@ def write_gallery(names: list[str]) -> None:
         options = {"duration": times, "quality": 50, "minimize_size": True}
         first.save(folder / f"{name}.webp", save_all=True, append_images=rest, **options)
     parts = (
-        f"\n## {name}\n\n{about}\n\n![{about}](media/gallery/{name}.webp)\n"
+        f"\n## {name}\n\n{about}\n\n![{about}](../media/gallery/{name}.webp)\n"
         for name, about in PRESETS.items()
     )
-    (DOCS / "gallery.md").write_text(_INTRO + "".join(parts), "utf-8")
+    (DOCS / "feel" / "gallery.md").write_text(_INTRO + "".join(parts), "utf-8")
 
 
 if __name__ == "__main__":

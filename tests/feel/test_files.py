@@ -305,7 +305,7 @@ def test_the_schema_accepts_a_good_file_and_marks_each_mistake_once(validator, r
 
 def test_the_handler_reference_and_the_schema_are_current(tmp_path):
     subprocess.run([sys.executable, "-m", "scripts.reference", tmp_path], cwd=ROOT, check=True)
-    for name in "handlers.md", "oomph.schema.json":
+    for name in "reference/handlers.md", "oomph.schema.json":
         fresh, kept = (
             folder.joinpath(name).read_text("utf-8") for folder in (tmp_path, ROOT / "docs")
         )

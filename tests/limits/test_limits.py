@@ -1,4 +1,4 @@
-"""Each row of docs/limits.md is tried at its figure, and just past it, in a capped process.
+"""Each row of the manual's limits is tried at its figure, and just past it, in a capped process.
 
 `edges` has one function for each row, and that function is given the row's own figures.
 """
@@ -25,7 +25,7 @@ def figures(cell):
     return [int(number) if number.is_integer() else number for number in numbers]
 
 
-PAGE = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "reference" / "limits.md").read_text(encoding="utf-8")
 LIMITS, RANGES = (
     {title: figures(cell) for title, cell in ROW.findall(part)}
     for part in PAGE.split("## Ranges of options")

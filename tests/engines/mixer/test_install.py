@@ -53,6 +53,6 @@ def test_pygames_own_tests_pass_but_for_the_differences_in_the_manual(tmp_path):
     result = json.loads(output.splitlines()[-1])
     # These two go by the wall clock, which a busy machine stretches.
     failed = set(result["failed"]) - {"test_play__start_time", "test_music_pause__unpause"}
-    manual = (ROOT / "docs" / "pygame-mixer.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "engines" / "pygame-mixer.md").read_text(encoding="utf-8")
     assert [name for name in failed if f"`{name}`" not in manual] == []
     assert result["ran"] - len(result["failed"]) >= 80
