@@ -22,6 +22,7 @@ COMMANDS = {
     "check": "Check data files, and decode every sound that they name.",
     "init": "Write a commented starter file, with its schema.",
     "doctor": "Show what oomph finds on this machine, and play a test tone.",
+    "edit": "Tune a running game in the browser, and save to its file.",
     "preview": "Try a file's responses in a window, again at every save.",
     "render": "Write a response as a sound, an animation and a plot.",
 }
@@ -31,6 +32,8 @@ _EXTRA_OF = {
     "matplotlib": "tools",
     "PIL": "tools",
     "pygame": "demo",
+    "tomlkit": "editor",
+    "websockets": "editor",
 }
 
 

@@ -1,0 +1,17 @@
+"""The live editor: a page in the browser that tunes a running game and saves to its data files.
+
+Start at `editor`, which joins two threads. `game/` runs inside the game's own `update`, and is all
+that touches it. The rest runs on the editor's thread: `server` guards the door, `service` answers
+the `messages`, `workspace` holds the unsaved edits, and `files/` writes them. `page/` is the page.
+"""
+
+import importlib.util
+
+from oomph.base.extras import missing_extra
+
+if not all(map(importlib.util.find_spec, ("tomlkit", "websockets"))):
+    raise missing_extra("the editor", "editor")
+
+from oomph.editor.editor import Editor, serve
+
+__all__ = ["Editor", "serve"]

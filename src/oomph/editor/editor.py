@@ -1,0 +1,100 @@
+"""The editor's front door, and the thread that serves its page."""
+
+import asyncio
+import sys
+import threading
+import time
+import webbrowser
+from pathlib import Path
+from typing import Self
+
+from oomph.base import checks
+from oomph.editor.game.game import Game
+from oomph.editor.memory import Memory
+from oomph.editor.server import Server, listen
+from oomph.editor.service import Service
+from oomph.feel import Feel, director_of
+
+_RECONNECTS_WITHIN = 1.5  # seconds
+_ABANDONED_AFTER = 0.5
+
+
+class Editor:
+    """A running editor, from `serve`. It owns the server's thread and the taps on the game."""
+
+    def __init__(self, program: Path, *, port: int | None, browser: bool) -> None:
+        memory = Memory(program)
+        listener = listen(port, memory.port)
+        memory.port = listener.getsockname()[1]
+        memory.write()
+        self._service = Service(program, memory)
+        self._server = Server(listener, memory.token, self._service)
+        self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
+        self._thread = threading.Thread(
+            target=self._run, args=(browser,), name="oomph editor", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def url(self) -> str:
+        """The page's address. Whoever has it can change the game and its data files."""
+        return self._server.url
+
+    def close(self) -> None:
+        """Stops serving, and lifts every mute and override. Unsaved edits are remembered."""
+        if self._loop.is_closed():
+            return
+        if self._service.game:
+            self._service.game.close()
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(self, browser: bool) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # it cancels the chores
+            chores = [self._service.keep_up(), *([self._open_page()] if browser else [])]
+            self._chores = [self._loop.create_task(chore) for chore in chores]
+            runner.run(self._server.serve_until(self._closing))
+        self._service.memory.write()
+
+    async def _open_page(self) -> None:
+        """A page that is open from the last run comes back by itself, and needs no twin."""
+        await asyncio.sleep(_RECONNECTS_WITHIN if self._service.memory.known else 0)
+        if not self._service.pages:
+            threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
+
+
+def serve(feel: Feel, *, port: int | None = None, browser: bool = False) -> Editor:
+    """Starts the editor for a `Feel`, on this machine only. Open its `url` in a browser.
+
+    With `browser`, that is done for you. If `port` is left out, it is the one that this program
+    had last time, so that an open page reconnects, or else any free one.
+    """
+    checks.instance("feel", feel, Feel)
+    port = None if port is None else checks.whole("port", port, 0, 65_535)
+    editor = Editor(Path(sys.argv[0]), port=port, browser=checks.instance("browser", browser, bool))
+    offer(editor, feel)
+    return editor
+
+
+def offer(editor: Editor, feel: Feel) -> None:
+    """Attaches to a `Feel`, on the game's thread, unless the one attached has a better claim.
+
+    A game may have one for each scene. The editor stays with its own for as long as that is being
+    updated, unless it has never played anything and this one has.
+    """
+    service = editor._service  # noqa: SLF001
+    if game := service.game:
+        if game.feel is feel:
+            return
+        abandoned = time.perf_counter() - game.updated_at > _ABANDONED_AFTER
+        busier = director_of(feel).stats.played and not director_of(game.feel).stats.played
+        if not (abandoned or busier):
+            return
+        game.close()
+    service.game = Game(feel)

@@ -1,0 +1,106 @@
+"""One attached `Feel`, and the queue by which the editor's thread has work done inside it."""
+
+import asyncio
+import contextlib
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from oomph.base.errors import OomphError
+from oomph.base.steps import Steps
+from oomph.editor.game.desk import Desk
+from oomph.editor.game.history import History
+from oomph.editor.game.player import Player
+from oomph.editor.game.profiler import Profiler
+from oomph.editor.game.shelf import Shelf
+from oomph.editor.game.taps import Taps
+from oomph.feel import Feel, director_of
+
+_T = TypeVar("_T")
+_SHARE_OF_A_FRAME = 0.002  # seconds
+_PATIENCE = 3.0
+
+
+class StalledError(OomphError):
+    """The game is not calling `update`."""
+
+
+class Game:
+    """Owns the taps and the queue. `call`, `spread` and `later` are for the editor's thread."""
+
+    def __init__(self, feel: Feel) -> None:
+        self.feel, director = feel, director_of(feel)
+        self.updated_at = time.perf_counter()
+        self._jobs: deque[tuple[Steps[Any], Future[Any]]] = deque()
+        self._taps, self._closed = Taps(), False
+        self.shelf = Shelf(feel)
+        self.history = History(director, self._taps)
+        self.player = Player(director, self.history)
+        self.desk = Desk(director)
+        self.profiler = Profiler(feel, self.history, self._taps)
+        self._taps.place(director, "update", self._update)
+
+    async def call(self, work: Callable[[], _T]) -> _T:
+        """Has the game do something in its next `update`, and waits for the result."""
+        return await self.spread(_in_one_step(work))
+
+    async def spread(self, steps: Steps[_T]) -> _T:
+        """The same, for work that may take several frames. It is dropped if the game stalls."""
+        future: Future[_T] = Future()
+        self._jobs.append((steps, future))
+        waiting = asyncio.wrap_future(future)
+        while not future.done():
+            if self._closed or time.perf_counter() - self.updated_at > _PATIENCE:
+                waiting.cancel()
+                future.cancel()
+                with contextlib.suppress(ValueError):
+                    self._jobs.remove((steps, future))
+                raise StalledError("the game is not calling feel.update; is it paused or hidden?")
+            await asyncio.wait([waiting], timeout=0.1)
+        return await waiting
+
+    def later(self, work: Callable[[], object]) -> None:
+        self._jobs.append((_in_one_step(work), Future()))
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._taps.remove()
+            self.player.stop()
+            self.desk.let_go()
+
+    def _update(self, update: Callable[[float], float], dt: float) -> float:
+        self.updated_at = now = time.perf_counter()
+        self.profiler.next_frame(now)
+        self.shelf.update(now)
+        self.player.update(now)
+        self.desk.update(now)
+        if self._jobs:
+            self._work(now + _SHARE_OF_A_FRAME)
+        return update(dt)
+
+    def _work(self, until: float) -> None:
+        while time.perf_counter() < until:
+            try:
+                steps, future = job = self._jobs.popleft()
+            except IndexError:
+                return
+            if not (future.running() or future.set_running_or_notify_cancel()):
+                continue
+            try:
+                next(steps)
+            except StopIteration as done:
+                future.set_result(done.value)
+            except OomphError as error:
+                future.set_exception(error)
+            except Exception as error:  # such as from a handler of the game's own
+                future.set_exception(OomphError(f"{type(error).__name__}: {error}"))
+            else:
+                self._jobs.appendleft(job)
+
+
+def _in_one_step(work: Callable[[], _T]) -> Steps[_T]:
+    yield from ()
+    return work()

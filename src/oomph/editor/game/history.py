@@ -1,0 +1,175 @@
+"""What has just been played or refused, kept so that it can be explained and played again."""
+
+import itertools
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from oomph.audio.audio import parts_of
+from oomph.audio.playback.voice import Voice
+from oomph.editor.game.taps import Taps
+from oomph.responses.context import position_of
+from oomph.responses.runtime.director import Director
+from oomph.responses.runtime.plan import Plan
+from oomph.responses.runtime.request import Request
+from oomph.responses.runtime.session import Session, play_of
+from oomph.responses.runtime.targets import hold
+
+EVENTS_KEPT = 4000
+_NAMES_KEPT = 4000
+
+
+class Event(NamedTuple):
+    """One row of the timeline."""
+
+    id: int
+    time: float
+    section: str
+    name: str
+    reason: str | None
+    strength: float
+    replayed: bool
+
+
+class Played(NamedTuple):
+    """A play of a response. It keeps none of the game's objects alive."""
+
+    event: Event
+    plan: Plan
+    things: tuple[Callable[[], Any], ...]
+    """The target, the source and the instigator."""
+    facts: dict[str, Any]
+    params: dict[str, Any] | None
+    had_target: bool
+    on_target: bool
+    """Whether it was wherever its target was."""
+
+
+class Sounded(NamedTuple):
+    event: Event
+    bus: str
+    point: tuple[float, ...] | None
+    volume: float
+    speed: float
+    pick: int
+    luck: tuple[float, float]
+
+
+class History:
+    """Owns the latest events, the latest of each name, and the one that the page has chosen."""
+
+    def __init__(self, director: Director, taps: Taps) -> None:
+        self._listener = director.listener
+        self._ids = itertools.count(1)
+        self._records: deque[Played | Sounded] = deque(maxlen=EVENTS_KEPT)
+        self._chosen: Played | Sounded | None = None
+        self.latest: dict[tuple[str, str], Played | Sounded] = {}
+        self.replaying = False
+        taps.place(director, "play", self._play)
+        if director.audio is not None:
+            voices = parts_of(director.audio).voices
+            taps.place(voices, "start", self._start)
+            taps.place(voices, "refuse", self._refuse)
+
+    @property
+    def last_id(self) -> int:
+        return self._records[-1].event.id if self._records else 0
+
+    def since(self, last_id: int) -> list[Event]:
+        """Any thread may ask: each read of the queue here is one step for the interpreter."""
+        if (count := self.last_id - last_id) <= 0:
+            return []
+        return [one.event for one in list(self._records)[-count - 16 :] if one.event.id > last_id]
+
+    def find(self, event: int | None) -> Played | Sounded | None:
+        if event is None or (self._chosen and self._chosen.event.id == event):
+            return None if event is None else self._chosen
+        return next((one for one in list(self._records)[::-1] if one.event.id == event), None)
+
+    def plays(self) -> list[Played]:
+        """The game's own, newest first."""
+        records = list(self._records)[::-1]
+        return [one for one in records if type(one) is Played and not one.event.replayed]
+
+    def explain(self, event: int) -> dict[str, Any] | None:
+        """It is then kept, however much else is played."""
+        if (record := self.find(event)) is None:
+            return None
+        self._chosen = record
+        if isinstance(record, Sounded):
+            far = None if record.point is None else self._listener.distance_to(record.point)
+            return {"bus": record.bus, "distance": far, "volume": record.volume}
+        plan, target = record.plan, record.things[0]()
+        return {
+            "intensity": plan.intensity,
+            "factors": plan.factors._asdict(),
+            "role": str(plan.role),
+            "distance": plan.distance,
+            "falloff": plan.falloff,
+            "seed": str(plan.seed),
+            "target": None if target is None else _label(target),
+            "magnitude": record.facts["magnitude"],
+            "params": record.params or {},
+            "steps": [
+                [step.handler.type_name(), step.intensity, step.length, step.reason]
+                for step in plan.steps
+            ],
+        }
+
+    def _play(self, play: Callable[..., Session], request: Request, late: float = 0.0) -> Session:
+        session = play(request, late)
+        plan, given = play_of(session).plan, request.context
+        name = request.name or "+".join(one.type_name() for one in plan.response.handlers[:3])
+        section = "responses" if request.name else "unnamed"
+        facts = {
+            "tag": given.tag,
+            "magnitude": given.magnitude,
+            "at": given.at,
+            "normal": given.normal,
+            "direction": given.direction,
+            "intensity": given.intensity,
+        }
+        things = hold(given.target), hold(given.source), hold(given.instigator)
+        event = self._event(section, name, plan.reason, plan.intensity)
+        on_target = given.at is not None and given.at == position_of(given.target, self._listener)
+        had_target = given.target is not None
+        self._keep(Played(event, plan, things, facts, request.params, had_target, on_target))
+        return session
+
+    def _start(self, start: Callable[[Voice], str | None], voice: Voice) -> str | None:
+        if (reason := start(voice)) is None:
+            self._sounded(voice, None)
+        return reason
+
+    def _refuse(self, refuse: Callable[[Voice, str], str], voice: Voice, reason: str) -> str:
+        self._sounded(voice, reason)
+        return refuse(voice, reason)
+
+    def _sounded(self, voice: Voice, reason: str | None) -> None:
+        sound, loudness = voice.sound, voice.volume * max(voice.left, voice.right)
+        pick = next((n for n, one in enumerate(sound.variations) if one is voice.variation), 0)
+        event = self._event("sounds", sound.name, reason, loudness)
+        how = voice.bus.name, voice.point, voice.volume, voice.speed, pick, voice.luck
+        self._keep(Sounded(event, *how))
+
+    def _event(self, section: str, name: str, reason: str | None, strength: float) -> Event:
+        now, name = time.perf_counter(), printable(name)
+        return Event(next(self._ids), now, section, name, reason, strength, self.replaying)
+
+    def _keep(self, record: Played | Sounded) -> None:
+        self._records.append(record)
+        if not self.replaying:
+            if len(self.latest) >= _NAMES_KEPT:
+                self.latest.clear()
+            self.latest[record.event.section, record.event.name] = record
+
+
+def printable(text: str) -> str:
+    """A file's name may hold bytes that are not text."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _label(target: Any) -> str:
+    """Not its `repr`, which is the game's code and may be slow."""
+    return printable(str(target)[:80]) if type(target) in (str, int) else type(target).__name__

@@ -1,0 +1,157 @@
+"""What the game knows by name, in every section of a data file, and putting new versions there."""
+
+import contextlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from oomph.base.errors import OomphError
+from oomph.base.keys import dotted
+from oomph.base.sections import Document, Home
+from oomph.base.steps import Steps
+from oomph.editor.game.tables import UnwritableError, sound_table, table_of
+from oomph.feel import Feel, director_of, files_of
+from oomph.responses.files.read import SECTIONS, FeelReading
+from oomph.responses.handler import Handler
+
+Key: TypeAlias = tuple[str, str]
+"""A section's title, and the name of an entry in it."""
+Table: TypeAlias = dict[str, Any]
+
+_LOOK_EVERY = 0.1  # seconds
+
+
+class Inventory(NamedTuple):
+    """What the game has, as plain values. There is a new one whenever that changes."""
+
+    names: dict[str, dict[str, str]]
+    """For each section, whether each name is from "code" or is "built in"."""
+    files: tuple[Path, ...]
+    loads: tuple[object, ...]
+    """Differs once the game has loaded a file again."""
+    handler_types: dict[str, type[Handler]]
+    unit: float
+
+
+class Shelf:
+    """Owns the inventory, and what the game's own entries were before they were edited."""
+
+    def __init__(self, feel: Feel) -> None:
+        self._director, self._files = director_of(feel), files_of(feel)
+        self._library = library = self._director.library
+        self._homes = {
+            title: home for title, section in SECTIONS.items() if (home := section.home(library))
+        }
+        self.inventory: Inventory | None = None
+        self._originals: dict[Key, Any] = {}
+        """None for a name that the game's code had not registered."""
+        self._seen: object = None
+        self._next_look = 0.0
+
+    def update(self, now: float) -> None:
+        if now < self._next_look:
+            return
+        self._next_look, library = now + _LOOK_EVERY, self._library
+        loads = tuple(self._files.in_use.values())
+        seen = loads, len(library.handler_types), [len(h.entries) for h in self._homes.values()]
+        if seen != self._seen:
+            self._seen = seen
+            names = {
+                title: dict.fromkeys(home.entries, "code")
+                | dict.fromkeys(self._built_in(title, home), "built in")
+                for title, home in self._homes.items()
+            }
+            types, unit = dict(library.handler_types), self._director.listener.space.unit
+            self.inventory = Inventory(names, tuple(self._files.in_use), loads, types, unit)
+
+    def original(self, key: Key, folder: Path) -> tuple[Table | None, str | None]:
+        """The table of an entry that is in no file, or else why it cannot have one."""
+        title, name = key
+        home = self._home(title)
+        entry = self._originals[key] if key in self._originals else home.entries.get(name)
+        if entry is None and name not in home.built_in:
+            raise OomphError(f"the game has no {SECTIONS[title].kind} called {name!r}")
+        try:
+            if title == "sounds":
+                return sound_table(entry, folder), None
+            return table_of(entry or self._preset(key), self._library.handler_types), None
+        except UnwritableError as error:
+            return None, str(error)
+
+    def install(
+        self, by_file: Mapping[Path, Mapping[Key, Table | None]], hushed: Mapping[Key, list[int]]
+    ) -> Steps[list[str]]:
+        """Checks some tables as their files would be, and registers them. Returns warnings."""
+        warnings = []
+        for path, tables in by_file.items():
+            document: Document = {}
+            for key, table in tables.items():
+                self._keep_original(key)
+                if table is None and (key in hushed or self._originals.get(key) is not None):
+                    table = self.original(key, path.parent)[0]
+                if table is not None:
+                    document.setdefault(key[0], {})[key[1]] = _without(table, hushed.get(key))
+            reading = FeelReading(self._library, path)
+            yield from reading.read(document)
+            if reading.problems:
+                raise OomphError(_briefly(str(reading.problems[0]), path, document))
+            reading.install()
+            warnings += [fault for _, fault in reading.faults()]
+            for title, name in tables:
+                home = self._homes.get(title)
+                if home and name in home.entries and name not in document.get(title, ()):
+                    (home.remove or home.entries.pop)(name)
+        self._director.reloaded()
+        return warnings
+
+    def _home(self, title: str) -> Home:
+        if title not in self._homes:
+            raise OomphError("the game has no audio")
+        return self._homes[title]
+
+    def _built_in(self, title: str, home: Home) -> list[str]:
+        """A built-in sound enters the bank when it is first played, and is no less built in."""
+        return [name for name in home.built_in if title == "sounds" or name not in home.entries]
+
+    def _keep_original(self, key: Key) -> None:
+        title, name = key
+        if key not in self._originals and title in self._homes:
+            from_a_file = any(name in each.defined[title] for each in self._files.in_use.values())
+            self._originals[key] = None if from_a_file else self._homes[title].entries.get(name)
+
+    def _preset(self, key: Key) -> Any:
+        title, name = key
+        if title == "responses":
+            return self._library.built_ins.response(name)
+        if title == "particles":
+            registered = self._library.styles.registered
+            edited = registered.pop(name, None)
+            with contextlib.ExitStack() as undo:
+                undo.callback(registered.update, {name: edited} if edited else {})
+                return self._library.styles[name]
+        return SECTIONS[title].definition()
+
+
+def _without(table: Table, hushed: list[int] | None) -> Table:
+    """A response with some of its handlers turned off."""
+    key = next((key for key in table if key.casefold() == "handlers"), "")
+    if not hushed or type(table.get(key)) is not list:
+        return table
+    handlers = [
+        {name: value for name, value in one.items() if name.casefold() != "enabled"}
+        | {"enabled": False}
+        if index in hushed and type(one) is dict
+        else one
+        for index, one in enumerate(table[key])
+    ]
+    return table | {key: handlers}
+
+
+def _briefly(message: str, path: Path, document: Document) -> str:
+    """The page shows it beside the control, so it need not say where that is."""
+    keys = [dotted(title, name) for title, entries in document.items() for name in entries]
+    message = message.removeprefix(f"{path}: ")
+    if len(keys) > 1:
+        return message
+    return re.sub(rf"^{re.escape(keys[0])}(\.\w+\[\d+\])?(\.|: )", "", message)

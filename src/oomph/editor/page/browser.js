@@ -1,0 +1,164 @@
+// The list of what has just played and of everything that the game knows, with a search over it.
+
+import { button, byId, fill, h } from "./dom.js";
+import { create } from "./inspector.js";
+import { firstTable, schemaOf } from "./schema.js";
+import { choose, on, store } from "./store.js";
+
+const MOST_LISTED = 100; // of a section: a search finds the rest
+const MOST_RECENT = 7;
+const FIRST = ["responses", "sounds", "particles", "music", "buses"];
+
+const search = h("input", {
+  type: "search",
+  placeholder: "Search or create  /",
+  "aria-label": "Search",
+  maxlength: 200,
+});
+const [recent, lists] = [h("div"), h("div")];
+const scroller = h("div.scrolls", {}, recent, lists);
+const unfolded = new Set(["responses"]);
+fill(byId("browser"), search, scroller);
+
+export const focusSearch = () => search.select();
+
+const isChosen = (section, name) => store.entry?.section === section && store.entry.name === name;
+
+function item(group, section, name, onclick, ...marks) {
+  const attributes = {
+    "aria-current": isChosen(section, name),
+    "data-key": `${group} ${section} ${name}`,
+    title: name,
+  };
+  return button([h("span", {}, name), marks], onclick, attributes, ".item");
+}
+
+/** The latest of each name. Rows keep still under the pointer, so that they can be clicked. */
+function drawRecent(force) {
+  if (!force && recent.matches(":hover")) return;
+  const latest = new Map();
+  for (const event of store.events) {
+    if (event.replayed) continue;
+    const key = `${event.section} ${event.name}`;
+    latest.set(key, { event, count: (latest.get(key)?.count ?? 0) + 1 });
+  }
+  const rank = ({ event }) =>
+    event.section === "sounds" && !event.reason ? event.id - 1e9 : event.id;
+  const newest = [...latest.values()].sort((a, b) => rank(b) - rank(a)).slice(0, MOST_RECENT);
+  const rows = newest
+    .sort(
+      (a, b) =>
+        a.event.section.localeCompare(b.event.section) || a.event.name.localeCompare(b.event.name),
+    )
+    .map(({ event, count }) =>
+      item(
+        "recent",
+        event.section,
+        event.name,
+        () => choose(event.section, event.name, event),
+        h(
+          event.reason ? "small.bad" : "small",
+          { title: event.reason },
+          event.reason ? "refused" : `×${count}`,
+        ),
+      ),
+    );
+  fill(recent, !search.value && rows.length > 0 && [h("h3", {}, "Just played"), rows]);
+}
+
+function group(section, words, edited) {
+  const found = store.names[section].filter(([name]) =>
+    words.every((word) => name.toLowerCase().includes(word)),
+  );
+  if (words.length && !found.length) return null;
+  const open = words.length > 0 || unfolded.has(section);
+  const toggle = () => {
+    if (!unfolded.delete(section)) unfolded.add(section);
+    drawLists();
+  };
+  const isEdited = ([name]) => edited.has(`${section} ${name}`);
+  const rank = (each) =>
+    each[0] === search.value.trim() ? 0 : isEdited(each) && found.length > MOST_LISTED ? 1 : 2;
+  const rows = (open ? found : [])
+    .toSorted((a, b) => rank(a) - rank(b))
+    .slice(0, MOST_LISTED)
+    .map(([name, origin]) =>
+      item(
+        "all",
+        section,
+        name,
+        () => choose(section, name),
+        isEdited([name])
+          ? h("small.dot", { title: "Not saved" }, "●")
+          : origin !== "built in" && h("small", {}, origin),
+      ),
+    );
+  return [
+    button(
+      [section, h("small", {}, found.length)],
+      toggle,
+      { "aria-expanded": open, "data-key": section },
+      ".group",
+    ),
+    rows,
+    open &&
+      found.length > MOST_LISTED &&
+      h("p.dim", {}, `${found.length - MOST_LISTED} more: search for them`),
+    open && !found.length && h("p.dim", {}, "None yet. Type a name above."),
+  ];
+}
+
+/** What needs a file or a sound to begin with is made by copying another. */
+function makers(sections, name) {
+  const fresh = (section) =>
+    section === "responses" ? { handlers: [] } : firstTable(schemaOf(section));
+  const free = sections.filter(
+    (section) => section !== "sounds" && !store.names[section].some(([each]) => each === name),
+  );
+  return [
+    h("h3", {}, "Create"),
+    free.map((section) =>
+      button(
+        `+ ${store.about.sections[section]}`,
+        async () => {
+          await create(section, name, fresh(section));
+          search.value = "";
+          draw();
+        },
+        {},
+        ".item.maker",
+      ),
+    ),
+  ];
+}
+
+function drawLists() {
+  const text = search.value.trim();
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const edited = new Set(store.state?.edited.map((key) => key.join(" ")));
+  const sections = [...new Set([...FIRST, ...Object.keys(store.names)])].filter(
+    (each) => store.names[each],
+  );
+  fill(
+    lists,
+    sections.map((section) => group(section, words, edited)),
+    text && store.about && makers(sections, text),
+  );
+}
+
+function draw() {
+  drawRecent(true);
+  drawLists();
+}
+
+byId("browser").addEventListener("keydown", (event) => {
+  const stops = [search, ...scroller.querySelectorAll("button")];
+  const way = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (way) stops[stops.indexOf(event.target) + way]?.focus();
+  else if (event.key === "Enter" && event.target === search) lists.querySelector(".item")?.click();
+  else return;
+  event.preventDefault();
+});
+search.addEventListener("input", draw);
+on("names state entry", draw);
+setInterval(() => drawRecent(false), 400);

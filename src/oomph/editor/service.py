@@ -1,0 +1,175 @@
+"""Answers the pages, tells them the news, and keeps the game, the files and the edits in step."""
+
+import asyncio
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+from oomph.base.curves import EASINGS
+from oomph.base.errors import OomphError, unknown
+from oomph.editor import messages as asks
+from oomph.editor.game.game import Game
+from oomph.editor.game.shelf import Inventory, Key
+from oomph.editor.memory import Memory
+from oomph.editor.workspace import Workspace
+from oomph.responses.files.read import SECTIONS
+from oomph.responses.files.schema import json_schema
+
+_LOOK_EVERY = 0.2  # seconds
+_STALLED_AFTER = 1.0
+_CURVE_POINTS = 48
+
+
+class Page:
+    """What one open page wants, and what it has been told."""
+
+    def __init__(self) -> None:
+        self.mixer = False
+        self.told: dict[str, Any] = {}
+        self.last_event = self.last_sample = 0
+
+
+class Service:
+    """Owns the workspace and the list of pages. It does one thing at a time."""
+
+    def __init__(self, program: Path, memory: Memory) -> None:
+        self.memory, self._program = memory, program
+        self.game: Game | None = None
+        """Set from the game's thread."""
+        self.pages: list[Page] = []
+        self._work = Workspace(program.resolve().parent, memory)
+        self._turn = asyncio.Lock()
+        self._inventory: Inventory | None = None
+        self._standing: dict[str, Any] = {}
+        """What a page is told once, and then again only when it changes."""
+
+    async def keep_up(self) -> None:
+        while True:
+            async with self._turn:
+                await self._catch_up()
+            self.memory.write()
+            await asyncio.sleep(_LOOK_EVERY if self._inventory else _LOOK_EVERY / 10)
+
+    def news(self, page: Page) -> dict[str, Any]:
+        game = self._work.game
+        if game and page.told.get("game") is not game:
+            page.told, page.last_event, page.last_sample = {"game": game}, 0, 0
+        news = {key: one for key, one in self._standing.items() if page.told.get(key) is not one}
+        page.told |= news
+        news["running"] = bool(game and time.perf_counter() - game.updated_at < _STALLED_AFTER)
+        news["now"] = time.perf_counter()
+        if game:
+            if events := game.history.since(page.last_event):
+                news["events"], page.last_event = events, events[-1].id
+            if samples := game.profiler.since(page.last_sample):
+                news["samples"], page.last_sample = samples, samples[-1].id
+            if page.mixer:
+                news["mixer"] = game.desk.reading
+        return news
+
+    async def answer(self, page: Page, message: asks.Message) -> dict[str, Any]:
+        async with self._turn:
+            try:
+                if (game := self._work.game) is None:
+                    raise OomphError("the game has not called feel.update yet")
+                if isinstance(message, asks.AboutEntry):
+                    result = await self._about_entry(game, _key_of(message), message)
+                else:
+                    result = await self._about_all(game, page, message)
+            except OomphError as error:
+                return {"id": message.id, "error": str(error)}
+            except Exception as error:  # a fault of the editor's own must not cost the edits
+                traceback.print_exc()
+                return {"id": message.id, "error": f"the editor failed: {error!r}"}
+            finally:
+                self._publish()
+            if isinstance(message, asks.Change):  # it knows, and must not redraw under the pointer
+                page.told["revision"] = self._standing["revision"]
+            return {"id": message.id, "result": result}
+
+    async def leave(self, page: Page) -> None:
+        """With no page to show them, no mute or override may stay on."""
+        self.pages.remove(page)
+        if game := self._work.game:
+            game.desk.watched = any(each.mixer for each in self.pages)
+            if not self.pages:
+                game.later(game.desk.let_go)
+                async with self._turn:
+                    await self._work.stop_auditioning()
+                    self._publish()
+
+    async def _about_entry(self, game: Game, key: Key, message: asks.AboutEntry) -> Any:
+        work = self._work
+        match message:
+            case asks.Change():
+                if message.table is not None:
+                    asks.check_table(message.table)
+                if message.new and work.has(key, self._inventory):
+                    raise OomphError(f"there is already a {SECTIONS[key[0]].kind} of that name")
+                return await work.change(key, message.table, message.gesture)
+            case asks.Revert():
+                return await work.change(key, work.folder.saved(key))
+            case asks.Settle():
+                return await work.settle(key, message.mine)
+            case asks.Hush():
+                return await work.hush(key, message.handlers)
+            case asks.Play(event=event):
+                return await game.call(lambda: game.player.play(*key, event))
+            case _:
+                return await work.open(key)
+
+    async def _about_all(self, game: Game, page: Page, message: asks.Message) -> Any:
+        match message:
+            case asks.Explain(event=event):
+                return await game.call(lambda: game.history.explain(event))
+            case asks.Undo() | asks.Redo():
+                return await self._work.step(back=isinstance(message, asks.Undo))
+            case asks.Compare():
+                return await self._work.compare(message.saved)
+            case asks.Save():
+                return await self._work.save(message.create)
+            case asks.Silence(muted=muted, soloed=soloed):
+                return await game.call(lambda: game.desk.silence(muted, soloed))
+            case asks.Override(name=name, value=value):
+                return await game.call(lambda: game.desk.override(name, value))
+            case asks.Watch():
+                page.mixer = message.mixer
+                game.desk.watched = any(each.mixer for each in self.pages)
+        return None
+
+    async def _catch_up(self) -> None:
+        if (game := self.game) is None or (inventory := game.shelf.inventory) is None:
+            return
+        old, self._inventory = self._inventory, inventory
+        new_game = game is not self._work.game
+        if new_game or old is None or old.handler_types != inventory.handler_types:
+            self._standing["about"] = self._about(inventory)
+        game.desk.watched = any(page.mixer for page in self.pages)
+        await self._work.catch_up(game, inventory)
+        self._publish(listing=inventory is not old)
+
+    def _about(self, inventory: Inventory) -> dict[str, Any]:
+        times = [index / _CURVE_POINTS for index in range(_CURVE_POINTS + 1)]
+        return {
+            "program": self._program.name,
+            "schema": json_schema(inventory.handler_types),
+            "kinds": {name: cls.kind for name, cls in inventory.handler_types.items()},
+            "sections": {title: SECTIONS[title].kind for title in inventory.names},
+            "easings": {name: [round(at(t), 3) for t in times] for name, at in EASINGS.items()},
+            "unit": inventory.unit,
+        }
+
+    def _publish(self, *, listing: bool = False) -> None:
+        work, standing = self._work, self._standing
+        if self._inventory and (listing or work.relist):
+            standing["names"], work.relist = work.listing(self._inventory), False
+        for key, value in ("state", work.state()), ("revision", work.revision):
+            if standing.get(key) != value:
+                standing[key] = value
+
+
+def _key_of(message: asks.AboutEntry) -> Key:
+    if message.section not in SECTIONS:
+        raise unknown("section", message.section, SECTIONS)
+    return message.section, SECTIONS[message.section].key(message.name)

@@ -1,0 +1,39 @@
+import sys
+
+import pytest
+
+FILE = """\
+# The game's feel.
+[responses.hit]  # the usual blow
+cooldown = 0.5
+handlers = [
+  { type = "flash", color = "#ff0000", duration = 0.20 },  # short
+  { type = "kick", distance = 2 },  # not too far
+]
+
+# Only when it matters.
+[responses.big]
+handlers = [{ type = "shake", trauma = 0.5 }]
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_program(tmp_path, monkeypatch):
+    """The editor remembers things for each program, so each test is a program of its own."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setattr(sys, "argv", [str(tmp_path / "game.py")])
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "feel.toml").write_bytes(FILE.encode())
+    return path
+
+
+@pytest.fixture
+def rig(file):
+    from support.editing import Rig
+
+    with Rig(file) as rig:
+        yield rig

@@ -1,0 +1,234 @@
+"""The page in Chromium, attached by `oomph edit` to real games that know nothing of it."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support.needs import program
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=30_000)
+
+# Each game is hit once, and then prints the colour in the middle of its frame as that changes.
+PYGAME = """
+import pygame
+from oomph.engines.pygame import attach
+
+screen, clock = pygame.display.set_mode((160, 120)), pygame.time.Clock()
+feel = attach(screen)
+feel.load("feel.toml")
+ogre = pygame.sprite.Sprite()
+ogre.image, ogre.rect = pygame.Surface((60, 60)), pygame.Rect(50, 30, 60, 60)
+ogre.image.fill("blue")
+feel.update(0)
+feel.play("hit", target=ogre)
+while True:
+    feel.update(min(clock.tick(30) / 1000, 0.04))
+    screen.fill("black")
+    feel.blit(screen, ogre.image, ogre.rect, ogre)
+    feel.apply(screen)
+    print(*screen.get_at((80, 60))[:3], flush=True)
+"""
+PANDA = """
+import time
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import CardMaker, PNMImage, load_prc_file_data
+from oomph.engines.panda3d import attach
+
+load_prc_file_data("", "win-size 160 120\\naudio-library-name null")
+base = ShowBase()
+card = CardMaker("ogre")
+card.set_frame(-2, 2, -2, 2)
+ogre = base.render.attach_new_node(card.generate())
+ogre.set_y(10)
+ogre.set_color(0, 0, 1, 1)
+feel = attach(base)
+feel.load("feel.toml")
+base.task_mgr.step()
+feel.play("hit", target=ogre)
+while True:
+    base.task_mgr.step()
+    base.win.get_screenshot(picture := PNMImage())
+    print(*(round(255 * level) for level in picture.get_xel(80, 60)), flush=True)
+    time.sleep(0.03)
+"""
+FILE = """\
+[responses.hit] # keep me\r
+handlers = [\r
+  { type = "flash", color = "#ff0000", amount = 0.1, duration = 1 }, # and me\r
+  { type = "scale_punch" },\r
+]\r
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        quiet = ["--disable-gpu", "--disable-background-networking"]
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    page, errors = browser.new_page(viewport={"width": 740, "height": 820}), []
+    page.on("pageerror", errors.append)
+    page.on("requestfailed", lambda request: print(request.url, request.failure))
+    yield page
+    page.close()
+    assert not errors
+
+
+class Running:
+    def __init__(self, folder, words, environment):
+        self._log = folder / f"{time.monotonic_ns()}.log"
+        command = [sys.executable, "-m", "oomph", "edit", "--no-browser", *words]
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(command, stdout=log, env=os.environ | environment)
+        self.url = self.wait_for(lambda text: re.search(r"(http\S+)\n", text))[1]
+
+    def wait_for(self, find):
+        deadline = time.monotonic() + 60
+        while not (found := find(self._log.read_text())):
+            assert self.process.poll() is None
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        return found
+
+    def wait_for_red(self, wanted):
+        self.wait_for(lambda text: wanted(max(map(int, re.findall(r"(?m)^\d+", text)), default=0)))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+@pytest.fixture
+def edit(tmp_path, file):
+    started = []
+    file.write_bytes(FILE.encode())
+
+    def edit(source=PYGAME, words=("game.py",), environment=None):
+        (tmp_path / "game.py").write_text(source)
+        started.append(Running(tmp_path, words, environment or {}))
+        return started[-1]
+
+    yield edit
+    for game in started:
+        game.stop()
+
+
+def drag(page, locator, start, end, drop=0):
+    """From and to shares of an element's width."""
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] * start, middle)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * end, middle + drop, steps=4)
+    page.mouse.up()
+
+
+def type_in(locator, text):
+    locator.fill(text)
+    locator.press("Enter")
+
+
+def find(page, name):
+    type_in(page.get_by_label("Search"), name)
+    expect(page.locator(".title h2")).to_have_text(name)
+
+
+def save(page):
+    page.keyboard.press("Control+s")
+    expect(page).to_have_title(re.compile(r"^[^●]"))
+
+
+def pick_from_the_timeline(page):
+    """Sweeps along the lane of plays until the tip names the hit."""
+    expect(page.locator('[data-key="recent responses hit"]')).to_be_visible()
+    box = page.locator("#timeline canvas").bounding_box()
+    for x in range(int(box["width"]) - 10, 0, -24):
+        page.mouse.move(x, box["y"] + 20)
+        if page.locator(".tip").is_visible():
+            return page.mouse.click(x, box["y"] + 20)
+    pytest.fail("the hit is not on the timeline")
+
+
+@pytest.mark.parametrize("engine", ["pygame", "panda3d"])
+def test_pick_a_hit_drag_a_value_see_the_frame_change_and_save(engine, edit, page, file, request):
+    game = (
+        edit()
+        if engine == "pygame"
+        else edit(PANDA, environment=request.getfixturevalue("display"))
+    )
+    page.goto(game.url)
+    game.wait_for_red(lambda red: 0 < red < 100)
+    pick_from_the_timeline(page)
+    expect(page.get_by_label("Explanation")).to_contain_text("Played")
+    page.locator("[data-type=flash] .name").click()
+    drag(page, page.get_by_label("amount", exact=True), 0.1, 1.1)
+    game.wait_for_red(lambda red: red > 150)
+    save(page)
+    assert file.read_bytes() == FILE.replace("amount = 0.1", "amount = 1.0").encode()
+
+
+def test_handlers_curves_and_parameters_are_edited_and_survive_a_restart(edit, page, file):
+    game = edit()
+    page.goto(game.url)
+    expect(page.locator(".item").first).to_be_visible()
+    find(page, "hit")
+    flash = page.locator("[data-type=flash]")
+    flash.locator(".name").click()
+    type_in(page.get_by_label("amount, typed"), "7")
+    expect(flash.locator("[data-option=amount] .error")).to_contain_text("amount must be")
+    type_in(page.get_by_label("amount, typed"), "0,5")
+    expect(flash.locator("[data-option=amount] .error")).to_be_hidden()
+    page.get_by_label("Make amount follow a parameter").click()
+    drag(page, flash.locator("circle").first, 0.5, 0.5, drop=90)
+    drag(page, flash.locator(".bar"), 0.3, 0.8)
+    flash.locator(".name").press("Alt+ArrowDown")
+    page.get_by_label("Remove scale punch").click()
+    page.get_by_label("Add a handler").select_option("shake")
+    expect(page.locator(".track")).to_have_count(2)
+    expect(page).to_have_title(re.compile("^●"))
+    game.wait_for(lambda _: b"shake" in next(file.parent.rglob("*.json")).read_bytes())
+
+    game.stop()
+    expect(page.locator("#notices")).to_contain_text("The game has closed")
+    edit()
+    expect(page.locator(".status")).to_have_attribute("title", "live")
+    page.reload()
+    expect(page.locator("[data-type=shake]")).to_be_visible()
+    save(page)
+    assert file.read_bytes().decode().splitlines()[2:4] == [
+        '  { type = "flash", color = "#ff0000", amount = { by = "magnitude", '
+        "map = [[0, 0], [1, 0.5]] }, duration = 1, delay = 0.5 }, # and me",
+        '  { type = "shake" },',
+    ]
+
+
+def test_a_large_file_in_the_preview_with_the_mixer_and_the_profiler(edit, page, file, display):
+    name = "<img src=x onerror=alert(1)>"
+    entries = [f'[responses.r{n}]\nhandlers = [{{ type = "kick" }}]\n' for n in range(2000)]
+    file.write_text("".join(entries) + f'[responses."{name}"]\nhandlers = []\n')
+    page.goto(edit(words=["feel.toml"], environment=display).url)
+    expect(page.locator("#browser")).to_contain_text("more: search for them")
+    find(page, name)
+    expect(page.locator("img")).to_have_count(0)
+    find(page, "r1999")
+    page.locator("[data-type=kick] .name").click()
+    type_in(page.get_by_label("angle, typed"), "3")
+    page.get_by_role("button", name="mixer").click()
+    page.get_by_label("music volume").fill("-6")
+    page.get_by_label("Mute sfx").click()
+    expect(page.get_by_label("Mute sfx")).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("3")
+    expect(page.locator("#profiler")).to_contain_text("of each frame is oomph's")
+    save(page)
+    text = file.read_text()
+    assert '[responses.r1999]\nhandlers = [{ type = "kick", angle = 3 }]' in text
+    assert text.endswith('[buses.music]\nvolume = "-6 dB"\n')

@@ -1,0 +1,206 @@
+"""What the page asks for happens in the game."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+import soundfile
+from support.editing import Rig, Thing
+
+import oomph
+from oomph import handlers as fx
+
+TONE = np.sin(np.arange(48_000) / 8).astype("float32") / 4
+
+
+class Wobble(oomph.Handler, frozen=True):
+    turns: oomph.Amount = 2.0
+
+    def play(self, run):
+        return None
+
+
+def loudness(rig):
+    rig.feel.update(0.0)
+    return float(np.abs(rig.audio.render(9600)[-2400:]).max())
+
+
+def test_a_change_undo_redo_and_the_saved_version_reach_the_game(rig):
+    def duration():
+        return rig.feel.response("hit").handlers[0].duration
+
+    for value in (0.3, 0.4, 0.5):
+        rig.set("hit", 0, gesture="drag", duration=value)
+    seen = [duration()]
+    for do, details in [("compare", {"saved": True}), ("compare", {"saved": False})]:
+        rig.ask(do, **details)
+        seen.append(duration())
+    for do in ("undo", "redo"):
+        rig.ask(do)
+        seen.append(duration())
+    assert seen == [0.5, 0.2, 0.5, 0.2, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("handler", "reason"),
+    [
+        ({"type": "flash", "amount": 7}, "^amount must be"),
+        ({"type": "flash", "color": "blurple"}, "blurple"),
+        ({"type": "sound", "name": "nothing"}, "unknown sound"),
+        ({"type": "chain", "name": "hit"}, "loops"),
+        ({"type": "os.system"}, "unknown handler"),
+        ({"type": "flash", "amount": None}, "null"),
+        ({"type": "emit", "name": "x", "data": {"x": [0] * 6000}}, "5,000 values"),
+    ],
+)
+def test_a_bad_edit_is_refused_with_its_reason_and_changes_nothing(rig, handler, reason):
+    before = rig.feel.response("hit")
+    with pytest.raises(AssertionError, match=reason):
+        rig.change("hit", {"handlers": [handler]})
+    assert rig.feel.response("hit") is before
+    assert rig.state["edited"] == []
+
+
+def test_every_preset_and_style_can_be_copied_to_the_file_and_stays_the_same(file):
+    file.write_text("")
+    with Rig(file) as rig:
+        names = {section: dict(rig.news["names"][section]) for section in rig.news["names"]}
+        before = {name: rig.feel.response(name) for name in names["responses"]}
+        for section in ("responses", "particles", "profiles", "buses"):
+            for name in names[section]:
+                rig.change(name, rig.table(name, section), section)
+        rig.ask("save")
+    with oomph.Feel(audio=oomph.Audio.offline()) as feel:
+        feel.load(file)
+        for name, preset in before.items():
+            assert feel.response(name) is not preset
+            assert numbers(feel.response(name)) == numbers(preset), name
+
+
+def numbers(thing):
+    """Every value in a definition, in a flat list."""
+    if hasattr(thing, "__struct_fields__"):
+        thing = [type(thing).__name__, *(getattr(thing, n) for n in thing.__struct_fields__)]
+    elif isinstance(thing, oomph.By):
+        thing = [thing.param, thing.map, thing.curve, thing.default]
+    if isinstance(thing, list | tuple):
+        return [value for each in thing for value in numbers(each)]
+    return [f"{thing:.6g}" if type(thing) in (int, float) else str(thing)]
+
+
+def test_a_games_own_handler_is_edited_once_it_is_registered(file):
+    own = oomph.Response([Wobble(turns=3)])
+    with Rig(file, prepare=lambda feel: feel.register("own", own)) as rig:
+        assert "register_handler" in rig.ask("open", section="responses", name="own")["locked"]
+        rig.feel.register_handler(Wobble)
+        rig.until(lambda: "handler.wobble" in rig.news["about"]["schema"]["definitions"])
+        rig.set("own", 0, turns=5)
+        assert rig.feel.response("own").handlers[0].turns == 5
+        rig.ask("undo")
+        assert rig.feel.response("own") == own
+
+
+def test_a_sound_from_code_is_copied_with_its_file_and_is_heard_to_change(file):
+    soundfile.write(wav := file.with_name("hum.wav"), TONE, 48_000)
+    with Rig(file, prepare=lambda feel: feel.audio.register("hum", wav, loop=True)) as rig:
+        rig.audio.play("hum")
+        before, table = loudness(rig), rig.table("hum", "sounds")
+        assert table == {"file": "hum.wav", "loop": True}
+        rig.change("hum", table | {"volume": "-6 dB"}, "sounds")
+        assert loudness(rig) == pytest.approx(before / 2, rel=0.02)
+
+
+def test_the_timeline_has_plays_sounds_and_refusals_and_explains_them(rig):
+    rig.audio.register("tone", TONE, max_instances=1, cooldown=1)
+    rig.feel.play("hit", intensity=0.5)
+    rig.feel.play("hit")
+    rig.audio.play("tone")
+    refused = rig.audio.play("tone")
+    rig.until(lambda: len(rig.events) == 4)
+    assert [event[2:5] for event in rig.events] == [
+        ["responses", "hit", None],
+        ["responses", "hit", "cooldown"],
+        ["sounds", "tone", None],
+        ["sounds", "tone", refused.reason],
+    ]
+    found = rig.ask("explain", event=rig.events[0][0])
+    assert found["factors"]["call"] == 0.5
+    assert [step[0] for step in found["steps"] if step[3]] == ["flash"]
+
+
+def test_a_replay_has_the_same_luck_and_target_whatever_the_cooldown(rig):
+    rig.set("hit", 0, jitter=0.4, amount=0.5)
+    rig.feel.play("hit", target=(thing := Thing()))
+    rig.feel.update(0.01)
+    first = rig.feel.look(thing).flash
+    rig.feel.update(0.3)
+    assert rig.feel.look(thing).flash == 0 < first
+    rig.until(lambda: rig.events)
+    rig.ask("play", section="responses", name="hit", event=rig.events[0][0])
+    rig.feel.update(0.01)
+    assert rig.feel.look(thing).flash == pytest.approx(first)
+
+
+def test_the_timeline_keeps_no_target_alive_and_a_replay_finds_another(rig):
+    gone, other = Thing(), Thing()
+    rig.feel.play("hit", target=gone)
+    rig.feel.play("big", target=other)
+    rig.feel.update(2.0)
+    reference = weakref.ref(gone)
+    del gone
+    gc.collect()
+    assert reference() is None
+    assert "another" in rig.ask("play", section="responses", name="hit")
+    rig.feel.update(0.01)
+    assert rig.feel.look(other).flash > 0
+
+
+def test_a_muted_handler_is_neither_saved_nor_left_muted(rig):
+    rig.ask("hush", section="responses", name="hit", handlers=[0])
+    assert [each.enabled for each in rig.feel.response("hit").handlers] == [False, True]
+    assert rig.ask("save") == []
+    rig.socket.close()
+    rig.socket.recv = lambda _: "{}"
+    rig.until(lambda: rig.feel.response("hit").handlers[0].enabled)
+
+
+def test_faders_mute_and_solo_are_heard_and_metered(rig, file):
+    rig.audio.register("tone", TONE, loop=True)
+    rig.audio.play("tone")
+    full, levels = loudness(rig), []
+    for muted, soloed in [(["sfx"], []), ([], ["music"]), ([], ["sfx"]), ([], [])]:
+        rig.ask("silence", muted=muted, soloed=soloed)
+        levels.append(round(loudness(rig) / full, 2))
+    assert levels == [0, 0, 1, 1]
+    rig.change("sfx", {"volume": "-6 dB"}, "buses")
+    assert loudness(rig) == pytest.approx(full / 2, rel=0.02)
+    rig.ask("watch", mixer=True)
+    rig.until(lambda: rig.news.get("mixer"))
+    audio = rig.news["mixer"]["audio"]
+    assert [voice["name"] for voice in audio["voices"]] == ["tone"]
+    assert {bus["name"] for bus in audio["buses"] if bus["level"]} == {"master", "sfx"}
+    rig.ask("undo")
+    assert loudness(rig) == pytest.approx(full, rel=0.02)
+
+
+def test_an_override_beats_the_game_until_it_is_let_go(rig):
+    rig.feel.params.declare("fear", range=(0, 1))
+    rig.feel.play(fx.Flash(amount=oomph.By("fear", [(0, 0), (1, 1)]), duration=9), target="hero")
+
+    def flash():
+        rig.feel.params["fear"] = 0.25
+        rig.feel.update(0.01)
+        return round(rig.feel.look("hero").flash, 2)
+
+    seen = [flash()]
+    for value in (0.75, None):
+        rig.ask("override", name="fear", value=value)
+        seen.append(flash())
+    assert seen == [0.25, 0.75, 0.25]
+
+
+def test_the_profiler_names_what_played_in_the_worst_frame(rig):
+    rig.feel.play_many("explosion", range(200))
+    rig.until(lambda: any(["explosion", 200] in sample["played"] for sample in rig.samples))
+    assert rig.samples[-1]["sessions"] > 0

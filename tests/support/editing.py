@@ -1,0 +1,80 @@
+"""A game with the editor attached, and a stand-in for its page, all in the test's own process."""
+
+import contextlib
+import itertools
+import json
+import time
+
+from websockets.sync.client import connect
+
+import oomph
+import oomph.editor
+
+
+class Thing:
+    position = (1.0, 0.0, 0.0)
+
+
+def dial(url, **options):
+    origin = "/".join(url.split("/")[:3])
+    options = {"origin": origin, "proxy": None, "max_size": None, "max_queue": None} | options
+    return connect(f"{url.replace('http', 'ws', 1)}live", **options)
+
+
+class Rig(contextlib.ExitStack):
+    """The game runs, with no time passing, only while the page waits for something."""
+
+    def __init__(self, *files, watch=False, prepare=lambda feel: None):
+        super().__init__()
+        self.audio = self.enter_context(oomph.Audio.offline(seed=1))
+        self.feel = self.enter_context(oomph.Feel(audio=self.audio, seed=1))
+        prepare(self.feel)
+        for file in files:
+            self.feel.load(file, watch=watch)
+        self.editor = self.enter_context(oomph.editor.serve(self.feel))
+        self.dt, self.events, self.samples, self._ids = 0.0, [], [], itertools.count(1)
+        self.open_page()
+
+    def open_page(self):
+        self.socket, self.news = self.enter_context(dial(self.editor.url)), {}
+        self.until(lambda: "state" in self.news and "names" in self.news)
+
+    @property
+    def state(self):
+        return self.news["state"]
+
+    def until(self, done):
+        deadline = time.monotonic() + 30
+        while not done():
+            assert time.monotonic() < deadline, "the editor did not get there"
+            self.feel.update(self.dt)
+            with contextlib.suppress(TimeoutError):
+                self.news |= (news := json.loads(self.socket.recv(0.003)))
+                self.events += news.get("events", [])
+                self.samples += news.get("samples", [])
+
+    def send(self, do, **details):
+        self.socket.send(json.dumps({"do": do, "id": (sent := next(self._ids)), **details}))
+        return sent
+
+    def reply(self, do, **details):
+        sent = self.send(do, **details)
+        self.until(lambda: self.news.get("reply", {}).get("id") == sent)
+        return self.news["reply"]
+
+    def ask(self, do, **details):
+        reply = self.reply(do, **details)
+        assert "error" not in reply, reply["error"]
+        return reply["result"]
+
+    def table(self, name, section="responses"):
+        return self.ask("open", section=section, name=name)["table"]
+
+    def change(self, name, table, section="responses", **more):
+        return self.ask("change", section=section, name=name, table=table, **more)
+
+    def set(self, name, index, gesture=None, **options):
+        """Changes some options of one of a response's handlers."""
+        table = self.table(name)
+        table["handlers"][index] |= options
+        return self.change(name, table, gesture=gesture)
