@@ -21,9 +21,9 @@ def resident() -> int:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
-def write_track(path: Path, seconds: int) -> Path:
-    second = np.random.default_rng(1).uniform(-0.1, 0.1, (44_100, 2)).astype(np.float32)
-    with soundfile.SoundFile(path, "w", 44_100, 2) as file:
+def write_track(path: Path, seconds: int, rate: int = 44_100) -> Path:
+    second = np.random.default_rng(1).uniform(-0.1, 0.1, (rate, 2)).astype(np.float32)
+    with soundfile.SoundFile(path, "w", rate, 2) as file:
         for _ in range(seconds):
             file.write(second)
     return path
@@ -62,24 +62,34 @@ def long_track(folder: Path) -> Iterator[Row]:
     )
 
 
-def loaded_audio(folder: Path) -> Row:
+def loaded_audio(folder: Path) -> Iterator[Row]:
+    """The files are at the mixers' own rate, since pygame would hold a slower one stretched."""
     import pygame
 
     pygame.mixer.init(RATE, -16, 2)
-    audio, seconds = Audio.offline(), 40 * 5
-    files = [write_track(folder / f"{index}.wav", 5) for index in range(40)]
-    before = resident()
-    for file in files:
-        audio.register(file.stem, file)
-    audio.preload().wait()
-    between = resident()
-    sounds = [pygame.mixer.Sound(file) for file in files]
-    ours, theirs = (between - before) / seconds, (resident() - between) / seconds
-    require(sounds and ours > 1e5, "nothing was loaded")
-    work, result = "A loaded second of 44.1 kHz stereo", f"{ours / theirs:.1f}× its size"
-    return Row(
-        work, f"{ours / 1e3:.0f} kB", "pygame.mixer, 16-bit", f"{theirs / 1e3:.0f} kB", result
-    )
+    track, kept = write_track(folder / "track.wav", 5, RATE), []
+    for count in 1, 40, 400:  # the first only loads the decoders' own code
+        files = [folder / f"{count}-{index}.wav" for index in range(count)]
+        for file in files:
+            file.hardlink_to(track)
+        audio, before = Audio.offline(), resident()
+        for file in files:
+            audio.register(file.stem, file)
+        audio.preload().wait()
+        between = resident()
+        kept.append((audio, [pygame.mixer.Sound(file) for file in files]))
+        ours, theirs = (between - before) / (5 * count), (resident() - between) / (5 * count)
+        if count > 1:
+            require(ours > 1e5, "nothing was loaded")
+            yield Row(
+                f"A loaded second of 16-bit stereo, over {count} files",
+                f"{ours / 1e3:.0f} kB",
+                "pygame.mixer",
+                f"{theirs / 1e3:.0f} kB",
+                f"{ours / theirs:.2f}× its size",
+                "1.05× or less",
+                ours <= 1.05 * theirs,
+            )
 
 
 def long_mix(voices: int, seconds: int) -> tuple[int, int]:
@@ -113,5 +123,5 @@ def rows() -> Iterator[Row]:
         larger <= 12 * taken,
     )
     with tempfile.TemporaryDirectory() as folder:
-        yield loaded_audio(Path(folder))
+        yield from loaded_audio(Path(folder))
         yield from long_track(Path(folder))

@@ -1,7 +1,8 @@
 """The mixer beside OpenAL Soft and pygame.mixer, in time per voice per frame.
 
 Voices loop over 32 buffers of 2 s of noise, panned all round the listener, and are mixed to 48 kHz
-stereo, 256 frames a call.
+stereo, 256 frames a call. OpenAL and oomph get the same floats, and pygame and oomph the same
+16-bit samples, unless a row says otherwise.
 """
 
 from benchmarks.openal import OpenAL
@@ -25,6 +26,10 @@ SOURCE_RATE = 44_100
 
 def noise(*shape: int) -> np.ndarray:
     return np.random.default_rng(1).uniform(-0.5, 0.5, (BUFFERS, *shape)).astype(np.float32)
+
+
+def in_16_bits(samples: np.ndarray) -> np.ndarray:
+    return (samples * 32767).astype(np.int16)
 
 
 def layout(voices: int) -> Iterator[tuple[int, tuple[float, ...], float, float]]:
@@ -53,10 +58,12 @@ def oomph_pitched(voices: int, resample: str, *, occluded: bool = False) -> Call
     return checked(audio, voices)
 
 
-def openal_pitched(resampler: str, *, occluded: bool = False) -> tuple[Callable[[], object], str]:
-    openal = OpenAL(RATE, VOICES, resampler, occluded=occluded)
+def openal_pitched(
+    voices: int, resampler: str, *, occluded: bool = False
+) -> tuple[Callable[[], object], str]:
+    openal = OpenAL(RATE, voices, resampler, occluded=occluded)
     buffers = [openal.buffer(each.tobytes(), SOURCE_RATE) for each in noise(2 * SOURCE_RATE)]
-    for buffer, at, speed, volume in layout(VOICES):
+    for buffer, at, speed, volume in layout(voices):
         openal.loop(buffers[buffer], at, speed, volume)
     output = np.zeros((RATE * 4, 2), np.float32)
     address = output.ctypes.data
@@ -65,19 +72,19 @@ def openal_pitched(resampler: str, *, occluded: bool = False) -> tuple[Callable[
     return lambda _keep=output: openal.render(address, BLOCK), f"OpenAL Soft {openal.version}"
 
 
-def oomph_stereo(*, scattered: bool) -> Callable[[], object]:
+def oomph_stereo(voices: int, buffers: np.ndarray, *, scattered: bool) -> Callable[[], object]:
     """pygame cannot start part way through a sound, so its voices of one buffer always read the
     same memory together. Scattered voices do not, and wait for main memory."""
-    audio = Audio.offline(max_voices=VOICES)
-    for index, samples in enumerate(noise(2 * RATE, 2)):
+    audio = Audio.offline(max_voices=voices)
+    for index, samples in enumerate(buffers):
         audio.register(f"{index}", samples, loop=True)
-    for buffer, at, speed, volume in layout(VOICES):
+    for buffer, at, speed, volume in layout(voices):
         offset = (speed - 0.8) * 4 if scattered else 0
         audio.play(f"{buffer}", pan=at[0] / 5, volume=volume, offset=offset)
-    return checked(audio, VOICES)
+    return checked(audio, voices)
 
 
-def pygame_stereo() -> Timing:
+def pygame_stereo(voices: int, buffers: np.ndarray) -> Timing:
     """SDL's disk driver mixes as fast as it can, on its own thread, while this one sleeps."""
     import pygame
 
@@ -87,12 +94,9 @@ def pygame_stereo() -> Timing:
             SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(file), SDL_DISKAUDIODELAY="0"
         )
         pygame.mixer.init(RATE, -16, 2, BLOCK)
-        pygame.mixer.set_num_channels(VOICES)
-        sounds = [
-            pygame.mixer.Sound(buffer=(each * 32767).astype(np.int16))
-            for each in noise(2 * RATE, 2)
-        ]
-        for buffer, at, _, volume in layout(VOICES):
+        pygame.mixer.set_num_channels(voices)
+        sounds = [pygame.mixer.Sound(buffer=each) for each in buffers]
+        for buffer, at, _, volume in layout(voices):
             angle = (at[0] / 5 + 1) * math.pi / 4
             channel = sounds[buffer].play(loops=-1)
             channel.set_volume(volume * math.cos(angle), volume * math.sin(angle))
@@ -104,30 +108,44 @@ def pygame_stereo() -> Timing:
         pygame.mixer.quit()
         last = np.fromfile(file, np.int16, 2 * BLOCK, offset=size // 4 * 4)
         require(last.std() > 100, "pygame.mixer made no sound")
-    return Timing.of(samples).per(VOICES)
+    return Timing.of(samples).per(voices)
 
 
-def rows() -> Iterator[Row]:
-    def per_voice(*works: Callable[[], object]) -> list[Timing]:
-        return [each.per(VOICES * BLOCK) for each in compare(*works, calls=200)]
+def per_voice(voices: int, *works: Callable[[], object]) -> list[Timing]:
+    return [each.per(voices * BLOCK) for each in compare(*works, calls=200 * VOICES // voices)]
 
-    for work, resample, resampler, occluded, target in (
-        ("256 pitched, panned voices, cubic", "cubic", "Cubic Spline", False, 3),
-        ("The same, all occluded, with reverb", "cubic", "Cubic Spline", True, 2.5),
-        ("The same as the first, with 32-tap sinc", "sinc", "11th order Sinc", False, None),
+
+def pitched_rows() -> Iterator[Row]:
+    cubic, sinc = ("cubic", "Cubic Spline"), ("sinc", "11th order Sinc")
+    for work, voices, (resample, resampler), occluded, target in (
+        ("256 pitched, panned voices, cubic", VOICES, cubic, False, 4.5),
+        ("The same, all occluded, with reverb", VOICES, cubic, True, 2.5),
+        ("The same as the first, with 32-tap sinc", VOICES, sinc, False, None),
+        ("The same as the first, with 2,560 voices", 10 * VOICES, cubic, False, 4.5),
     ):
-        peer, name = openal_pitched(resampler, occluded=occluded)
-        ours, theirs = per_voice(oomph_pitched(VOICES, resample, occluded=occluded), peer)
+        peer, name = openal_pitched(voices, resampler, occluded=occluded)
+        ours, theirs = per_voice(voices, oomph_pitched(voices, resample, occluded=occluded), peer)
         beside = f"{name}, {resampler.lower()}{', low-pass, EFX reverb' * occluded}"
         yield faster(work, ours, beside, theirs, target)
 
-    theirs = pygame_stereo()
-    for work, scattered in (
-        ("256 panned stereo voices at the device rate, started together", False),
-        ("The same, each at its own place in its sound", True),
+
+def stereo_rows() -> Iterator[Row]:
+    floats = noise(2 * RATE, 2)
+    narrow = in_16_bits(floats)
+    theirs = {voices: pygame_stereo(voices, narrow) for voices in (VOICES, 10 * VOICES)}
+    for work, voices, buffers, scattered in (
+        ("256 panned stereo voices at the device rate, started together", VOICES, narrow, False),
+        ("The same, each at its own place in its sound", VOICES, narrow, True),
+        ("The same as the last, from floats", VOICES, floats, True),
+        ("2,560 stereo voices, each at its own place", 10 * VOICES, narrow, True),
     ):
-        (ours,) = per_voice(oomph_stereo(scattered=scattered))
-        yield faster(work, ours, "pygame.mixer, started together", theirs, 5)
+        (ours,) = per_voice(voices, oomph_stereo(voices, buffers, scattered=scattered))
+        yield faster(work, ours, "pygame.mixer, 16-bit, started together", theirs[voices], 5)
+
+
+def rows() -> Iterator[Row]:
+    yield from pitched_rows()
+    yield from stereo_rows()
     large, small = compare(
         oomph_pitched(10 * VOICES, "cubic"), oomph_pitched(VOICES, "cubic"), calls=50
     )

@@ -11,8 +11,9 @@ static bool together(const Voice *voice, uint64_t began) {
 }
 
 static bool in_phase(const Voice *a, const Voice *b) {
-    return a->head.source.samples == b->head.source.samples && a->step == b->step && a->head.end == b->head.end &&
-           a->head.travel == b->head.travel && a->start_at == b->start_at;
+    const OomphSource *one = &a->head.source, *other = &b->head.source;
+    return one->samples == other->samples && one->narrow == other->narrow && a->step == b->step &&
+           a->head.end == b->head.end && a->head.travel == b->head.travel && a->start_at == b->start_at;
 }
 
 void crowd_join(RecentCrowds recent, Voice *voice) {

@@ -47,10 +47,15 @@ typedef struct {
     /* `window` begins with the first tap of the first frame, and has LANES to spare at its end. */
     void (*cubic)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames);
     void (*sinc)(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames, Sinc sinc);
+    /* 16-bit samples as floats or, given an `other` channel, the mean of both. It does not round `frames` up. */
+    void (*widen)(const int16_t *samples, const int16_t *other, float *out, uint32_t frames);
     /* Multiplies `values` by a ramp. */
     void (*ramp)(const Ramp *ramp, Block block, float *values);
     /* Adds a left and a right signal, which may be one and the same, each times its gain. */
     void (*mix)(const float *const *signal, const float *gains, Samples *sum, uint32_t frames);
+    /* The same as `widen` or `cubic` and then `mix`, to the last bit. */
+    void (*mix_narrow)(const int16_t *const *signal, const float *gains, Samples *sum, uint32_t frames);
+    void (*mix_cubic)(const float *window, uint32_t fraction, uint64_t step, const float *gains, Samples *sum, uint32_t frames);
     void (*mix_varying)(const float *signal, const float *gain, float *sum, uint32_t frames);
     void (*shelve)(ShelfLanes *lanes, ShelfPoles poles, uint32_t frames);
     /* `signal` has `taps` earlier frames before it. */

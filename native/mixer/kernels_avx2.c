@@ -12,6 +12,10 @@ typedef __m256 Floats;
 VECTOR Floats madd(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
 VECTOR Floats at_most(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 
+VECTOR Floats load_narrow(const int16_t *from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)from)));
+}
+
 /* Transposes the lower halves of four vectors, and their upper halves. */
 VECTOR void transpose_halves(Floats *rows) {
     const Floats a = _mm256_unpacklo_ps(rows[0], rows[1]), b = _mm256_unpacklo_ps(rows[2], rows[3]);

@@ -10,6 +10,7 @@ typedef float32x4_t Floats;
 
 VECTOR Floats madd(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
 VECTOR Floats at_most(Floats a, Floats b) { return vminq_f32(a, b); }
+VECTOR Floats load_narrow(const int16_t *from) { return vcvtq_f32_s32(vmovl_s16(vld1_s16(from))); }
 
 VECTOR void transpose(Floats *rows) {
     const float32x4x2_t even = vzipq_f32(rows[0], rows[2]), odd = vzipq_f32(rows[1], rows[3]);

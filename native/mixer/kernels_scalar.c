@@ -27,6 +27,10 @@ static void sinc(const float *window, uint32_t fraction, uint64_t step, float *o
     }
 }
 
+static void widen(const int16_t *samples, const int16_t *other, float *out, uint32_t frames) {
+    for (uint32_t i = 0; i < frames; i++) out[i] = (float)(samples[i] + (other ? other : samples)[i]) * 0x1p-16f;
+}
+
 static void ramp(const Ramp *ramp, Block block, float *values) {
     for (uint32_t i = 0; i < block.frames; i++) values[i] *= ramp_at(ramp, block.now + i);
 }
@@ -34,6 +38,18 @@ static void ramp(const Ramp *ramp, Block block, float *values) {
 static void mix(const float *const *signal, const float *gains, Samples *sum, uint32_t frames) {
     for (int side = 0; side < 2; side++)
         for (uint32_t i = 0; i < frames; i++) sum[side][i] += signal[side][i] * gains[side];
+}
+
+static void mix_narrow(const int16_t *const *signal, const float *gains, Samples *sum, uint32_t frames) {
+    Samples wide[2];
+    for (int side = 0; side < 2; side++) widen(signal[side], NULL, wide[side], frames);
+    mix((const float *[]){wide[0], wide[1]}, gains, sum, frames);
+}
+
+static void mix_cubic(const float *window, uint32_t fraction, uint64_t step, const float *gains, Samples *sum, uint32_t frames) {
+    Samples read;
+    cubic(window, fraction, step, read, frames);
+    mix((const float *[]){read, read}, gains, sum, frames);
 }
 
 static void mix_varying(const float *signal, const float *gain, float *sum, uint32_t frames) {
@@ -78,4 +94,4 @@ static void convolve(const float *signal, FirPair filters, float *const *out, ui
     }
 }
 
-const Kernels SCALAR_KERNELS = {cubic, sinc, ramp, mix, mix_varying, shelve, convolve};
+const Kernels SCALAR_KERNELS = {cubic, sinc, widen, ramp, mix, mix_narrow, mix_cubic, mix_varying, shelve, convolve};

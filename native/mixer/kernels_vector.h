@@ -6,6 +6,7 @@
  *   at_most         the lesser in each lane
  *   transpose       of WIDTH vectors
  *   load_taps       four neighbouring samples for each of WIDTH positions, a vector for each tap
+ *   load_narrow     WIDTH 16-bit numbers, as floats
  *   PERMUTE         picks a vector's lanes by index, if it can
  *   KERNELS         the name of the table to make
  */
@@ -16,7 +17,7 @@ typedef uint32_t Fractions __attribute__((vector_size(sizeof(Floats))));
 
 /* A voice reads a block and then waits for all the others, which the CPU's prefetcher cannot
  * foresee. So each loop asks for the samples of its next turn. */
-enum { NEXT_TURN = BLOCK + BLOCK / 4 };
+enum { NEXT_TURN = BLOCK + BLOCK / 4, CACHE_LINE = 64 };
 
 VECTOR void fetch_next_turn(const float *samples) {
     __builtin_prefetch((const void *)((uintptr_t)samples + NEXT_TURN * sizeof(float)), 0, 2);
@@ -42,7 +43,21 @@ VECTOR Floats interpolate(const Floats *taps, Integers centred) {
     return madd(madd(madd(third, t, second), t, c - a), t * 0.5f, b);
 }
 
-VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames) {
+/* Where a loop's results go: to `out`, or if it `mixes`, to both sides of `sum`. */
+typedef struct {
+    bool mixes;
+    float *out;
+    Samples *sum;
+    Floats gains[2];
+} Outlet;
+
+VECTOR void put(Outlet to, size_t at, Floats values) {
+    if (!to.mixes) store(to.out + at, values);
+    for (int side = 0; to.mixes && side < 2; side++)
+        store(to.sum[side] + at, madd(values, to.gains[side], load(to.sum[side] + at)));
+}
+
+VECTOR void cubic_to(Outlet outlet, const float *window, uint32_t fraction, uint64_t step, uint32_t frames) {
     const uint32_t half = 1u << 31;
     Fractions offsets;
     for (uint32_t lane = 0; lane < WIDTH; lane++) offsets[lane] = half + lane * (uint32_t)step;
@@ -60,7 +75,7 @@ VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *
             /* A lane whose fraction has wrapped is one frame further on. True is −1. */
             const Integers index = wholes - ((Integers)centred < (Integers)offsets);
             for (int tap = 0; tap < 4; tap++) taps[tap] = PERMUTE(load(first + tap), index);
-            store(out + i, interpolate(taps, (Integers)centred));
+            put(outlet, i, interpolate(taps, (Integers)centred));
         }
         return;
     }
@@ -68,8 +83,16 @@ VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *
     for (size_t i = 0; i < frames; i += WIDTH, position += WIDTH * step, centred += WIDTH * (uint32_t)step) {
         fetch_next_turn(window + (position >> 32));
         load_taps(window, position, step, taps);
-        store(out + i, interpolate(taps, (Integers)centred));
+        put(outlet, i, interpolate(taps, (Integers)centred));
     }
+}
+
+VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames) {
+    cubic_to((Outlet){.out = out}, window, fraction, step, frames);
+}
+
+VECTOR void mix_cubic(const float *window, uint32_t fraction, uint64_t step, const float *gains, Samples *sum, uint32_t frames) {
+    cubic_to((Outlet){true, NULL, sum, {splat(gains[0]), splat(gains[1])}}, window, fraction, step, frames);
 }
 
 VECTOR void sinc_of_length(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames,
@@ -103,6 +126,18 @@ VECTOR void sinc(const float *window, uint32_t fraction, uint64_t step, float *o
     }
 }
 
+/* The compiler vectorises these loops. */
+VECTOR void widen(const int16_t *restrict samples, const int16_t *restrict other, float *restrict out, uint32_t frames) {
+    for (uint32_t i = 0; i < frames; i += CACHE_LINE / sizeof *samples) {
+        __builtin_prefetch((const void *)((uintptr_t)(samples + i) + (frames + LANES) * sizeof *samples), 0, 2);
+        if (other) __builtin_prefetch((const void *)((uintptr_t)(other + i) + (frames + LANES) * sizeof *other), 0, 2);
+    }
+    if (other)
+        for (size_t i = 0; i < frames; i++) out[i] = (float)(samples[i] + other[i]) * 0x1p-16f;
+    else
+        for (size_t i = 0; i < frames; i++) out[i] = (float)samples[i] * 0x1p-15f;
+}
+
 /* The compiler vectorises this one, which keeps it exactly equal to ramp_at. */
 VECTOR void ramp_shaped(Ramp ramp, RampShape shape, Block block, float *values) {
     const int32_t elapsed = ramp_elapsed(&ramp, block.now), count = (int32_t)padded(block.frames);
@@ -133,6 +168,16 @@ VECTOR void mix(const float *const *signal, const float *gains, Samples *sum, ui
         fetch_next_turn((i & WIDTH ? left : right) + i); /* a cache line lasts at least two turns */
         store(sum[0] + i, madd(load(left + i), to_left, load(sum[0] + i)));
         store(sum[1] + i, madd(load(right + i), to_right, load(sum[1] + i)));
+    }
+}
+
+VECTOR void mix_narrow(const int16_t *const *signal, const float *gains, Samples *sum, uint32_t frames) {
+    const int16_t *left = signal[0], *right = signal[1];
+    const Floats to_left = splat(gains[0] * 0x1p-15f), to_right = splat(gains[1] * 0x1p-15f);
+    for (size_t i = 0; i < frames; i += WIDTH) {
+        __builtin_prefetch((const void *)((uintptr_t)((i & WIDTH ? left : right) + i) + BLOCK * sizeof *left), 0, 2);
+        store(sum[0] + i, madd(load_narrow(left + i), to_left, load(sum[0] + i)));
+        store(sum[1] + i, madd(load_narrow(right + i), to_right, load(sum[1] + i)));
     }
 }
 
@@ -215,4 +260,4 @@ VECTOR void convolve(const float *signal, FirPair filters, float *const *out, ui
     }
 }
 
-const Kernels KERNELS = {cubic, sinc, ramp, mix, mix_varying, shelve, convolve};
+const Kernels KERNELS = {cubic, sinc, widen, ramp, mix, mix_narrow, mix_cubic, mix_varying, shelve, convolve};

@@ -9,7 +9,7 @@ _Static_assert(LANES * FASTEST + 2 * OOMPH_MAX_TAPS <= WINDOW, "a run of LANES f
 
 /* Source frames that lie side by side in memory, or, with no samples, a stretch of silence. */
 typedef struct {
-    const float *samples;
+    const void *samples; /* floats, or 16 bits if the source is narrow */
     size_t channel_stride;
     uint64_t frames;
 } Stretch;
@@ -28,7 +28,8 @@ static Sinc sinc_at(const Playhead *head, uint64_t step) {
 
 Playhead playhead_start(OomphSource source, const OomphPlay *play, const Decimators *decimators) {
     source.channels = source.channels == 2 ? 2 : 1;
-    if (!source.samples) source.frames = 0;
+    if (source.samples || source.stream) source.narrow = NULL;
+    if (!source.samples && !source.narrow) source.frames = 0;
     if (source.loop_end > source.frames) source.loop_end = source.frames;
     if (source.loop_start >= source.loop_end) source.loop_start = 0, source.loop_end = source.frames;
 
@@ -109,7 +110,9 @@ static inline Stretch memory_stretch(const Playhead *head, uint64_t travel) {
         end = source->loop_end;
         if (frame >= end) frame = source->loop_start + (frame - end) % (end - source->loop_start);
     }
-    return frame < end ? (Stretch){source->samples + frame, source->frames, end - frame} : (Stretch){.frames = NEVER};
+    if (frame >= end) return (Stretch){.frames = NEVER};
+    const void *first = source->narrow ? (const void *)(source->narrow + frame) : source->samples + frame;
+    return (Stretch){first, source->frames, end - frame};
 }
 
 static inline Stretch stretch_at(const Playhead *head, int64_t position) {
@@ -124,38 +127,45 @@ static inline Stretch stretch_at(const Playhead *head, int64_t position) {
 }
 
 /* Copies `count` frames of one channel so that they lie side by side. */
-static void gather(const Playhead *head, uint32_t channel, int64_t first, uint32_t count, float *window) {
+static void gather(const Playhead *head, uint32_t channel, int64_t first, uint32_t count, float *window,
+                   const Kernels *kernels) {
     for (uint32_t done = 0; done < count;) {
         const Stretch stretch = stretch_at(head, first + done);
         const uint32_t frames = (uint32_t)lesser(stretch.frames, count - done);
         float *restrict to = window + done;
         if (!stretch.samples) {
             memset(to, 0, frames * sizeof *to);
+        } else if (head->source.narrow) {
+            const int16_t *own = (const int16_t *)stretch.samples + channel * stretch.channel_stride;
+            kernels->widen(own, head->folds ? own + stretch.channel_stride : NULL, to, frames);
         } else if (head->folds) {
             const float *left = stretch.samples, *right = left + stretch.channel_stride;
             for (uint32_t i = 0; i < frames; i++) to[i] = 0.5f * (left[i] + right[i]);
         } else {
-            memcpy(to, stretch.samples + channel * stretch.channel_stride, frames * sizeof *to);
+            memcpy(to, (const float *)stretch.samples + channel * stretch.channel_stride, frames * sizeof *to);
         }
         done += frames;
     }
 }
 
+/* A stream's never do: its frames are the writer's again as soon as the playhead has passed them. */
+static bool lies_ready(const Playhead *head, Stretch stretch, uint32_t count) {
+    return stretch.samples && stretch.frames >= count && !head->folds && head->source.samples && !head->source.stream;
+}
+
 void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t at, uint32_t frames,
                    const float **channels, float *window, const Kernels *kernels) {
-    const OomphSource *source = &head->source;
     const bool as_is = step == ONE_FRAME && head->fraction == 0;
     const Sinc sinc = sinc_at(head, step);
     const int64_t first = head->travel - (as_is ? 0 : sinc.taps / 2 - 1);
     const uint32_t count = as_is ? padded(frames) : reach(head, step, padded(frames), sinc.taps) + LANES;
     const Stretch stretch = stretch_at(head, first);
-    /* A stream's frames are the writer's again as soon as the playhead has passed them. */
-    const bool in_place = stretch.samples && stretch.frames >= count && !head->folds && !source->stream;
+    const bool in_place = lies_ready(head, stretch, count);
 
     for (uint32_t channel = 0; channel < playhead_channels(head); channel++) {
         float *result = out[channel] + at, *copy = as_is ? result : window;
-        if (!in_place) gather(head, channel, first, count, copy);
-        const float *taps = in_place ? stretch.samples + channel * stretch.channel_stride : copy;
+        if (!in_place) gather(head, channel, first, count, copy, kernels);
+        const float *taps = in_place ? (const float *)stretch.samples + channel * stretch.channel_stride : copy;
         channels[channel] = as_is ? taps : result;
         if (as_is) continue;
         if (sinc.table)
@@ -163,6 +173,30 @@ void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t a
         else
             kernels->cubic(taps, head->fraction, step, result, frames);
     }
+}
+
+bool playhead_mix(const Playhead *head, uint64_t step, const float *gains, Samples *sum, uint32_t frames, float *window,
+                  const Kernels *kernels) {
+    const OomphSource *source = &head->source;
+    if (step == ONE_FRAME && head->fraction == 0) {
+        const Stretch stretch = stretch_at(head, head->travel);
+        if (head->folds || !stretch.samples || stretch.frames < padded(frames)) return false;
+        const size_t right = source->channels == 2 ? stretch.channel_stride : 0;
+        const int16_t *narrow = stretch.samples;
+        const float *floats = stretch.samples;
+        if (source->narrow)
+            kernels->mix_narrow((const int16_t *[]){narrow, narrow + right}, gains, sum, frames);
+        else
+            kernels->mix((const float *[]){floats, floats + right}, gains, sum, frames);
+        return true;
+    }
+    if (playhead_channels(head) == 2 || head->sinc.table || step > head->sinc.fastest) return false;
+    const uint32_t count = reach(head, step, padded(frames), CUBIC_TAPS) + LANES;
+    const Stretch stretch = stretch_at(head, head->travel - 1);
+    const bool in_place = lies_ready(head, stretch, count);
+    if (!in_place) gather(head, 0, head->travel - 1, count, window, kernels);
+    kernels->mix_cubic(in_place ? stretch.samples : window, head->fraction, step, gains, sum, frames);
+    return true;
 }
 
 void playhead_advance(Playhead *head, uint64_t step, uint32_t frames) {

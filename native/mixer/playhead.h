@@ -61,6 +61,10 @@ static inline bool playhead_is_clear(const Playhead *head, uint64_t step) {
 void playhead_read(const Playhead *head, uint64_t step, Samples *out, uint32_t at, uint32_t frames,
                    const float **channels, float *window, const Kernels *kernels);
 
+/* Adds the next frames of a source in memory straight to `sum`, if there is a kernel that can. */
+bool playhead_mix(const Playhead *head, uint64_t step, const float *gains, Samples *sum, uint32_t frames, float *window,
+                  const Kernels *kernels);
+
 /* By a distance in fixed point, and without telling a stream. */
 static inline void playhead_move(Playhead *head, int64_t distance) {
     const int64_t moved = head->fraction + distance;

@@ -94,7 +94,7 @@ static void run_voices(OomphMixer *mixer, Block block) {
     /* Two passes, so that the order of the sum does not depend on when a batch fills up. */
     for (uint32_t i = 0; i < mixer->voice_count; i++) {
         Voice *voice = mixer->live_voices[i];
-        if (voice->filtered) continue;
+        if (voice->filtered || voice_mix_plainly(voice, mixer, block)) continue;
         const Signal signal = read_voice(mixer, voice, block, mixer->signal);
         if (signal.channels[0]) mix_voice(mixer, voice, signal.channels[0], signal.channels[1], block);
     }

@@ -43,6 +43,7 @@ struct Voice {
     float steady_gain[2], placed[2], doppler_placed;
     uint32_t lead_in; /* frames from its start to its first sample */
     Playhead head;
+    Tone tone;
 
     Ramp dip, speeds[OOMPH_RAMPS], doppler, levels[LEVELS], sides[2];
     Ramp held_stop, mid, high;
@@ -53,7 +54,6 @@ struct Voice {
     Crowding crowd;
     float gain_alone[2]; /* what it is heading for, were it in no crowd */
     uint32_t last_frames; /* of the block in which it ended */
-    Tone tone;
 };
 
 /* What a voice gave for one block. */
@@ -83,6 +83,13 @@ uint64_t voice_step_from(const Voice *voice, uint64_t now, uint32_t *frames);
 
 /* Moves the playhead through the block, and clears `live` if the voice ends in it. */
 Signal voice_read(Voice *voice, Block block, Samples *out, float *window, const Kernels *kernels);
+
+/* Most blocks of most voices: heard, in memory, and with nothing about to happen. */
+static inline bool voice_is_uneventful(const Voice *voice, Block block) {
+    const uint64_t next = lesser(lesser(voice->stop_at, voice->jump_at), lesser(voice->halt_at, voice->silent_from));
+    return block.now >= greater(voice->steady_from, voice->start_at) && block.now + block.frames < next &&
+           playhead_is_clear(&voice->head, voice->step);
+}
 
 /* The left and right gains, given what its ducks leave of it. */
 void voice_gains(const Voice *voice, Block block, Gain *ducked, Gain *sides, const Kernels *kernels);

@@ -70,3 +70,15 @@ void voice_mix(Voice *voice, const float *const *channels, Gain *sides, Bus *bus
     else
         add(signal, sides, &bus->sum, block, mixer->kernels);
 }
+
+bool voice_mix_plainly(Voice *voice, OomphMixer *mixer, Block block) {
+    if (voice->tone.used || !voice_is_uneventful(voice, block)) return false;
+    Bus *bus = &mixer->buses[voice->bus];
+    for (const Bus *each = bus; each; each = each->parent)
+        if (each->ducks.any) return false;
+    if (!bus->sum.used) sum_open(&bus->sum);
+    if (!playhead_mix(&voice->head, voice->step, voice->steady_gain, bus->sum.sides, block.frames, mixer->window, mixer->kernels))
+        return false;
+    playhead_move(&voice->head, (int64_t)(voice->step * block.frames));
+    return voice->sounded = true;
+}

@@ -61,15 +61,8 @@ static bool is_over(const Voice *voice, uint64_t now) {
     return now >= voice->start_at && voice->jump_at == NEVER && playhead_finished(&voice->head);
 }
 
-/* Most blocks of most voices: heard, in memory, and with nothing about to happen. */
-static bool is_uneventful(const Voice *voice, Block block) {
-    const uint64_t next = lesser(lesser(voice->stop_at, voice->jump_at), lesser(voice->halt_at, voice->silent_from));
-    return block.now >= greater(voice->steady_from, voice->start_at) && block.now + block.frames < next &&
-           playhead_is_clear(&voice->head, voice->step);
-}
-
 Signal voice_read(Voice *voice, Block block, Samples *out, float *window, const Kernels *kernels) {
-    if (is_uneventful(voice, block)) {
+    if (voice_is_uneventful(voice, block)) {
         Signal signal = {.frames = block.frames};
         playhead_read(&voice->head, voice->step, out, 0, block.frames, signal.channels, window, kernels);
         playhead_advance(&voice->head, voice->step, block.frames);

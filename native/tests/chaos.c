@@ -17,7 +17,8 @@ enum { VOICES = 24, DUCKS = 12, BUSES = 4, STREAMS = 4, ROOMS = 8, CHAINS = 24, 
 typedef struct {
     uint32_t id, stops, stream_count;
     bool live;
-    float *samples, *sinc;
+    void *samples;
+    float *sinc;
     OomphStream *streams[STREAMS];
 } Held;
 
@@ -90,6 +91,8 @@ static void play(void) {
     source.loop_start = any_count(source.frames + 1), source.loop_end = any_count(source.frames + 1);
     if (one_in(4))
         source.stream = add_stream(voice, one_in(2) ? options.offset : any_time(0));
+    else if (one_in(2))
+        source.narrow = voice->samples = narrow_noise(source.channels * source.frames, 1);
     else
         source.samples = voice->samples = noise(source.channels * source.frames, one_in(20) ? 1e6f : 1);
     if (one_in(4)) {

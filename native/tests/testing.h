@@ -29,6 +29,12 @@ static inline float *noise(size_t count, float peak) {
     return samples;
 }
 
+static inline int16_t *narrow_noise(size_t count, float peak) {
+    int16_t *samples = malloc(count * sizeof *samples);
+    for (size_t i = 0; i < count; i++) samples[i] = (int16_t)(uniform(-peak, peak) * INT16_MAX);
+    return samples;
+}
+
 static inline OomphReverbDesign plausible_room(void) {
     OomphReverbDesign room = {.tone = {0.3f, 1, 0.6f}, .rumble = {0.01f, 0.5f, 1}, .diffusion = 0.6f, .tail = 24000};
     for (int line = 0; line < OOMPH_REVERB_LINES; line++) {

@@ -11,11 +11,13 @@ typedef enum { PLAIN, CUBIC, SINC, RAMPS, DUCKS, OCCLUSION, LOWPASS, REVERB, LIM
 static const char *const SCENE_NAMES[] = {"plain", "cubic", "sinc", "ramps", "ducks", "occlusion", "lowpass", "reverb", "limiter", "hrtf"};
 static const char *const PATH_NAMES[] = {"scalar", "sse2", "avx2", "neon"};
 
-static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *samples, const float *sinc) {
-    const OomphSource source = {.samples = samples, .sinc = scene == SINC ? sinc : NULL, .taps = TAPS,
+/* Between them the voices are mono, stereo and folded, each in floats and in 16 bits. */
+static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *samples, const int16_t *narrow, const float *sinc) {
+    const OomphSource source = {.samples = voice % 4 < 2 ? NULL : samples, .narrow = narrow,
+                                .sinc = scene == SINC ? sinc : NULL, .taps = TAPS,
                                 .sample_rate = RATE, .channels = 1 + voice % 2, .frames = SOURCE_FRAMES - voice};
     OomphPlay options = {.start = 37 * voice, .voice = voice, .bus = 1, .gains = {scene == LIMITER ? 16 : 1, 1}};
-    options.flags = (voice % 3 ? OOMPH_LOOP : 0) | (scene == OCCLUSION ? OOMPH_FILTERED : 0);
+    options.flags = (voice % 3 ? OOMPH_LOOP : 0) | (voice / 4 == 1 ? OOMPH_FOLD : 0) | (scene == OCCLUSION ? OOMPH_FILTERED : 0);
     options.speeds[1] = 1;
     options.speeds[0] = scene == CUBIC || scene == SINC ? 0.3f * powf(1.37f, (float)voice) : 1;
     options.fade_in = scene == RAMPS ? 700 : 0;
@@ -39,20 +41,21 @@ static void change(OomphMixer *mixer, Scene scene) {
 static float *render(OomphPath path, Scene scene) {
     chance = 7;
     float *samples = noise(2 * SOURCE_FRAMES, 0.1f), *sinc = noise((2 << OOMPH_SINC_PHASE_BITS) * TAPS, 0.2f);
+    int16_t *narrow = narrow_noise(2 * SOURCE_FRAMES, 0.1f);
     float *output = noise(2 * FRAMES, 1);
     const OomphReverbDesign room = plausible_room();
     OomphMixer *mixer = oomph_create(&(OomphConfig){RATE, VOICES, VOICES, 2, 256, true, path});
     oomph_set_bus(mixer, 1, OOMPH_BUS_SEND, 0, 1, 0);
     if (scene == HRTF) give_a_head(mixer, 40);
     if (scene == REVERB) oomph_reverb(mixer, &room, 500);
-    for (uint32_t voice = 0; voice < VOICES; voice++) play(mixer, scene, voice, samples, sinc);
+    for (uint32_t voice = 0; voice < VOICES; voice++) play(mixer, scene, voice, samples, narrow, sinc);
     for (uint32_t done = 0, frames; done < FRAMES; done += frames) {
         frames = 1 + below(FRAMES - done < 700 ? FRAMES - done : 700);
         oomph_render(mixer, output + 2 * done, frames);
         change(mixer, scene);
     }
     oomph_destroy(mixer);
-    free(samples), free(sinc);
+    free(samples), free(narrow), free(sinc);
     return output;
 }
 

@@ -261,3 +261,25 @@ def test_the_real_mixers_sounds_play_on_a_channel(mixer, audio):
     pygame.mixer.init(22_050, -16, 1, allowedchanges=0)
     mixer.Channel(0).play(pygame.sndarray.make_sound(np.full(22_050, 8_192, np.int16)))
     assert settled(audio) == pytest.approx((0.25, 0.25))
+
+
+@pytest.mark.parametrize("channels", [1, 2])
+@pytest.mark.parametrize(
+    ("size", "edit", "level"),
+    [
+        (8, 96, -0.25),
+        (-8, -32, -0.25),
+        (16, 40_961, 8_193 / 2**15),
+        (-16, -8_193, -8_193 / 2**15),
+        (32, 1e-6, 1e-6),
+    ],
+)
+def test_raw_samples_come_back_exactly_and_an_edit_is_heard(mixer, size, edit, level, channels):
+    with Audio.offline(space=Space.SCREEN) as audio:
+        mixer.init(RATE, size, channels, audio=audio)
+        data = bytes(2**16) if size == 32 else np.arange(2**16, dtype=np.uint16).tobytes()
+        sound = mixer.Sound(buffer=data)
+        assert sound.copy().get_raw() == sound.get_raw() == data
+        sound.play(loops=-1)
+        np.asarray(sound)[:] = edit
+        assert run(audio, 0.5)[-1] == pytest.approx(level, rel=1e-6)

@@ -10,6 +10,7 @@ import numpy as np
 from oomph.audio.sounds import decode
 from oomph.audio.sounds.decode import FileInfo, Reader, Samples
 from oomph.audio.sounds.decode.formats import opened
+from oomph.audio.sounds.held import Held, compacted
 from oomph.base.errors import OomphError
 
 _STREAM_FROM_SECONDS = 10.0  # decoding this much takes about a frame
@@ -24,13 +25,13 @@ class Clip:
         self.sample_rate, self.channels, self.loop = info.sample_rate, info.channels, info.loop
         self.path = file if isinstance(file, Path) else None
         self.file = file
-        self.samples: Samples | None = None
-        """Channels by frames, once decoded."""
+        self.samples: Held | None = None
+        """None until it is decoded."""
         self.frames: int | None = None
         """The true length, known once the end has been read. Headers lie."""
         self._claimed_frames = info.frames
         self._decoding = threading.Lock()
-        self._backwards: Samples | None = None
+        self._backwards: Held | None = None
         self.version: tuple[int, int] | None = None
         self.successor: Clip | None = None
         self.is_being_edited = False
@@ -88,7 +89,7 @@ class Clip:
         frames = self.frames or (None if exact else self._claimed_frames) or self._count_frames()
         return frames / self.sample_rate
 
-    def load(self) -> Samples:
+    def load(self) -> Held:
         with self._decoding:
             if self.samples is not None:
                 return self.samples
@@ -96,7 +97,7 @@ class Clip:
             self._check_is_same(info)
             return self._keep(samples)
 
-    def load_backwards(self) -> Samples:
+    def load_backwards(self) -> Held:
         if self._backwards is None:
             self._backwards = np.ascontiguousarray(self.load()[:, ::-1])
         return self._backwards
@@ -111,9 +112,9 @@ class Clip:
                     self._check_is_same(decode.probe(data, self.label))
                     self.file = data
 
-    def _keep(self, samples: Samples) -> Samples:
+    def _keep(self, samples: Samples) -> Held:
         self.frames, self.channels = samples.shape
-        self.samples = np.ascontiguousarray(samples.T)
+        self.samples = compacted(samples)
         return self.samples
 
     def _count_frames(self) -> int:

@@ -44,9 +44,8 @@ class Preload:
                 with contextlib.suppress(OomphError):  # its play will say what is wrong
                     sound.refresh()
                 for variation in sound.variations:
-                    clip = variation.clip
                     try:
-                        clip.load_undecoded() if variation.streams else clip.load()
+                        variation.clip.load_undecoded() if variation.streams else variation.load()
                     except OomphError as error:
                         self._errors.append(OomphError(f"sound {sound.name!r}: {error}"))
                     self._finished += 1

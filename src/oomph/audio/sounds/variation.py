@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from oomph.audio.sounds.clip import Clip
-from oomph.audio.sounds.decode import Samples
+from oomph.audio.sounds.held import Held
 from oomph.audio.sounds.sinc import sinc_table
 from oomph.base.errors import OomphError
 
@@ -52,7 +52,7 @@ class Variation:
         self.cubic_source: Source | None = None
         """What nearly every play reads, kept from the first one."""
 
-    def load(self) -> Samples:
+    def load(self) -> Held:
         """Channels by frames, in the order in which they play."""
         return self.clip.load_backwards() if self.reverse else self.clip.load()
 
@@ -84,7 +84,7 @@ class Variation:
         return self.loop()[1] < round(self.clip.duration(exact=False) * self.clip.sample_rate)
 
     def source(
-        self, samples: "Samples | StreamBuffer", sinc_step: float | None, crowd: int
+        self, samples: "Held | StreamBuffer", sinc_step: float | None, crowd: int
     ) -> "Source":
         from oomph.native.mixer import Source
 

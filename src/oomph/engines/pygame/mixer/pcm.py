@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from oomph.audio.sounds.clip import Clip
 from oomph.audio.sounds.decode.samples import tame
+from oomph.audio.sounds.held import Held, as_floats
 
 _TYPES = {8: "u1", -8: "i1", 16: "u2", -16: "i2", 32: "f4"}
 _PADDING = 4_096  # frames of silence, so that a sound's end does not wrap round to its start
@@ -67,20 +68,21 @@ class Format(NamedTuple):
         return given.astype(self.dtype, order="C")  # pygame keeps the bits, whatever their sign
 
     def of_clip(self, clip: Clip) -> NDArray[Any]:
-        samples: NDArray[Any] = clip.load().T
+        samples: NDArray[Any] = as_floats(clip.load()).T
         if clip.sample_rate != self.frequency:
             samples = _resampled(samples, clip.sample_rate, self.frequency)
         if self.channels == 1:
             return self._quantised(samples.mean(axis=1))
         return self._quantised(np.broadcast_to(samples, (len(samples), 2)))
 
-    def as_floats(self, raw: NDArray[Any]) -> NDArray[np.float32]:
-        """Channels by frames, from −1 to 1."""
-        samples = raw.reshape(len(raw), -1).T.astype(np.float32)
+    def as_held(self, raw: NDArray[Any]) -> Held:
+        """Floats if the format is, and otherwise 16 bits, whatever the values are."""
+        samples = raw.reshape(len(raw), -1).T
         if self.size == 32:
-            return tame(samples)
-        half = np.float32(2 ** (abs(self.size) - 1))
-        return samples / half - np.float32(self.size > 0)
+            return tame(samples.astype(np.float32, order="C"))
+        bits = abs(self.size)
+        signed = samples.astype(np.int32) - (2 ** (bits - 1) if self.size > 0 else 0)
+        return (signed << (16 - bits)).astype(np.int16, order="C")
 
     def _shaped(self, samples: NDArray[Any]) -> NDArray[Any]:
         return samples.reshape(-1, 2) if self.channels == 2 else samples

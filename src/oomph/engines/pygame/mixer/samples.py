@@ -1,4 +1,4 @@
-"""A Sound's samples: the floats that are played, and the raw ones that a game reads and edits."""
+"""A Sound's samples: those that are played, and the raw ones that a game reads and edits."""
 
 from typing import Any
 
@@ -6,22 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.held import as_floats
 from oomph.engines.common.sound_track import SILENCE, Playable
 from oomph.engines.pygame.mixer.pcm import Format
 
 
 class Samples(Playable):
-    """Once the game has been lent the raw samples, they are the truth and the floats follow."""
+    """Once the game has been lent the raw samples, they are the truth and the clip follows."""
 
     def __init__(self, raw_format: Format, clip: Clip | None, raw: NDArray[Any] | None) -> None:
         """Give `clip` or `raw`, or neither for a sound with no samples."""
+        self._mirrors_raw, self._lent = raw is not None, False
         if raw is not None and len(raw):
-            clip = _editable(raw, raw_format.frequency)
+            clip = _editable(raw, raw_format)
+            if raw.dtype.kind != "f":
+                raw = None  # the clip gives whole numbers back exactly, if they are ever asked for
         name = clip.path.name if clip and clip.path else "pygame Sound"
         super().__init__(name, clip or SILENCE, stream=False)
         self.empty = clip is None
         self._format, self._raw = raw_format, raw
-        self._mirrors_raw, self._lent = raw is not None, False
 
     @property
     def editable(self) -> bool:
@@ -44,7 +47,7 @@ class Samples(Playable):
         """The raw samples, for the game to keep and write to."""
         if len(raw := self.raw()):
             if not self._mirrors_raw:
-                self.clip = _editable(raw, self._format.frequency)
+                self.clip = _editable(raw, self._format)
             self._mirrors_raw = self._lent = True
         return raw
 
@@ -60,16 +63,17 @@ class Samples(Playable):
         """Nothing tells of an edit, so what is about to be heard is simply converted again."""
         if not (self._lent and self.clip):
             return
-        raw, floats = self.raw(), self.clip.load()
+        raw, held = self.raw(), self.clip.load()
         count = len(raw) if seconds is None else round(seconds * self._format.frequency)
         first = frame % len(raw)
         wrapped = min(first + count - len(raw), first)
         for part in np.s_[first : first + count], np.s_[: max(wrapped, 0)]:
             if len(raw[part]):
-                floats[:, part] = self._format.as_floats(raw[part])
+                held[:, part] = self._format.as_held(raw[part])
 
 
-def _editable(raw: NDArray[Any], sample_rate: int) -> Clip:
-    clip = Clip.of_array(raw, sample_rate, "the samples")
-    clip.load()  # so that the mixer reads the floats that `refresh` writes to
+def _editable(raw: NDArray[Any], raw_format: Format) -> Clip:
+    clip = Clip.of_array(raw, raw_format.frequency, "the samples")
+    if raw_format.size == 32:  # they may fit in 16 bits now, and not after an edit
+        clip.samples = as_floats(clip.load())
     return clip

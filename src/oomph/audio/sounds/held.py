@@ -1,0 +1,33 @@
+"""How a loaded sound is held: in 16 bits if that loses nothing, and otherwise as floats."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oomph.audio.sounds.decode import Samples
+
+Held: TypeAlias = NDArray[np.int16] | NDArray[np.float32]
+"""C-contiguous, and channels by frames. The mixer plays the same samples from either kind."""
+
+_FULL_SCALE = 2**15
+_PIECE = 2**14  # frames: few enough to stay in the cache, and to give up early
+
+
+def compacted(samples: Samples) -> Held:
+    narrow = np.empty(samples.shape[::-1], np.int16)
+    for start in range(0, len(samples), _PIECE):
+        scaled = samples[start : start + _PIECE] * _FULL_SCALE
+        whole = scaled.astype(np.int32).astype(np.int16)  # what is too loud wraps, and so differs
+        if not np.array_equal(whole, scaled):
+            return np.ascontiguousarray(samples.T)
+        narrow[:, start : start + _PIECE] = whole.T
+    return narrow
+
+
+def as_floats(held: Held) -> NDArray[np.float32]:
+    """From −1 to 1. Floats are not copied."""
+    floats = held.astype(np.float32, copy=False)
+    if floats is not held:
+        floats /= _FULL_SCALE
+    return floats
