@@ -29,35 +29,8 @@ static Duck *live_duck(OomphMixer *mixer, uint32_t id) {
     return duck->live && duck->id == id ? duck : NULL;
 }
 
-/* Whether a voice or a tail on the bus, or below it, may be heard. If not, nothing can click. */
-static bool is_heard(const OomphMixer *mixer, uint32_t bus) {
-    if (bus == OOMPH_MASTER) return !limiter_idle(&mixer->limiter);
-    for (uint32_t i = 0; i < mixer->voice_count; i++)
-        if (mixer->live_voices[i]->sounded && bus_feeds(&mixer->buses[mixer->live_voices[i]->bus], &mixer->buses[bus]))
-            return true;
-    for (const Bus *each = mixer->buses; each < mixer->buses + mixer->routing.count; each++)
-        if (bus_has_a_tail(each) && bus_feeds(each, &mixer->buses[bus])) return true;
-    return false;
-}
-
 static uint32_t fade_on(const OomphMixer *mixer, uint32_t bus, uint32_t fade, uint32_t shortest) {
     return fade <= shortest && !is_heard(mixer, bus) ? 0 : fade;
-}
-
-static void pace_voices(OomphMixer *mixer) {
-    for (Voice **voice = mixer->live_voices; mixer->paced && voice < mixer->live_voices + mixer->voice_count; voice++)
-        voice_set_pace(*voice, &mixer->buses[(*voice)->bus].pace);
-}
-
-void route_buses(OomphMixer *mixer, const OomphRouting *routing) {
-    mixer->routing = *routing;
-    for (uint32_t i = 1; i < routing->count; i++) {
-        Bus *bus = &mixer->buses[i];
-        bus->parent = &mixer->buses[routing->parents[i]];
-        bus->parent->has_children = true;
-        bus->pace.above = &bus->parent->pace;
-    }
-    pace_voices(mixer);
 }
 
 /* What is silent takes its new effects, or their new values, at once. */
@@ -104,7 +77,7 @@ static void apply(OomphMixer *mixer, const Command *command, uint64_t now) {
     switch (command->kind) {
     case PLAY: play(mixer, command->play.source, &command->play.options, now); break;
     case SET_BUS: set_bus(mixer, command->target, command->change, now); break;
-    case ROUTE: route_buses(mixer, &command->routing); break;
+    case ROUTE: route_smoothly(mixer, &command->routing, now); break;
     case SET_CHAIN:
     case TUNE: change_effects(mixer, command, now); break;
     case DUCK: start_duck(mixer, &command->duck, now); break;

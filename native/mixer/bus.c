@@ -15,7 +15,7 @@ void sum_open(Sum *sum) {
 
 void bus_init(Bus *bus) {
     for (int i = 0; i < OOMPH_RAMPS; i++) bus->gains[i] = bus->openness[i] = bus->pace.speeds[i] = ramp_fixed(1);
-    bus->dry = ramp_fixed(1);
+    bus->dry = bus->dip = ramp_fixed(1);
     bus->heard_at = NEVER;
     atomic_init(&bus->compressed_to, 1);
     bus->send = bus->mono = ramp_fixed(0);
@@ -167,6 +167,7 @@ void bus_finish(Bus *bus, const Bus *all, Block block, uint32_t sample_rate, Sum
     if (sounds || passes_on) {
         gain_reset(&bus->fader, 1);
         for (int i = 0; i < OOMPH_RAMPS; i++) gain_apply(&bus->fader, &bus->gains[i], block, kernels);
+        gain_apply(&bus->fader, &bus->dip, block, kernels);
     }
     if (passes_on) {
         keep_finite(bus->sent.sides, block.frames);

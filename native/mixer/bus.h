@@ -22,6 +22,7 @@ typedef struct Bus {
     Pace pace;
     OomphChain *chains; /* the newest first */
     Ramp dry;           /* how much passes them all by */
+    Ramp dip;           /* down while it changes its parent */
     Gain fader;
     uint64_t heard_at; /* the latest block in which `sum` and `fader` held its sound */
     Ramp gains[OOMPH_RAMPS], openness[OOMPH_RAMPS], send, mono;

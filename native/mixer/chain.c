@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "state.h"
+
 static const EffectKind *const KINDS[OOMPH_EFFECT_KINDS] = {
     [OOMPH_FILTER] = &FILTER, [OOMPH_EQUALIZER] = &EQUALIZER, [OOMPH_COMPRESSOR] = &COMPRESSOR,
     [OOMPH_ECHO] = &ECHO,     [OOMPH_DRIVE] = &DRIVE,
@@ -29,7 +31,7 @@ OomphChain *oomph_chain_create(OomphMixer *mixer, const OomphEffect *effects, ui
             oomph_chain_destroy(chain);
             return NULL;
         }
-        chain->effects[chain->count++] = (Effect){.kind = kind, .state = state, .key = effects[i].key};
+        chain->effects[chain->count++] = (Effect){.kind = kind, .run = kind->run[mixer->config.path], .state = state, .key = effects[i].key};
         chain_tune(chain, i, effects[i].values, 0, 0);
     }
     return chain;
@@ -47,7 +49,7 @@ void chain_tune(OomphChain *chain, uint32_t index, const float *values, uint64_t
     Effect *effect = &chain->effects[index];
     for (int i = 0; i < OOMPH_EFFECT_VALUES; i++) {
         const float value = clamped(values[i], effect->kind->ranges[i].low, effect->kind->ranges[i].high);
-        if (!fade)
+        if (!fade || effect->kind->steps[i])
             effect->values[i] = ramp_fixed(value);
         else if (value != effect->values[i].to)
             ramp_steer(&effect->values[i], value, now, fade);
@@ -88,7 +90,7 @@ static float run_effect(Effect *effect, Samples *sides, const float *key, Block 
         const uint64_t now = block.now + done;
         if (!effect->tuned) retune(effect, now, sample_rate);
         frames = effect->tuned ? (uint32_t)lesser(block.frames - done, BLOCK - now % BLOCK) : 1;
-        gain = effect->kind->run(effect->state, (Stretch){sides[0] + done, sides[1] + done, key ? key + done : NULL, frames});
+        gain = effect->run(effect->state, (Stretch){sides[0] + done, sides[1] + done, key ? key + done : NULL, frames});
         if (effect->kind->settle && (now + frames) % BLOCK == 0) effect->kind->settle(effect->state);
     }
     return gain;

@@ -10,6 +10,7 @@
 
 typedef struct {
     const EffectKind *kind;
+    float (*run)(void *state, Stretch stretch); /* its kind's, for the mixer's vector path */
     void *state;
     uint32_t key;
     Ramp values[OOMPH_EFFECT_VALUES];

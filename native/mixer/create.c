@@ -54,7 +54,7 @@ OomphMixer *oomph_create(const OomphConfig *config) {
     mixer->reverb = reverb_create(config->sample_rate, config->path);
     if (!mixer->commands || !mixer->events || !mixer->slots || !mixer->voices || !mixer->live_voices ||
         !mixer->ducks || !mixer->live_ducks || !mixer->buses || !mixer->reverb ||
-        !decimators_create(&mixer->decimators)) {
+        !decimators_create(&mixer->decimators) || !loudness_create(&mixer->loudness, config->sample_rate)) {
         oomph_destroy(mixer);
         return NULL;
     }
@@ -63,7 +63,7 @@ OomphMixer *oomph_create(const OomphConfig *config) {
     OomphRouting flat = {.count = (uint8_t)(mixer->bus_count = config->buses)};
     for (uint8_t bus = 1; bus < flat.count; bus++) flat.order[bus - 1] = bus;
     route_buses(mixer, &flat);
-    loudness_init(&mixer->loudness, config->sample_rate);
+    mixer->reroute_at = NEVER;
     limiter_init(&mixer->limiter, config->sample_rate);
     occlusion_init(&mixer->occlusion, config->sample_rate);
     return mixer;
@@ -73,6 +73,7 @@ void oomph_destroy(OomphMixer *mixer) {
     if (mixer->reverb) reverb_destroy(mixer->reverb);
     decimators_destroy(&mixer->decimators);
     aligned_free(mixer->buses);
+    free(mixer->loudness.frames);
     free(mixer->ears);
     free(mixer->live_ducks);
     free(mixer->ducks);

@@ -1,4 +1,4 @@
-/* Soft clipping, and then fewer bits. It has no memory, so the compiler vectorises it. */
+/* Soft clipping, and then fewer bits. */
 #include <math.h>
 
 #include "effect.h"
@@ -14,19 +14,32 @@ static void tune(void *state, const float *values, uint32_t sample_rate) {
     *(Drive *)state = (Drive){values[GAIN], exp2f(values[BITS] - 1), values[CRUSH], values[VOLUME]};
 }
 
-static void shape(Drive drive, float *samples, uint32_t frames) {
+INLINED void shape(Drive drive, float *samples, uint32_t frames, bool vectors) {
     const float rounder = 0x1.8p23f, step = 1 / drive.steps; /* a sum this large has no fraction */
-    for (uint32_t i = 0; i < frames; i++) {
+    uint32_t i = 0;
+    for (; i < in_lanes(frames, vectors); i += LANES) {
+        const Lanes driven = LANES_AT(samples + i) * drive.gain;
+        Lanes root = 1 + driven * driven;
+        for (int lane = 0; lane < LANES; lane++) root[lane] = sqrtf(root[lane]);
+        const Lanes clipped = driven / root, crushed = (clipped * drive.steps + rounder - rounder) * step;
+        LANES_AT(samples + i) = (clipped + drive.crush * (crushed - clipped)) * drive.volume;
+    }
+    for (; i < frames; i++) {
         const float driven = samples[i] * drive.gain, clipped = driven / sqrtf(1 + driven * driven);
         const float crushed = (clipped * drive.steps + rounder - rounder) * step;
         samples[i] = (clipped + drive.crush * (crushed - clipped)) * drive.volume;
     }
 }
 
-static float run(void *state, Stretch stretch) {
-    shape(*(Drive *)state, stretch.left, stretch.frames);
-    shape(*(Drive *)state, stretch.right, stretch.frames);
+INLINED float run(void *state, Stretch stretch, bool vectors) {
+    shape(*(Drive *)state, stretch.left, stretch.frames, vectors);
+    shape(*(Drive *)state, stretch.right, stretch.frames, vectors);
     return 1;
 }
+COMPILE_PATHS(run)
 
-const EffectKind DRIVE = {sizeof(Drive), 0, {{0, 256}, {1, 16}, {0, 1}, {0, 2}}, tune, run, NULL, NULL};
+const EffectKind DRIVE = {
+    .size = sizeof(Drive),
+    .ranges = {{0, 256}, {1, 16}, {0, 1}, {0, 2}},
+    .tune = tune, .run = EVERY_PATH(run),
+};

@@ -5,8 +5,7 @@
  * calls, and while it does not ring, silence must leave it as it is. */
 #pragma once
 
-#include "block.h"
-#include "mixer.h"
+#include "twins.h"
 
 /* Some frames of a bus, which an effect changes in place. There are at most BLOCK. */
 typedef struct {
@@ -23,10 +22,11 @@ typedef struct {
     size_t size;
     float seconds_of_memory; /* stereo frames that follow its state */
     Range ranges[OOMPH_EFFECT_VALUES];
+    bool steps[OOMPH_EFFECT_VALUES]; /* these values do not glide, as the effect smooths them itself */
     /* Called in each frame while a value glides. The values are within their ranges. */
     void (*tune)(void *state, const float *values, uint32_t sample_rate);
-    /* A compressor returns the gain that it has come down to, and any other effect 1. */
-    float (*run)(void *state, Stretch stretch);
+    /* One for each path. A compressor returns the gain that it has come down to, and any other effect 1. */
+    float (*run[OOMPH_NEON + 1])(void *state, Stretch stretch);
     /* Called every BLOCK frames of the clock, to round a dying tail off to zero. NULL if it has none. */
     void (*settle)(void *state);
     bool (*rings)(const void *state);

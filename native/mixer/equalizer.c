@@ -13,12 +13,17 @@ static void tune(void *state, const float *values, uint32_t sample_rate) {
     section_tune(state, pitch, damping, blend);
 }
 
-static float run(void *state, Stretch stretch) {
-    sections_run(state, 1, stretch.left, stretch.right, stretch.frames);
+INLINED float run(void *state, Stretch stretch, bool vectors) {
+    sections_run(state, 1, stretch.left, stretch.right, stretch.frames, vectors);
     return 1;
 }
+COMPILE_PATHS(run)
 
 static void settle(void *state) { section_settle(state); }
 static bool rings(const void *state) { return section_charge(state) > 0; }
 
-const EffectKind EQUALIZER = {sizeof(Section), 0, {{3, 15}, {-7, 4}, {0.1f, 20}, {-1, 1}}, tune, run, settle, rings};
+const EffectKind EQUALIZER = {
+    .size = sizeof(Section),
+    .ranges = {{3, 15}, {-7, 4}, {0.1f, 20}, {-1, 1}},
+    .tune = tune, .run = EVERY_PATH(run), .settle = settle, .rings = rings,
+};

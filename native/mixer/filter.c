@@ -19,14 +19,15 @@ static void tune(void *state, const float *values, uint32_t sample_rate) {
     }
 }
 
-static float run(void *state, Stretch stretch) {
+INLINED float run(void *state, Stretch stretch, bool vectors) {
     Filter *filter = state;
     if (filter->cuts[0] && filter->cuts[1])
-        sections_run(filter->edges, 2, stretch.left, stretch.right, stretch.frames);
+        sections_run(filter->edges, 2, stretch.left, stretch.right, stretch.frames, vectors);
     else if (filter->cuts[0] || filter->cuts[1])
-        sections_run(&filter->edges[filter->cuts[1]], 1, stretch.left, stretch.right, stretch.frames);
+        sections_run(&filter->edges[filter->cuts[1]], 1, stretch.left, stretch.right, stretch.frames, vectors);
     return 1;
 }
+COMPILE_PATHS(run)
 
 static void settle(void *state) {
     for (int edge = 0; edge < 2; edge++) section_settle(&((Filter *)state)->edges[edge]);
@@ -37,4 +38,8 @@ static bool rings(const void *state) {
     return section_charge(&filter->edges[0]) + section_charge(&filter->edges[1]) > 0;
 }
 
-const EffectKind FILTER = {sizeof(Filter), 0, {{3, 15}, {0, 1}, {3, 15}, {0, 1}}, tune, run, settle, rings};
+const EffectKind FILTER = {
+    .size = sizeof(Filter),
+    .ranges = {{3, 15}, {0, 1}, {3, 15}, {0, 1}},
+    .tune = tune, .run = EVERY_PATH(run), .settle = settle, .rings = rings,
+};

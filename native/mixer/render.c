@@ -78,6 +78,9 @@ static void mix_voice(OomphMixer *mixer, Voice *voice, const float *left, const 
     gain_reset(&ducked, 1);
     for (const Bus *each = bus; each; each = each->parent)
         if (each->ducks.any) ducking_apply(&each->ducks, voice->owner, &ducked, block);
+    /* Its ducks change with the tree, and an echo on its bus would repeat that step. */
+    if (block.now < mixer->dips_end)
+        for (const Bus *each = bus; each; each = each->parent) gain_apply(&ducked, &each->dip, block, mixer->kernels);
     voice_gains(voice, block, &ducked, sides, mixer->kernels);
     voice_mix(voice, (const float *[]){left, right}, sides, bus, mixer, block);
 }
@@ -152,9 +155,11 @@ static void narrow_to_mono(Sum *output, const Ramp *mono, Block block) {
     }
 }
 
-static void render_block(OomphMixer *mixer, float *output, uint32_t frames) {
-    const Block block = {atomic_load_explicit(&mixer->clock, memory_order_relaxed), frames};
+/* Returns how many frames it did. */
+static uint32_t render_block(OomphMixer *mixer, float *output, uint32_t most) {
     apply_commands(mixer);
+    const Block block = route_when_due(mixer, (Block){atomic_load_explicit(&mixer->clock, memory_order_relaxed), most});
+    const uint32_t frames = block.frames;
     run_ducks(mixer, block);
     prepare_voices(mixer, block);
     run_voices(mixer, block);
@@ -175,6 +180,7 @@ static void render_block(OomphMixer *mixer, float *output, uint32_t frames) {
     atomic_store_explicit(&mixer->clock, block.now + frames, memory_order_release);
     /* Last, because the game may free a voice's samples as soon as it hears of its end. */
     queue_publish(&mixer->event_queue);
+    return frames;
 }
 
 void oomph_render(OomphMixer *mixer, float *output, uint32_t frames) {
@@ -184,8 +190,8 @@ void oomph_render(OomphMixer *mixer, float *output, uint32_t frames) {
         return;
     }
     const FloatMode callers = flush_denormals();
-    for (size_t done = 0; done < frames; done += BLOCK)
-        render_block(mixer, output + 2 * done, (uint32_t)lesser(frames - done, BLOCK));
+    for (size_t done = 0; done < frames;)
+        done += render_block(mixer, output + 2 * done, (uint32_t)lesser(frames - done, BLOCK));
     set_float_mode(callers);
     atomic_flag_clear_explicit(&mixer->rendering, memory_order_release);
 }

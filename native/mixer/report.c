@@ -58,7 +58,7 @@ float oomph_bus_compression(OomphMixer *mixer, uint32_t bus) {
     return bus < OOMPH_MAX_BUSES ? atomic_load(&mixer->buses[bus].compressed_to) : 1;
 }
 
-float oomph_loudness(OomphMixer *mixer) { return atomic_load(&mixer->loudness.power); }
+float oomph_loudness(OomphMixer *mixer) { return loudness_power(&mixer->loudness, oomph_clock(mixer), mixer->config.sample_rate); }
 
 uint32_t oomph_sample_rate(OomphMixer *mixer) { return mixer->config.sample_rate; }
 

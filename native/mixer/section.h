@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "block.h"
+#include "twins.h"
 
 #define BUTTERWORTH 1.4142135623730951
 
@@ -44,13 +44,23 @@ static inline Sides section_step(Section *section, Sides input) {
     return section->out[0] * input + section->out[1] * first + section->out[2] * second;
 }
 
+static inline double section_step_side(Section *section, int side, double input) {
+    const double first = section->state[0][side], second = section->state[1][side];
+    for (int i = 0; i < 2; i++)
+        section->state[i][side] = section->next[i][0] * input + section->next[i][1] * first + section->next[i][2] * second;
+    return section->out[0] * input + section->out[1] * first + section->out[2] * second;
+}
+
 /* Runs one section, or two in a row, in place. */
-static inline void sections_run(Section *sections, int count, float *left, float *right, uint32_t frames) {
+INLINED void sections_run(Section *sections, int count, float *left, float *right, uint32_t frames, bool vectors) {
     Section first = sections[0], last = sections[count - 1]; /* copies stay in registers */
     for (uint32_t i = 0; i < frames; i++) {
         Sides sides = {left[i], right[i]};
-        if (count == 2) sides = section_step(&first, sides);
-        sides = section_step(&last, sides);
+        if (vectors)
+            sides = section_step(&last, count == 2 ? section_step(&first, sides) : sides);
+        else
+            for (int side = 0; side < 2; side++)
+                sides[side] = section_step_side(&last, side, count == 2 ? section_step_side(&first, side, sides[side]) : sides[side]);
         left[i] = (float)sides[0], right[i] = (float)sides[1];
     }
     sections[0] = first, sections[count - 1] = last;

@@ -8,6 +8,7 @@
 #include "occlusion.h"
 #include "queue.h"
 #include "reverb.h"
+#include "routing.h"
 
 typedef enum {
     PLAY, SET_BUS, DUCK, MOVE_DUCK, RELEASE, CHANGE_REVERB, ROUTE, SET_CHAIN, TUNE,
@@ -85,7 +86,8 @@ struct OomphMixer {
     uint32_t voice_count, duck_count;
     RecentCrowds recent_crowds;
     Bus *buses;
-    OomphRouting routing;
+    OomphRouting routing, next_routing;
+    uint64_t reroute_at, dips_end; /* when the next routing is due, or NEVER, and when every bus is up again */
     bool paced; /* a bus's speed has been set. Until then, no voice looks */
     Loudness loudness;
     Reverb *reverb;
@@ -102,9 +104,6 @@ static inline Voice *live_voice(OomphMixer *mixer, uint32_t id) {
     Voice *voice = &mixer->voices[slot_of(id)];
     return voice->live && voice->id == id ? voice : NULL;
 }
-
-/* Links the buses as it says. */
-void route_buses(OomphMixer *mixer, const OomphRouting *routing);
 
 /* Carries out every published command. */
 void apply_commands(OomphMixer *mixer);

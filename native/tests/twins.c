@@ -6,10 +6,24 @@
 
 enum { RATE = 48000, FRAMES = 9000, VOICES = 11, SOURCE_FRAMES = 3000, TAPS = 32 };
 
-typedef enum { PLAIN, CUBIC, SINC, RAMPS, DUCKS, OCCLUSION, LOWPASS, REVERB, LIMITER, HRTF, SCENES } Scene;
+typedef enum { PLAIN, CUBIC, SINC, RAMPS, DUCKS, OCCLUSION, LOWPASS, REVERB, LIMITER, HRTF, EFFECTS, SCENES = EFFECTS + OOMPH_EFFECT_KINDS } Scene;
 
-static const char *const SCENE_NAMES[] = {"plain", "cubic", "sinc", "ramps", "ducks", "occlusion", "lowpass", "reverb", "limiter", "hrtf"};
+static const char *const SCENE_NAMES[] = {"plain", "cubic", "sinc", "ramps", "ducks", "occlusion", "lowpass", "reverb", "limiter", "hrtf",
+                                          "filter", "equalizer", "compressor", "echo", "drive"};
 static const char *const PATH_NAMES[] = {"scalar", "sse2", "avx2", "neon"};
+
+static const float EFFECT_VALUES[OOMPH_EFFECT_KINDS][OOMPH_EFFECT_VALUES] = {
+    [OOMPH_FILTER] = {9, 1, 12, 1},  [OOMPH_EQUALIZER] = {11, -2, 1, 0}, [OOMPH_COMPRESSOR] = {-5, 0.75f, 1, 0.01f, 0.1f, 1},
+    [OOMPH_ECHO] = {501, 0.5f, 0.5f}, [OOMPH_DRIVE] = {2, 16, 0, 0.5f},
+};
+
+static OomphChain *give_an_effect(OomphMixer *mixer, OomphEffectKind kind) {
+    OomphEffect effect = {.kind = kind};
+    memcpy(effect.values, EFFECT_VALUES[kind], sizeof effect.values);
+    OomphChain *chain = oomph_chain_create(mixer, &effect, 1);
+    CHECK(chain && oomph_set_chain(mixer, 1, chain, 0));
+    return chain;
+}
 
 /* Between them the voices are mono, stereo and folded, each in floats and in 16 bits. */
 static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *samples, const int16_t *narrow, const float *sinc) {
@@ -47,6 +61,7 @@ static float *render(OomphPath path, Scene scene) {
     OomphMixer *mixer = oomph_create(&(OomphConfig){RATE, VOICES, VOICES, 2, 256, true, path});
     oomph_set_bus(mixer, 1, OOMPH_BUS_SEND, 0, 1, 0);
     if (scene == HRTF) give_a_head(mixer, 40);
+    OomphChain *chain = scene >= EFFECTS ? give_an_effect(mixer, (OomphEffectKind)(scene - EFFECTS)) : NULL;
     if (scene == REVERB) oomph_reverb(mixer, &room, 500);
     for (uint32_t voice = 0; voice < VOICES; voice++) play(mixer, scene, voice, samples, narrow, sinc);
     for (uint32_t done = 0, frames; done < FRAMES; done += frames) {
@@ -55,6 +70,7 @@ static float *render(OomphPath path, Scene scene) {
         change(mixer, scene);
     }
     oomph_destroy(mixer);
+    if (chain) oomph_chain_destroy(chain);
     free(samples), free(narrow), free(sinc);
     return output;
 }

@@ -89,7 +89,7 @@ class Echo(_Effect, frozen=True, kw_only=True):
     """Repeats the sound, more quietly each time."""
 
     time: Annotated[float, Meta(ge=0.001, le=codes.LONGEST_ECHO)] = 0.25
-    """Seconds between repeats. As it changes, their pitch bends, as on tape."""
+    """Seconds between repeats. When it changes, they fade over to the new time."""
     beats: Annotated[float, Meta(gt=0, le=16)] | None = None
     """Takes the place of `time` while something with a tempo is playing, up to the same limit."""
     feedback: Annotated[float, Meta(ge=0, le=0.95), DECIBELS] = 0.4
