@@ -1,13 +1,13 @@
 """Screen effects in pygame, beside pygame's own fastest way and beside a plain blit."""
 
+import time
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 
-from benchmarks.measure import Row, Timing, compare, costs, faster, require
+from benchmarks.measure import Row, Timing, costs, faster, require
 from oomph import Handler, Response, handlers
 from oomph.engines.pygame import attach
 
@@ -28,16 +28,24 @@ class Pass(NamedTuple):
     work: Callable[[], object]
 
 
-def timed(*passes: Pass) -> list[Timing]:
-    """Each starts from a newly drawn picture, as in a game. The drawing is not counted."""
-    steps: list[Callable[[], object]] = []
-    for screen, work in passes:
-        picture = screen.copy()
+def timed(*passes: Pass, clock: Callable[[], float] = time.process_time) -> list[Timing]:
+    """Each starts from a newly drawn picture, as in a game. The drawing is not counted.
+
+    The usual clock counts every thread, since oomph shares a large picture between two.
+    """
+    pictures = [screen.copy() for screen, _ in passes]
+    for (screen, work), picture in zip(passes, pictures, strict=True):
         work()
         changed = pygame.surfarray.array3d(screen) != pygame.surfarray.array3d(picture)
         require(changed.mean() > 0.5, "the picture did not change")
-        steps += [partial(screen.blit, picture, (0, 0)), work]
-    return compare(*steps, rounds=201)[1::2]
+    samples: list[list[float]] = [[] for _ in passes]
+    for _ in range(201):
+        for (screen, work), picture, taken in zip(passes, pictures, samples, strict=True):
+            screen.blit(picture, (0, 0))
+            start = clock()
+            work()
+            taken.append(clock() - start)
+    return list(map(Timing.of, samples))
 
 
 def with_oomph(size: tuple[int, int], effects: list[Handler]) -> Pass:
@@ -85,4 +93,8 @@ def rows() -> Iterator[Row]:
         works = [with_oomph(size, effects) for effects in ([*sharp, blur], sharp)]
         every, unblurred, copy = timed(*works, blit(size))
         yield costs(f"Every screen effect at once, at {size[1]}p", every, "One blit", copy, 12)
-        yield costs(f"All of them but the blur, at {size[1]}p", unblurred, "One blit", copy, 12)
+        yield costs(f"All of them but the blur, at {size[1]}p", unblurred, "One blit", copy, 10)
+        unblurred, copy = timed(works[1], blit(size), clock=time.perf_counter)
+        yield costs(
+            f"The same by the clock, on two cores, at {size[1]}p", unblurred, "One blit", copy, 6
+        )

@@ -8,6 +8,7 @@
 
 #define OOMPH_LARGEST_SIDE 32767
 #define OOMPH_MOST_RINGS 8
+#define OOMPH_CREW 2
 
 typedef struct {
     uint8_t *pixels;
@@ -55,8 +56,16 @@ typedef struct {
 /* How many words of scratch memory, aligned to 64 bytes, a picture of this size needs. */
 OOMPH_API uint64_t oomph_pixels_scratch(int32_t width, int32_t height);
 
+/* How far the threads that share one picture have got. It starts at zero. */
+typedef struct {
+    int32_t taken, done;
+} OomphCrew;
+
+/* With a crew, up to OOMPH_CREW threads make the same call, each as a different `member`. The
+ * picture is finished when member 0 returns. Alone, pass NULL and 0. */
 OOMPH_API void oomph_pixels_apply(OomphPath path, const OomphPicture *picture,
-                                  const OomphEffects *effects, uint32_t *scratch);
+                                  const OomphEffects *effects, uint32_t *scratch, OomphCrew *crew,
+                                  int32_t member);
 
 OOMPH_API void oomph_pixels_quads(OomphPath path, const OomphPicture *picture,
                                   const OomphQuads *quads, uint32_t *scratch);

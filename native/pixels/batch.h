@@ -101,5 +101,5 @@ KERNEL __attribute__((noinline)) void prepare(const Job *job, Image image, const
     for (int i = 0; i < 4; i += 2) whole &= q->region[i] == nearest(q->region[i]);
     q->stamped = whole & in_range & (skew < 0.02f) &
                  (larger(columns, lines) <= (float)LARGEST_STAMP) &
-                 ((texels > 0.8f) | (job->crisp ? -1 : 0));
+                 (((texels > 0.8f) & (crowd ? -1 : 0)) | (job->crisp ? -1 : 0));
 }

@@ -33,7 +33,7 @@ KERNEL void blur(const Job *job, Image from, Image to, float sigma) {
         down[i] = halves(weights[i], weights[i]);
         along[i] = (down[i] << 8) - (down[i] >> 8);
     }
-    for (int y = 0; y < to.height; y++) {
+    for (int y = job->top; y < job->bottom; y++) {
         const uint8_t *above[MOST_TAPS + 1], *below[MOST_TAPS + 1], *in = row_of(from, y);
         for (int i = 1; i <= radius; i++) {
             above[i] = row_of(from, clamp_int(y - i, 0, from.height - 1));
@@ -71,7 +71,7 @@ KERNEL void shrink(const Job *job, Image from, Image to, int factor, int thresho
     const Bytes dark = (Bytes){0} + (uint8_t)threshold;
     const int spare_bits = 8 - 2 * __builtin_ctz((unsigned)factor);
     const int stretch = 256 * 255 / (255 - threshold);
-    for (int y = 0; y < to.height; y++) {
+    for (int y = job->top; y < job->bottom; y++) {
         const uint8_t *in[16];
         for (int i = 0; i < factor; i++)
             in[i] = row_of(from, clamp_int(y * factor + i, 0, from.height - 1));
@@ -120,8 +120,9 @@ INLINE Stretch start_stretch(const Job *job, Image image, int factor, int width)
         store(rows[0], x, (Words)(at >> 8));
         store(rows[1], x, (Words)weigh_pixels(at & 255));
     }
+    const int above = (stretched(every((float)job->top), factor, image.height)[0] >> 8) - 1;
     return (Stretch){
-        image, factor, width, -1, rows[0], rows[1], {rows[2], rows[3]}, {rows[4], rows[5]}};
+        image, factor, width, above, rows[0], rows[1], {rows[2], rows[3]}, {rows[4], rows[5]}};
 }
 
 /* Moves down to row `y`, and returns the weight of the lower row there. */
@@ -153,7 +154,7 @@ INLINE Pair stretch_at(const Stretch *s, int x, Halves weight) {
 
 KERNEL void enlarge(const Job *job, Image from, Image to, int factor) {
     Stretch stretch = start_stretch(job, from, factor, to.width);
-    for (int y = 0; y < to.height; y++) {
+    for (int y = job->top; y < job->bottom; y++) {
         const Halves weight = stretch_to(&stretch, y);
         uint8_t *out = row_of(to, y);
         for (int x = 0; x < to.width; x += LANES)

@@ -14,6 +14,17 @@ INLINE Halves graded(Halves bytes, Halves luma, HalfGrade grade) {
     return at_most(at_least((Halves)((Shorts)(sum + grade.lift) >> 2), grade.low), grade.high);
 }
 
+/* The vignette is a smoothstep of the distance from the centre, from 0.3 to the corners at 1. */
+INLINE void shade_row(const Job *job, int width, float y, float amount, uint32_t *weights) {
+    const float spread = 0.5f / (0.7f * 0.7f), clear = 0.3f / 0.7f;
+    const float dy = y / job->centre_y - 1, per_column = 1 / job->centre_x;
+    for (int x = 0; x < width; x += LANES) {
+        const Floats dx = (columns(x) + 0.5f) * per_column - 1;
+        const Floats shade = smoothstep(between(root((dx * dx + dy * dy) * spread) - clear, 0, 1));
+        store(weights, x, (Words)weigh_pixels(CONVERT(shade * (amount * 256), Ints)));
+    }
+}
+
 KERNEL void finish(const Job *job, Image image, const Glow *glow, const Grade *grade) {
     const bool grading = grade->active, shading = grade->vignette > 0;
     const Pair luma = per_byte(grade->luma, 128, 0), edge = per_byte(grade->edge, 1, 0);
@@ -32,19 +43,14 @@ KERNEL void finish(const Job *job, Image image, const Glow *glow, const Grade *g
         stretch = start_stretch(job, glow->image, glow->factor, image.width);
         gain += (uint16_t)(clamp_float(glow->gain, 0, 100) * 256);
     }
-    /* The vignette is a smoothstep of the distance from the centre, from 0.3 to the corners at 1.
-     */
-    const float spread = 0.5f / (0.7f * 0.7f), clear = 0.3f / 0.7f;
-    uint32_t *sideways = job->rows[6];
-    for (int x = 0; shading && x < image.width; x += LANES) {
-        const Floats dx = (columns(x) + 0.5f) / job->centre_x - 1;
-        store(sideways, x, (Words)(dx * dx * spread));
-    }
-    const float depth = grade->vignette * 256;
+    uint32_t *shades = job->rows[6];
+    const int alike = 1 + image.height / 300; /* rows whose shade is within a level or so */
 
-    for (int y = 0; y < image.height; y++) {
+    for (int y = job->top; y < job->bottom; y++) {
         const Halves weight = glow ? stretch_to(&stretch, y) : gain;
-        const float dy = ((float)y + 0.5f) / job->centre_y - 1, down = dy * dy * spread;
+        if (shading && (y == job->top || y % alike == 0))
+            shade_row(job, image.width, (float)(y - y % alike) + (float)alike / 2, grade->vignette,
+                      shades);
         uint8_t *row = row_of(image, y);
         for (int x = 0; x < image.width; x += LANES) {
             const Words before = load_within(row, x, image.width);
@@ -59,11 +65,7 @@ KERNEL void finish(const Job *job, Image image, const Glow *glow, const Grade *g
                 const Halves sum = (Halves)(parts + (parts << 16 | parts >> 16));
                 p = (Pair){graded(p.even, sum, even), graded(p.odd, sum, odd)};
             }
-            if (shading) {
-                const Floats distance = root((Floats)load(sideways, x) + down);
-                const Floats shade = smoothstep(between(distance - clear, 0, 1));
-                p = blend_pair(p, edge, weigh_pixels(CONVERT(shade * depth, Ints)));
-            }
+            if (shading) p = blend_pair(p, edge, (Halves)load(shades, x));
             store_within(row, x, image.width, SELECT(colors, pack(p), before));
         }
     }
@@ -74,7 +76,7 @@ KERNEL void curtain(const Job *job, Image image, const OomphCurtain *c) {
     for (int i = 0; i < 3; i++) bytes[job->rgb[i]] = 255 * clamp_float(c->color[i], 0, 1);
     const Pair color = per_byte(bytes, 1, 0);
     const float solid = 256 * clamp_float(c->opacity, 0, 1);
-    for (int y = 0; y < image.height; y++) {
+    for (int y = job->top; y < job->bottom; y++) {
         uint8_t *row = row_of(image, y);
         const float dy = (float)y + 0.5f - c->y;
         for (int x = 0; x < image.width; x += LANES) {

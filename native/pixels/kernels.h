@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     uint32_t *rows[WORK_ROWS];
+    int top, bottom; /* the rows of its output that a kernel is to make */
     int rgb[3];
     bool crisp;
     /* The game's picture, in pixels of the image in hand, which may be a shrunken copy. */
@@ -65,7 +66,7 @@ typedef struct {
     int32_t used;
 } Stamps;
 
-/* `warp` and `split` read beyond their source, so it must be in scratch. */
+/* `split` and `blur` read beyond their source, so it must be in scratch. */
 typedef struct {
     void (*warp)(const Job *job, Image from, Image to, const OomphEffects *effects);
     void (*split)(const Job *job, Image from, Image to, float spread);

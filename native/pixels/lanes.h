@@ -100,6 +100,10 @@ INLINE Floats whole_part(Floats a) {
 }
 INLINE Floats smoothstep(Floats t) { return t * t * (3 - (t + t)); }
 
+INLINE Ints most(Ints a, Ints b) { return SELECT(a > b, a, b); }
+INLINE Ints least(Ints a, Ints b) { return SELECT(a < b, a, b); }
+INLINE Ints absolute(Ints a) { return most(a, -a); }
+
 INLINE Halves at_least(Halves a, Halves b) {
     return (Halves)SELECT((Shorts)a > (Shorts)b, (Shorts)a, (Shorts)b);
 }
@@ -117,7 +121,11 @@ INLINE Words add_bytes(Words a, Words b) {
 }
 /* The top halves of products. */
 INLINE Halves times(Halves a, Halves b) {
+#if LANES == 8
+    return (Halves)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
+#else
     return CONVERT(CONVERT(a, WideHalves) * CONVERT(b, WideHalves) >> 16, Halves);
+#endif
 }
 INLINE Halves signed_times(Halves a, Halves b) {
     return CONVERT(CONVERT((Shorts)a, WideShorts) * CONVERT((Shorts)b, WideShorts) >> 16, Halves);

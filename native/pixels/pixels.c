@@ -2,7 +2,7 @@
  *
  * A blurred picture has no fine detail to keep, so it is shrunk first and enlarged last, and
  * every other effect runs on the small copy. */
-#include "kernels.h"
+#include "crew.h"
 
 enum { WIDENED, SMALL, FIRST_SPARE, SECOND_SPARE, SCRATCH_IMAGES };
 enum { CROWD = 500 }; /* quads, from which it pays to keep stamps */
@@ -15,7 +15,7 @@ static size_t row_words(int width) { return (size_t)(width + 15) / 16 * 16 + 3 *
 static size_t image_words(int width, int height) { return row_words(width) * (size_t)(height + 2); }
 
 static size_t images_end(int width, int height) {
-    return WORK_ROWS * row_words(width) + SCRATCH_IMAGES * image_words(width, height);
+    return OOMPH_CREW * WORK_ROWS * row_words(width) + SCRATCH_IMAGES * image_words(width, height);
 }
 
 uint64_t oomph_pixels_scratch(int32_t width, int32_t height) {
@@ -25,21 +25,22 @@ uint64_t oomph_pixels_scratch(int32_t width, int32_t height) {
 /* An image in scratch, `factor` times smaller than `like`. */
 static Image scratch_image(const OomphPicture *picture, uint32_t *scratch, int slot, Image like,
                            int factor) {
-    scratch += WORK_ROWS * row_words(picture->width) + MARGIN;
+    scratch += OOMPH_CREW * WORK_ROWS * row_words(picture->width) + MARGIN;
     scratch += (size_t)slot * image_words(picture->width, picture->height);
     const int width = (like.width + factor - 1) / factor,
               height = (like.height + factor - 1) / factor;
     return (Image){(uint8_t *)scratch, width, height, (ptrdiff_t)(4 * row_words(width))};
 }
 
-static Job job_for(const OomphPicture *picture, uint32_t *scratch, int factor) {
+static Job job_for(const OomphPicture *picture, uint32_t *scratch, int factor, int member) {
     const float scale = 1 / (float)factor;
     Job job = {.crisp = picture->crisp && factor == 1, .scale = scale};
     job.centre_x = (float)picture->width * scale / 2,
     job.centre_y = (float)picture->height * scale / 2;
     for (int i = 0; i < 3; i++) job.rgb[i] = picture->rgb[i] & 3;
     for (int i = 0; i < WORK_ROWS; i++)
-        job.rows[i] = scratch + MARGIN + i * row_words(picture->width);
+        job.rows[i] =
+            scratch + MARGIN + (size_t)(member * WORK_ROWS + i) * row_words(picture->width);
     return job;
 }
 
@@ -66,8 +67,8 @@ static void close_picture(const OomphPicture *picture, Image wide) {
     }
 }
 
-static void copy(Image from, Image to) {
-    for (int y = 0; y < to.height; y++)
+static void copy(const Job *job, Image from, Image to) {
+    for (int y = job->top; y < job->bottom; y++)
         memcpy(row_of(to, y), row_of(from, y), 4 * (size_t)to.width);
 }
 
@@ -77,11 +78,11 @@ static int mirror(int at, int size) {
 }
 
 /* What `warp` does for an offset of whole pixels, at the speed of a copy. */
-static void slide(Image from, Image to, const float offset[2]) {
+static void slide(const Job *job, Image from, Image to, const float offset[2]) {
     const int dx = (int)clamp_float(offset[0], -1e5f, 1e5f),
               dy = (int)clamp_float(offset[1], -1e5f, 1e5f);
     const int start = clamp_int(-dx, 0, to.width), end = clamp_int(to.width - dx, 0, to.width);
-    for (int y = 0; y < to.height; y++) {
+    for (int y = job->top; y < job->bottom; y++) {
         const uint8_t *in = row_of(from, mirror(y + dy, to.height));
         uint8_t *out = row_of(to, y);
         if (start < end) memcpy(out + 4 * start, in + 4 * (start + dx), 4 * (size_t)(end - start));
@@ -127,11 +128,17 @@ static Grade grade_for(const Job *job, const OomphEffects *e) {
     return grade;
 }
 
+/* Runs the statement that follows on each band of an image that falls to this thread. */
+#define OVER(image) while (next_band(&worker, &job, (image).height))
+
 void oomph_pixels_apply(OomphPath path, const OomphPicture *picture, const OomphEffects *effects,
-                        uint32_t *scratch) {
+                        uint32_t *scratch, OomphCrew *crew, int32_t member) {
+    if (picture->pixel_bytes == 3 && member) return; /* widening it is not shared */
     const Kernels *kernels = kernels_for(path);
     const int factor = factor_for(effects->blur_sigma);
-    const Job job = job_for(picture, scratch, factor);
+    Job job = job_for(picture, scratch, factor, member);
+    Worker worker = {.crew = crew};
+    worker.band = take_band(&worker);
     const Image whole = open_picture(picture, scratch);
     const Image image = factor == 1 ? whole : scratch_image(picture, scratch, SMALL, whole, factor);
 
@@ -145,21 +152,23 @@ void oomph_pixels_apply(OomphPath path, const OomphPicture *picture, const Oomph
         chain[i] = scratch_image(picture, scratch, FIRST_SPARE + i % 2, image, 1);
     chain[passes] = image;
     const Image *next = chain;
+    const bool in_words = ((uintptr_t)whole.pixels | (uintptr_t)whole.pitch) % 4 == 0;
     if (factor > 1)
-        kernels->shrink(&job, whole, *next, factor, 0);
+        OVER(*next) kernels->shrink(&job, whole, *next, factor, 0);
+    else if (moves && passes > 1 && in_words)
+        chain[0] = whole;
     else if (passes)
-        copy(whole, *next);
+        OVER(whole) copy(&job, whole, *next);
     if (moves && (bends || factor > 1))
-        kernels->warp(&job, next[0], next[1], effects);
+        OVER(image) kernels->warp(&job, next[0], next[1], effects);
     else if (moves)
-        slide(next[0], next[1], effects->offset);
+        OVER(image) slide(&job, next[0], next[1], effects->offset);
     next += moves;
-    if (splits) {
-        const float corner = hypotf((float)whole.width, (float)whole.height) / 2;
-        kernels->split(&job, next[0], next[1], effects->chromatic / corner);
-    }
+    const float corner = hypotf((float)whole.width, (float)whole.height) / 2;
+    if (splits) OVER(image) kernels->split(&job, next[0], next[1], effects->chromatic / corner);
     next += splits;
-    if (blurs) kernels->blur(&job, next[0], next[1], sigma_left(effects->blur_sigma, factor));
+    const float blur_sigma = sigma_left(effects->blur_sigma, factor);
+    if (blurs) OVER(image) kernels->blur(&job, next[0], next[1], blur_sigma);
 
     Glow glow = {.gain = effects->bloom};
     if (glow.gain > 0) {
@@ -168,20 +177,21 @@ void oomph_pixels_apply(OomphPath path, const OomphPicture *picture, const Oomph
         glow.factor = clamp_int(factor_for(sigma), 2, 16);
         glow.image = scratch_image(picture, scratch, SECOND_SPARE, image, glow.factor);
         const Image bright = scratch_image(picture, scratch, FIRST_SPARE, image, glow.factor);
-        kernels->shrink(&job, image, bright, glow.factor, threshold);
-        kernels->blur(&job, bright, glow.image, sigma_left(sigma, glow.factor));
+        OVER(bright) kernels->shrink(&job, image, bright, glow.factor, threshold);
+        OVER(bright) kernels->blur(&job, bright, glow.image, sigma_left(sigma, glow.factor));
     }
     const Grade grade = grade_for(&job, effects);
     if (glow.factor || grade.active || grade.vignette > 0)
-        kernels->finish(&job, image, glow.factor ? &glow : NULL, &grade);
-    if (factor > 1) kernels->enlarge(&job, image, whole, factor);
-    if (effects->curtain.opacity > 0) kernels->curtain(&job, whole, &effects->curtain);
+        OVER(image) kernels->finish(&job, image, glow.factor ? &glow : NULL, &grade);
+    if (factor > 1) OVER(whole) kernels->enlarge(&job, image, whole, factor);
+    if (effects->curtain.opacity > 0) OVER(whole) kernels->curtain(&job, whole, &effects->curtain);
+    if (!member) await_earlier_passes(&worker);
     close_picture(picture, whole);
 }
 
 void oomph_pixels_quads(OomphPath path, const OomphPicture *picture, const OomphQuads *quads,
                         uint32_t *scratch) {
-    const Job job = job_for(picture, scratch, 1);
+    const Job job = job_for(picture, scratch, 1, 0);
     const Image image = open_picture(picture, scratch);
     Stamps *stamps = NULL;
     if (quads->count >= CROWD) {

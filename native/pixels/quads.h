@@ -1,8 +1,8 @@
 /* Draws quads from the atlas.
  *
- * Most are small parallelograms with about one texel to a pixel, which are stamped: each pixel
- * takes its nearest texel. Looking those up is most of the work, so in a crowd, stamps of one shape
- * share theirs. The rest are stretched between their four edges, and filtered. */
+ * A quad is stretched between its four edges, and filtered. In a crowd or in pixel art, a small
+ * parallelogram is stamped instead: each pixel takes its nearest texel. Looking those up is most of
+ * the work, so in a crowd, stamps of one shape share theirs. */
 #pragma once
 
 #include "batch.h"

@@ -4,16 +4,27 @@
 
 #include "lanes.h"
 
-/* A coordinate, mirrored into 0 to size - 1, in 256ths of a pixel. */
-INLINE Ints mirrored(Floats at, int size, bool crisp) {
-    const float last = (float)(size - 1);
-    const Floats inside = larger(last - magnitude(last - magnitude(at)), every(0));
-    const Ints fixed = CONVERT(inside * 256 + (crisp ? 128 : 0.5f), Ints);
-    return fixed & (crisp ? ~255 : ~0);
+/* In 256ths of a pixel. A dozen of them can be added without overflow. */
+INLINE Ints fixed(Floats at) {
+    const Floats held = between(at, -5e5f, 5e5f) * 256;
+    return CONVERT(held + choose(held < 0, every(-0.5f), every(0.5f)), Ints);
 }
 
+/* A fixed coordinate, mirrored into 0 to size - 1. */
+INLINE Ints mirrored(Ints at, int size, bool crisp) {
+    const int last = (size - 1) * 256;
+    const Ints inside = most(last - absolute(last - absolute(at)), (Ints){0});
+    return crisp ? (inside + 128) & ~255 : inside;
+}
+
+/* Where a row's pixels come from, and how the camera turns and scales a move. */
+typedef struct {
+    uint32_t *us, *vs;
+    float along, across;
+} Bend;
+
 /* Adds a ring's pull toward its centre to the points of one row. */
-INLINE void bend_row(const Job *job, OomphRing ring, int y, int width, uint32_t *xs, uint32_t *ys) {
+INLINE void bend_row(const Job *job, OomphRing ring, int y, int width, Bend *bend) {
     const float radius = ring.radius * job->scale, half = ring.width * job->scale;
     const float middle = ring.x * job->scale - 0.5f, dy = (float)y + 0.5f - ring.y * job->scale;
     const float outer = radius + half, inner = radius > half ? radius - half : 0;
@@ -25,54 +36,72 @@ INLINE void bend_row(const Job *job, OomphRing ring, int y, int width, uint32_t 
                 per_half = 1 / half;
     const int start = (int)clamp_float(middle - reach, 0, (float)width) / LANES * LANES;
     const int end = (int)clamp_float(middle + reach + 1, 0, (float)width);
+    if (bend->us != job->rows[2]) { /* the straight ones are kept for other rows */
+        bend->us = memcpy(job->rows[2], bend->us, 4 * (size_t)(width + LANES));
+        bend->vs = memcpy(job->rows[3], bend->vs, 4 * (size_t)(width + LANES));
+    }
+    const float along = bend->along, across = bend->across;
     for (int x = start; x < end; x += LANES) {
         if ((float)x > middle - hole && (float)(x + LANES) < middle + hole) continue;
         const Floats dx = columns(x) - middle, distance = root(dx * dx + dy * dy);
-        const Floats across = (distance - radius) * per_half;
-        const Floats bump = larger(1 - across * across, every(0));
+        const Floats off = (distance - radius) * per_half, bump = larger(1 - off * off, every(0));
         /* Near the centre the pull dies away, because there it has no direction. */
         const Floats pull = bump * bump * strength / larger(distance, every(half));
-        store(xs, x, (Words)((Floats)load(xs, x) - dx * pull));
-        store(ys, x, (Words)((Floats)load(ys, x) - dy * pull));
+        store(bend->us, x,
+              load(bend->us, x) - (Words)(fixed((dx * along + dy * across) * pull) & (bump > 0)));
+        store(bend->vs, x,
+              load(bend->vs, x) - (Words)(fixed((dy * along - dx * across) * pull) & (bump > 0)));
     }
 }
 
+/* The slow way to `fetch` four taps, for a row that reads from either end of its source. */
+INLINE void fetch_within(const uint32_t *from, Ints index, int stride, int last, Words *taps) {
+    for (int i = 0; i < 4; i++)
+        taps[i] = gather(from, least(index + i % 2 + i / 2 * stride, (Ints){0} + last));
+}
+
 KERNEL void warp(const Job *job, Image from, Image to, const OomphEffects *effects) {
-    uint32_t *xs = job->rows[0], *ys = job->rows[1], *straight_xs = job->rows[2];
-    uint32_t *index = job->rows[3], *rights = job->rows[4], *downs = job->rows[5];
+    uint32_t *const *rows = job->rows, *index = rows[4], *rights = rows[5], *downs = rows[6];
     const uint32_t *source = (const uint32_t *)from.pixels;
-    const int stride = (int)(from.pitch / 4);
+    const int stride = (int)(from.pitch / 4), last = (from.height - 1) * stride + from.width - 1;
     const bool crisp = job->crisp;
     const float angle = effects->roll * 0.017453292f;
     const float along = cosf(angle) / effects->zoom, across = sinf(angle) / effects->zoom;
     const float centre_x = job->centre_x - 0.5f, centre_y = job->centre_y - 0.5f;
     const float home_x = centre_x + effects->offset[0] * job->scale;
     const float home_y = centre_y + effects->offset[1] * job->scale;
+    const int rings = clamp_int(effects->ring_count, 0, OOMPH_MOST_RINGS);
 
-    /* Before any ring bends a row, its points are the same as those of every other row. */
-    for (int x = 0; x < to.width; x += LANES) store(straight_xs, x, (Words)(columns(x) - centre_x));
-
-    for (int y = 0; y < to.height; y++) {
-        const size_t bytes = 4 * (size_t)(to.width + LANES);
-        const int rings = clamp_int(effects->ring_count, 0, OOMPH_MOST_RINGS);
-        if (rings || !y) memcpy(xs, straight_xs, bytes), memset(ys, 0, bytes);
-        for (int i = 0; i < rings; i++) bend_row(job, effects->rings[i], y, to.width, xs, ys);
-        const float row_x = home_x + ((float)y - centre_y) * across;
-        const float row_y = home_y + ((float)y - centre_y) * along;
+    /* Unless a ring bends it, each row's points are the same but for a shift. */
+    for (int x = 0; x < to.width; x += LANES) {
+        store(rows[0], x, (Words)fixed((columns(x) - centre_x) * along));
+        store(rows[1], x, (Words)fixed((centre_x - columns(x)) * across));
+    }
+    for (int y = job->top; y < job->bottom; y++) {
+        Bend bend = {rows[0], rows[1], along, across};
+        for (int i = 0; i < rings; i++) bend_row(job, effects->rings[i], y, to.width, &bend);
+        const Ints row_u = fixed(every(home_x + ((float)y - centre_y) * across));
+        const Ints row_v = fixed(every(home_y + ((float)y - centre_y) * along));
+        Ints lowest = (Ints){0} + last, highest = {0};
         for (int x = 0; x < to.width; x += LANES) {
-            const Floats dx = (Floats)load(xs, x), dy = (Floats)load(ys, x);
-            const Ints u = mirrored(row_x + dx * along + dy * across, from.width, crisp);
-            const Ints v = mirrored(row_y + dy * along - dx * across, from.height, crisp);
-            store(index, x, (Words)((v >> 8) * stride + (u >> 8)));
+            const Ints u = mirrored((Ints)load(bend.us, x) + row_u, from.width, crisp);
+            const Ints v = mirrored((Ints)load(bend.vs, x) + row_v, from.height, crisp);
+            const Ints at = (v >> 8) * stride + (u >> 8);
+            lowest = least(lowest, at), highest = most(highest, at);
+            store(index, x, (Words)at);
             store(rights, x, (Words)weigh_pixels(u & 255));
             store(downs, x, (Words)weigh_pixels(v & 255));
         }
+        const bool near_ends = any((lowest < LANES) | (highest > last - stride - LANES));
         uint8_t *out = row_of(to, y);
         for (int x = 0; x < to.width; x += LANES) {
             Words taps[4];
             /* A turned row cuts across many, which the processor cannot foresee for itself. */
             __builtin_prefetch((void *)((uintptr_t)(source + index[x]) + 3 * (size_t)from.pitch));
-            fetch(source, index + x, 4, stride, taps);
+            if (near_ends)
+                fetch_within(source, (Ints)load(index, x), stride, last, taps);
+            else
+                fetch(source, index + x, 4, stride, taps);
             const Halves right = (Halves)load(rights, x), down = (Halves)load(downs, x);
             const Pair top = blend_pair(unpack(taps[0]), unpack(taps[1]), right);
             const Pair bottom = blend_pair(unpack(taps[2]), unpack(taps[3]), right);
@@ -93,16 +122,16 @@ KERNEL void split(const Job *job, Image from, Image to, float spread) {
 
     for (int x = 0; x < to.width; x += LANES) {
         const Floats dx = columns(x) - centre_x;
-        const Ints r = mirrored(centre_x + dx * red_step, from.width, job->crisp);
-        const Ints b = mirrored(centre_x + dx * blue_step, from.width, job->crisp);
+        const Ints r = mirrored(fixed(centre_x + dx * red_step), from.width, job->crisp);
+        const Ints b = mirrored(fixed(centre_x + dx * blue_step), from.width, job->crisp);
         store(red_index, x, (Words)(r >> 8));
         store(blue_index, x, (Words)(b >> 8));
         store(weights, x, (Words)weigh((Halves)((r & 255) | (b & 255) << 16)));
     }
-    for (int y = 0; y < to.height; y++) {
+    for (int y = job->top; y < job->bottom; y++) {
         const Floats dy = every((float)y - centre_y);
-        const int r = mirrored(centre_y + dy * red_step, from.height, job->crisp)[0];
-        const int b = mirrored(centre_y + dy * blue_step, from.height, job->crisp)[0];
+        const int r = mirrored(fixed(centre_y + dy * red_step), from.height, job->crisp)[0];
+        const int b = mirrored(fixed(centre_y + dy * blue_step), from.height, job->crisp)[0];
         /* Starting a row a few bytes along brings a colour to the byte where it is wanted. */
         const uint8_t *reds = row_of(from, r >> 8) + red / 8;
         const uint8_t *blues = row_of(from, b >> 8) + blue / 8 - 2;

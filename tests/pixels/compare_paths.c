@@ -8,7 +8,7 @@
 #include "particles.h"
 #include "pixels.h"
 
-enum { SCENES = 1500, QUADS = 11, ATLAS_SIDE = 12 };
+enum { SCENES = 1500, QUADS = 11, CROWD = 50, ATLAS_SIDE = 12 };
 
 static float uniform(float low, float high) { return low + (high - low) * (rand() % 4096) / 4096; }
 
@@ -39,6 +39,14 @@ int main(void) {
         }
         const OomphQuads quads = {rows,   QUADS, QUADS,      {0, 0},
                                   {1, 1}, atlas, ATLAS_SIDE, ATLAS_SIDE};
+        /* Now and then they are repeated, until they are a crowd that shares its stamps. */
+        static float crowd_rows[OOMPH_QUAD_ROWS * QUADS * CROWD];
+        OomphQuads crowd = quads;
+        if (scene % 50 == 0) {
+            crowd.rows = crowd_rows, crowd.stride = crowd.count = QUADS * CROWD;
+            for (int i = 0; i < OOMPH_QUAD_ROWS * QUADS * CROWD; i++)
+                crowd_rows[i] = rows[i / crowd.count * QUADS + i % QUADS];
+        }
         OomphEffects effects;
         memcpy(&effects, numbers, sizeof effects);
         effects.ring_count = rand() % 3;
@@ -54,8 +62,10 @@ int main(void) {
             const size_t scratch_bytes = 4 * oomph_pixels_scratch(picture.width, picture.height);
             /* What an earlier frame left in scratch must not matter. */
             uint32_t *scratch = memset(aligned_alloc(64, scratch_bytes), rand(), scratch_bytes);
-            oomph_pixels_quads(path, &picture, &quads, scratch);
-            oomph_pixels_apply(path, &picture, &effects, scratch);
+            const bool in_bands = path != OOMPH_SCALAR;
+            oomph_pixels_quads(path, &picture, &crowd, scratch);
+            oomph_pixels_apply(path, &picture, &effects, scratch, in_bands ? &(OomphCrew){0} : NULL,
+                               0);
             free(scratch);
             if (memcmp(results[path], results[OOMPH_SCALAR], bytes)) {
                 fprintf(stderr, "path %d differs in scene %d\n", path, scene);

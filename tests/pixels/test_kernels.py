@@ -184,6 +184,22 @@ def test_quads_that_share_an_edge_leave_no_gap_and_no_overlap():
     assert ndimage.label(light)[1] == 1
 
 
+@pytest.mark.parametrize("blur", [0, 1, 9])
+@pytest.mark.parametrize("depth", [3, 4])
+def test_two_threads_draw_the_same_picture_as_one(blur, depth):
+    effects = REST | {"roll": 2, "zoom": 1.05, "chromatic": 5, "bloom": 1, "vignette": 0.7}
+    effects |= {"blur_sigma": blur, "ring_count": 1, "rings": [(400, 300, 90, 40, 9)]}
+    results = []
+    for cores in (1, 2, 2, 2):
+        with mock.patch("os.cpu_count", return_value=cores):
+            painter, image = Painter(), noise(800, 601, depth)
+        painter.apply(Picture(image, 800, 601, 800 * depth, depth, (0, 1, 2), False), effects)
+        results.append(image)
+    assert all((image == results[0]).all() for image in results[1:])
+    # A picture whose rows are not whole words is copied first, and this one is not.
+    assert (painted(noise(800, 601, depth), effects) == results[0]).all()
+
+
 def effects_of(number):
     color = st.tuples(number, number, number)
     names = "roll zoom chromatic blur_sigma bloom bloom_threshold bloom_sigma saturation contrast"

@@ -1,6 +1,7 @@
 """Handlers that put things into the world for a moment: sparks, smoke and numbers."""
 
 import math
+import operator
 from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal
 
@@ -18,6 +19,8 @@ from oomph.responses.runtime.run import Run, clock_of
 from oomph.stage.frame import WHITE
 from oomph.stage.particles import ParticleStyle, pool_of
 from oomph.stage.particles.style import Changes
+
+_changes_of, _NONE = operator.attrgetter(*Changes._fields), Changes()
 
 
 class Styled(Handler, frozen=True, kw_only=True):
@@ -123,10 +126,10 @@ class Particles(Styled, frozen=True, kw_only=True):
         direction = self.direction or context.normal or context.direction
         if direction is None and self.origin == "front" and not self.spread:
             return  # a muzzle flame that points anywhere is worse than none
-        own = self.speed, self.lifetime, self.size, self.colors, self.end_color
+        own = _changes_of(self)
         pool_of(run.particles).launch(
             self.style,
-            Changes(*own, self.gravity, self.drag),
+            None if own == _NONE else Changes(*own),
             count,
             at,
             direction,

@@ -8,6 +8,7 @@ from msgspec import Meta
 from oomph.base.curves import Function, ease_out, smoothstep
 from oomph.base.errors import OomphError
 from oomph.base.options import Amount, Color, Degrees, Fraction, Length, Seconds
+from oomph.base.space import Point
 from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Kind
@@ -196,16 +197,23 @@ class ScreenFade(Handler, frozen=True, kw_only=True):
     def play(self, run: Run) -> Playing:
         """Covers the picture in each frame."""
         flash, cover = self.mode == "flash", _COVERS[self.mode]
+        at = run.context.at
         for t in run.over(self.duration, first=0.4 if flash else 1.0, held=0.0 if flash else 1.0):
-            self._cover(run, run.intensity, cover(t))
+            at = self._centre(run, at)
+            self._cover(run, run.intensity, cover(t), at)
             yield None
         last = run.intensity_at(1.0)
         for _ in run.over(None if self.stay and self.duration is not None else 0.0):
             eased = run.intensity / (run.intensity_at(0.0) or 1.0) if run.released else 1.0
-            self._cover(run, last, eased)
+            at = self._centre(run, at)
+            self._cover(run, last, eased, at)
             yield None
 
-    def _cover(self, run: Run, intensity: float, cover: float) -> None:
+    def _centre(self, run: Run, last: Point | None) -> Point | None:
+        """An iris stays where its target was last seen."""
+        return (run.locate(run.target) or last) if self.shape == "iris" else None
+
+    def _cover(self, run: Run, intensity: float, cover: float, at: Point | None) -> None:
         flash = self.mode == "flash"
         color = self.color or (WHITE if flash else BLACK)
         amount = (0.6 if flash else 1.0) if self.amount is None else self.amount
@@ -218,7 +226,6 @@ class ScreenFade(Handler, frozen=True, kw_only=True):
             solid, cover = min(amount * whole, 1.0), intensity / (whole or 1.0)
         # A wipe that uncovers goes on the way that it came.
         angle = self.angle + 180.0 * (self.mode == "in")
-        at = run.locate(run.target) or run.context.at
         run.frame.add_curtain(Curtain(self.shape, cover, color, solid, at, angle))
 
 

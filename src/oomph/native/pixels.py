@@ -1,5 +1,8 @@
 """The pixel kernels: screen effects and quads, drawn in place. See native/include/pixels.h."""
 
+import contextlib
+import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +13,7 @@ from oomph.native.paths import chosen_path
 
 MOST_RINGS: int = lib.OOMPH_MOST_RINGS
 _CACHE_LINE = 64
+_WORTH_SHARING = 400_000  # pixels: below this, waking a second thread costs more than it saves
 
 
 class Picture(NamedTuple):
@@ -25,19 +29,27 @@ class Picture(NamedTuple):
 
 
 class Painter:
-    """Runs the kernels, in scratch memory that grows to suit the largest picture so far."""
+    """Runs the kernels, in scratch memory that grows to suit the largest picture so far.
+
+    It owns a second thread, which takes some of the rows of a large picture.
+    """
 
     def __init__(self) -> None:
         _, self._path = chosen_path()
         self._memory = np.zeros(0, np.uint32)
         self._scratch = ffi.NULL
+        self._helper = ThreadPoolExecutor(1, "oomph pixels") if (os.cpu_count() or 1) > 1 else None
 
     def apply(self, picture: Picture, effects: dict[str, Any]) -> None:
         """`effects` holds the fields of `OomphEffects`."""
         with ffi.from_buffer("uint8_t[]", picture.pixels, require_writable=True) as pixels:
             opened = self._open(picture, pixels)
             wanted = ffi.new("OomphEffects *", effects)
-            lib.oomph_pixels_apply(self._path, opened, wanted, self._scratch)
+            call = lib.oomph_pixels_apply, self._path, opened, wanted, self._scratch
+            if self._helper and picture.width * picture.height >= _WORTH_SHARING:
+                _share(self._helper, *call)
+            else:
+                lib.oomph_pixels_apply(*call[1:], ffi.NULL, 0)
 
     def draw_quads(
         self,
@@ -65,6 +77,18 @@ class Painter:
             skip = -self._memory.ctypes.data % _CACHE_LINE // self._memory.itemsize
             self._scratch = ffi.from_buffer("uint32_t[]", self._memory[skip:])
         return ffi.new("OomphPicture *", (pixels, *picture[1:]))
+
+
+def _share(helper: ThreadPoolExecutor, work: Any, *arguments: Any) -> None:
+    crew, helping = ffi.new("OomphCrew *"), None
+    try:
+        with contextlib.suppress(RuntimeError):  # no thread can start, as when Python is exiting
+            helping = helper.submit(work, *arguments, crew, 1)
+    finally:
+        # Once this returns every band is done, so a helper that starts later touches no pixel.
+        work(*arguments, crew, 0)
+    if helping and not helping.cancel():
+        helping.result()
 
 
 def first_and_stride(rows: np.ndarray) -> tuple[Any, int]:

@@ -41,7 +41,9 @@ class Kit:
     def kick(self, distance: float, **options: Any) -> Handler:
         return fx.Kick(distance=distance * self.unit, **options)
 
-    def on_buses(self, handler: type[fx.Duck | fx.Muffle], *wanted: str, **options: Any) -> Handler:
+    def on_buses(
+        self, handler: type[fx.Duck | fx.Muffle | fx.Pitch], *wanted: str, **options: Any
+    ) -> Handler:
         buses = [bus for bus in wanted if bus in self._buses]
         return handler(bus=buses or wanted, enabled=bool(buses), **options)
 
@@ -113,7 +115,7 @@ def critical(kit: Kit) -> Response:
         fx.Shake(trauma=0.6, angle=1.2, duration=0.35),
         fx.Zoom(amount=0.05, duration=0.35),
         fx.HitStop(duration=0.11, fatigue=0.6),
-        fx.SlowMotion(scale=0.35, duration=0.18, release=0.15),
+        fx.SlowMotion(scale=0.35, duration=0.18, release=0.15, fatigue=0.6),
         fx.Flash(duration=0.22),
         fx.Outline(color=_GOLD, duration=0.45),
         fx.Squash(amount=0.34, clock="game"),
@@ -250,7 +252,7 @@ def death(kit: Kit) -> Response:
         fx.Shake(trauma=0.7, angle=1.4, duration=0.5),
         fx.Zoom(amount=0.08, duration=1.1),
         fx.HitStop(duration=0.12, fatigue=0.6),
-        fx.SlowMotion(scale=0.25, duration=0.5, release=0.4),
+        fx.SlowMotion(scale=0.25, duration=0.5, release=0.4, fatigue=0.6),
         fx.ColorGrade(saturation=-0.8, contrast=0.12, attack=0.1, **slow),
         fx.Vignette(amount=0.55, attack=0.15, **slow),
         fx.Flash(duration=0.3),

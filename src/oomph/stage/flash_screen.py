@@ -5,18 +5,20 @@ from saturated red. oomph cannot see the game's picture, so it works out what th
 a few flat colours and counts the changes of each.
 """
 
+import itertools
 import operator
 from collections import deque
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from oomph.stage.flash_area import EVERYWHERE, FlashArea
 from oomph.stage.frame import BLACK, WHITE, Color, Curtain, Frame, mix
 
+_Pair: TypeAlias = tuple[float, float]
 _PROBES: tuple[Color, ...] = (
-    *((grey,) * 3 for grey in (0.0, 0.25, 0.4, 0.52, 0.63, 0.73, 0.82, 0.91, 1.0)),
+    *((grey,) * 3 for grey in (0.0, 0.35, 0.55, 0.7, 0.82, 0.92, 1.0)),
     (1.0, 0.0, 0.0),
 )
-# Both are under WCAG's 0.1 and 20/320, to cover the colours between the probes.
+# Both are under WCAG's 0.1 and 20/320, to cover colours that are not grey.
 LUMINANCE_CHANGE, _RED_CHANGE = 0.08, 0.055
 _VIGNETTE_SHARE = 0.7  # of its strength at the corners, over the outer quarter of the screen
 _MOST_CHANGES = 6
@@ -43,51 +45,62 @@ _light_of = operator.attrgetter(*_Light._fields)
 
 
 class _Meter:
-    """Counts the opposing changes of one measure of one probe."""
+    """Counts the opposing changes of one measure, for every colour between two probes.
 
-    def __init__(self, rest: float, threshold: float) -> None:
-        self._rest = self._level = self._low = self._high = rest
+    It turns when either probe would, since a colour between them changes by no more than that.
+    """
+
+    def __init__(self, rest: _Pair, threshold: float) -> None:
+        self._rest = self.levels = self._low = self._high = rest
         self._threshold = threshold
         self._heading = 0
         self.leaving = False
         """Whether its last change took it away from rest."""
         self._changes: deque[float] = deque()
 
-    def allows(self, level: float, now: float) -> bool:
+    def allows(self, levels: _Pair, now: float) -> bool:
         while self._changes and self._changes[0] < now - 1.0:
             self._changes.popleft()
         room = _MOST_CHANGES - len(self._changes)
-        if abs(level - self._rest) > abs(self._level - self._rest) + 1e-9:
-            # Leave rest only with room to come back, or the screen would stick at a flash's peak.
-            turn = 1 if level > self._level else -1
-            return room >= (1 if turn == self._heading else 2)
-        return room >= 1 or not self.turn(level)
+        # Leave rest only with room to come back, or the screen would stick at a flash's peak.
+        for level, was, rest in zip(levels, self.levels, self._rest, strict=True):
+            needed = 1 if (level - was) * self._heading > 0 else 2
+            if room < needed and abs(level - rest) > abs(was - rest) + 1e-9:
+                return False
+        return room >= 1 or not self.turn(levels)
 
-    def leaves(self, level: float) -> bool:
-        return self.turn(level) * (level - self._rest) > self._threshold / 2
-
-    def show(self, level: float, now: float) -> None:
-        if turn := self.turn(level):
-            self.leaving = self.leaves(level)
-            self._heading = turn
-            self._low = self._high = level
-            self._changes.append(now)
-        self._level, self._low, self._high = level, min(self._low, level), max(self._high, level)
-
-    def turn(self, level: float) -> int:
-        """1 or −1 if this level would start a rise or a fall, or else 0."""
-        if self._heading <= 0 and level - self._low >= self._threshold:
+    def turn(self, levels: _Pair) -> int:
+        """1 or −1 if these levels would start a rise or a fall, or else 0."""
+        (a, b), low, high = levels, self._low, self._high
+        if self._heading <= 0 and max(a - low[0], b - low[1]) >= self._threshold:
             return 1
-        if self._heading >= 0 and self._high - level >= self._threshold:
+        if self._heading >= 0 and max(high[0] - a, high[1] - b) >= self._threshold:
             return -1
         return 0
 
+    def leaves(self, levels: _Pair) -> bool:
+        return self.turn(levels) * (sum(levels) - sum(self._rest)) > self._threshold / 2
+
+    def show(self, levels: _Pair, now: float) -> None:
+        (a, b), low, high = levels, self._low, self._high
+        self._low, self._high = (min(low[0], a), min(low[1], b)), (max(high[0], a), max(high[1], b))
+        if turn := self.turn(levels):
+            self.leaving, self._heading = self.leaves(levels), turn
+            self._low = self._high = levels
+            self._changes.append(now)
+        elif self._heading and (self._high != high if self._heading > 0 else self._low != low):
+            # Some colour may pass the threshold at any time until the change ends.
+            if self._changes:
+                self._changes.pop()
+            self._changes.append(now)
+        self.levels = levels
+
 
 class ScreenLight:
-    """Owns the light that the screen was last shown in, and a meter for each probe."""
+    """Owns the light that the screen was last shown in, and the meters that watch it."""
 
     def __init__(self) -> None:
-        thresholds = (LUMINANCE_CHANGE, _RED_CHANGE) * len(_PROBES)
+        thresholds = itertools.cycle((LUMINANCE_CHANGE, _RED_CHANGE))
         self._meters = list(map(_Meter, _levels(_PLAIN), thresholds))
         self._shown: tuple[object, ...] = _PLAIN
 
@@ -95,30 +108,34 @@ class ScreenLight:
         """False if the frame was one flash too many, and has been given the last one's light."""
         if (wanted := _light_of(frame)) == self._shown:
             return True
-        readings = list(zip(self._meters, _levels(_Light(*wanted)), strict=True))
-        allowed = [meter.allows(level, now) for meter, level in readings]
+        readings = zip(self._meters, _levels(_Light(*wanted)), strict=True)
+        moved = [(meter, levels) for meter, levels in readings if levels != meter.levels]
+        allowed = [meter.allows(levels, now) for meter, levels in moved]
         # The probes pass their thresholds one by one, and that is a single flash.
-        begins = any(meter.leaves(level) for meter, level in readings) and not any(
-            meter.leaving and not meter.turn(level) for meter, level in readings
-        )
+        begins = not any(
+            meter.leaving and not meter.turn(levels) for meter, levels in moved
+        ) and any(meter.leaves(levels) for meter, levels in moved)
         if enabled and (not all(allowed) or (begins and area.refused(EVERYWHERE))):
             for name, value in zip(_Light._fields, self._shown, strict=True):
                 setattr(frame, name, value)
             return False
         self._shown = wanted
-        for meter, level in readings:
-            meter.show(level, now)
+        for meter, levels in moved:
+            meter.show(levels, now)
         area.add(EVERYWHERE if begins else 0)
         return True
 
 
-def _levels(light: _Light) -> list[float]:
-    """The relative luminance and the redness of each probe in turn."""
-    levels = []
+def _levels(light: _Light) -> list[_Pair]:
+    """The relative luminance and then the redness of each pair of greys, and of red by itself."""
+    measures = []
     for probe in _PROBES:
         red, green, blue = map(_linear, _lit(probe, light))
-        levels += [0.2126 * red + 0.7152 * green + 0.0722 * blue, max(red - green - blue, 0.0)]
-    return levels
+        measures.append(
+            (0.2126 * red + 0.7152 * green + 0.0722 * blue, max(red - green - blue, 0.0))
+        )
+    pairs = [*itertools.pairwise(measures[:-1]), (measures[-1], measures[-1])]
+    return [levels for pair in pairs for levels in zip(*pair, strict=True)]
 
 
 def _lit(color: Color, light: _Light) -> Color:

@@ -74,6 +74,9 @@ class Look(msgspec.Struct, gc=False):
     def add_scale(self, x: float, y: float, z: float = 1.0) -> None:
         """Scales multiply, but a pile of them stops at double or half, or at the strongest one."""
         was = self.scale
+        if was == (1.0, 1.0):  # most targets have one at a time
+            self.scale = x, y
+            return
         x, y = _piled(was[0], x), _piled(was[1], y)
         self.scale = (x, y) if len(was) == 2 else (x, y, _piled(was[2], z))
 

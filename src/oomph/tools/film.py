@@ -9,12 +9,15 @@ import soundfile
 from numpy.typing import NDArray
 from PIL import Image
 
+from oomph.tools.drawing import GOLD, INK, PINK, RED, VIOLET
+
 FPS = 25
 """A GIF counts time in hundredths of a second, so its rate has to divide 100."""
 _SIZE = (704, 396)
 # One method serves the large areas and the other the rare, bright colours. Of a GIF's 256, that
 # leaves one to be transparent, which marks the pixels that did not change.
-_COLORS = {Image.Quantize.MEDIANCUT: 85, Image.Quantize.MAXCOVERAGE: 170}
+_COLORS = {Image.Quantize.MEDIANCUT: 85, Image.Quantize.MAXCOVERAGE: 165}
+_EXACT = (*INK, *GOLD, *RED, *PINK, *VIOLET)  # flat colours, which the effects' would crowd out
 _SAMPLED = 32  # frames that the palette is chosen from
 
 
@@ -32,7 +35,8 @@ class Film:
         sheet = np.concatenate([np.asarray(_image(frame))[::5, ::5] for frame in sampled])
         chosen = [Image.fromarray(sheet).quantize(count, way) for way, count in _COLORS.items()]
         palette = Image.new("P", (1, 1))
-        palette.putpalette([part for each in chosen for part in each.getpalette() or ()])
+        found = [part for each in chosen for part in each.getpalette() or ()]
+        palette.putpalette([*_EXACT, *found])
         frames = (
             _image(frame).quantize(palette=palette, dither=Image.Dither.NONE)
             for frame in self._frames

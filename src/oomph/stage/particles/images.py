@@ -43,6 +43,11 @@ def read_pixels(
         raise
     except Exception as error:  # each engine has its own errors for a damaged file
         raise OomphError(f"{name} cannot be read: {error}") from error
+    if isinstance(pixels, np.ndarray) and not is_picture(pixels):
+        raise OomphError(
+            "image must be an array of uint8 with the shape (height, width, 4), "
+            f"not of {pixels.dtype} with the shape {pixels.shape}"
+        )
     if not is_picture(pixels):
         raise checks.wrong("image", "a PNG file, this engine's picture, or RGBA bytes", source)
     _check_size(name, (pixels.shape[1], pixels.shape[0]), grid)

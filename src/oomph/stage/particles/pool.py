@@ -28,7 +28,6 @@ Range: TypeAlias = float | tuple[float, float]
 
 DEFAULT_BUDGET = 4000
 _LARGEST_BUDGET = 1_000_000
-_NO_CHANGES = Changes()
 _CLOCKS = {"real": 0, "game": 1, "menu": 2}
 
 
@@ -84,7 +83,7 @@ class Pool:
         from `since` to `at`. With a `frame`, they all keep that frame of their picture.
         `scale` multiplies their size.
         """
-        found, changes = self.styles.find(style), None if changes == _NO_CHANGES else changes
+        found = self.styles.find(style)
         room = min(count, self.budget - self.count)
         brush = self.brushes.find(found, changes, self.pixel_art) if room > 0 else None
         if brush is None:
