@@ -195,7 +195,7 @@ class Audio(SoundControls, MixControls, SoundtrackControls, EventSource, WarnsOf
         voices.elapsed += dt
         if parts.bindings.polled:
             parts.bindings.update()
-        if parts.output is not None:
+        if parts.output is not None and parts.output.outages:
             parts.output.poll()
         try:
             if params.glides or params.stale or params.polled:

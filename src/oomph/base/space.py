@@ -14,6 +14,7 @@ Position: TypeAlias = Any
 
 ORIGIN: Point = (0.0, 0.0, 0.0)
 _FARTHEST = 1e15  # so that the square of any distance is finite, in 32 bits too
+_NEAR_SQUARED = (_FARTHEST / 2) ** 2
 
 
 class Locator(Protocol):
@@ -76,6 +77,8 @@ def to_point(position: Position, name: str = "position") -> Point:
             x, y, z = position[0], position[1], 0.0
         else:
             x, y, z = position
+        if type(x) is type(y) is type(z) is float and x * x + y * y + z * z < _NEAR_SQUARED:
+            return x, y, z
         # NaN fails every comparison, and text cannot be compared with a number.
         if abs(x) + abs(y) + abs(z) < _FARTHEST:
             return float(x), float(y), float(z)

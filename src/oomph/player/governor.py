@@ -47,17 +47,16 @@ class Governor:
 
     def update(self, dt: float) -> float:
         """Takes the real length of one frame, in seconds, and returns the quality."""
-        if type(dt) is not float or not _SHORTEST_FRAME <= dt <= _LONGEST_FRAME:
-            dt = checks.seconds("dt", dt)
-            counted = min(max(dt, _SHORTEST_FRAME), _LONGEST_FRAME)
-        else:  # an ordinary frame, which should cost the game next to nothing
-            counted = dt
-        if dt:
-            self._frames.append(dt)
-            self._seconds += counted
-            if self._seconds >= _WINDOW:
-                self._judge(sorted(self._frames))
-                self._frames, self._seconds = [], 0.0
+        if type(dt) is float and _SHORTEST_FRAME <= dt <= _LONGEST_FRAME:
+            self._seconds += dt
+        elif dt := checks.seconds("dt", dt):
+            self._seconds += min(max(dt, _SHORTEST_FRAME), _LONGEST_FRAME)
+        else:
+            return self._quality
+        self._frames.append(dt)
+        if self._seconds >= _WINDOW:
+            self._judge(sorted(self._frames))
+            self._frames, self._seconds = [], 0.0
         return self._quality
 
     def _judge(self, frames: list[float]) -> None:

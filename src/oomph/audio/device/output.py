@@ -44,7 +44,8 @@ class Output:
     def __init__(self, mixer: Playable, *, device: str | None, latency: float) -> None:
         self._latency = checks.number("latency", latency, *_LATENCIES)
         self._watcher = watcher = _Watcher(mixer, self._latency, _listed(device))
-        self._outages_reported = 0
+        self.outages = watcher.outages
+        """Not empty while there is one that `poll` has still to report."""
         # The collector can run on any thread at any point, so all that it may do is set a flag.
         weakref.finalize(self, setattr, watcher, "abandoned", True)
         watcher.start()
@@ -66,8 +67,8 @@ class Output:
 
     def poll(self) -> None:
         """Raises the watcher's warning on the game's thread."""
-        if self._outages_reported != self._watcher.outages:
-            self._outages_reported = self._watcher.outages
+        if self.outages:
+            self.outages.clear()
             warn("there is no sound device; running in silence until one appears")
 
     def choose(self, device: str | None) -> None:
@@ -91,7 +92,7 @@ def _listed(device: str | None) -> str | None:
 class _Watcher:
     def __init__(self, mixer: Playable, latency: float, device: str | None) -> None:
         self.connected: Attempt | None = None
-        self.outages = 0
+        self.outages: list[None] = []
         self.abandoned = False
         self._mixer, self._latency, self._device = mixer, latency, device
         self._backends = backends()
@@ -163,7 +164,7 @@ class _Watcher:
             self._backends = (best.backend or SILENT,)
         elif not self._in_outage and any(attempt.dead for attempt in self._attempts):
             self._in_outage = True
-            self.outages += 1
+            self.outages.append(None)
         if not self._connect(best or self._keep_time(patient)):
             return
         settled = best is not None and self._is_best(best)

@@ -300,7 +300,7 @@ class VoicePool:
             assert source is not None
         voice.id = voice_id = self._ids.free.pop()
         self.playing[voice_id] = voice
-        flags = voice.flags | voice.loops * codes.LOOP | (not audible) * codes.MUTED
+        flags = voice.flags | (codes.LOOP if voice.loops else 0) | (0 if audible else codes.MUTED)
         if voice.protected:
             flags |= codes.ALONE | voice.waits * codes.WAITS
         owner = 0 if voice.exempt is None else owner_id(voice.exempt)
