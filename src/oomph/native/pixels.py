@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,11 +47,11 @@ class Painter:
         with ffi.from_buffer("uint8_t[]", picture.pixels, require_writable=True) as pixels:
             opened = self._open(picture, pixels)
             wanted = ffi.new("OomphEffects *", effects)
-            call = lib.oomph_pixels_apply, self._path, opened, wanted, self._scratch
+            work = partial(lib.oomph_pixels_apply, self._path, opened, wanted, self._scratch)
             if self._helper and picture.width * picture.height >= _WORTH_SHARING:
-                _share(self._helper, *call)
+                _share(self._helper, work)
             else:
-                lib.oomph_pixels_apply(*call[1:], ffi.NULL, 0)
+                work(ffi.NULL, 0)
 
     def draw_quads(
         self,
@@ -79,14 +81,14 @@ class Painter:
         return ffi.new("OomphPicture *", (pixels, *picture[1:]))
 
 
-def _share(helper: ThreadPoolExecutor, work: Any, *arguments: Any) -> None:
+def _share(helper: ThreadPoolExecutor, work: Callable[[Any, int], None]) -> None:
     crew, helping = ffi.new("OomphCrew *"), None
     try:
         with contextlib.suppress(RuntimeError):  # no thread can start, as when Python is exiting
-            helping = helper.submit(work, *arguments, crew, 1)
+            helping = helper.submit(work, crew, 1)
     finally:
         # Once this returns every band is done, so a helper that starts later touches no pixel.
-        work(*arguments, crew, 0)
+        work(crew, 0)
     if helping and not helping.cancel():
         helping.result()
 

@@ -99,7 +99,7 @@ class Clip:
 
     def load_backwards(self) -> Held:
         if self._backwards is None:
-            self._backwards = np.ascontiguousarray(self.load()[:, ::-1])
+            self._backwards = self.load()[:, ::-1].copy()
         return self._backwards
 
     def load_undecoded(self) -> None:
