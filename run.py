@@ -3,7 +3,7 @@
 python run.py demo [options]     play the demo
 python run.py test [options]     run the quick tests, or those named; options go to pytest
 python run.py test --all         run the slow ones too
-python run.py lint               check style, types, imports and C warnings
+python run.py lint               check style, types, imports and C warnings; needs Node.js too
 python run.py docs               build the manual as a searchable site, in build/site
 python run.py bench [names]      measure speed beside other libraries
 python run.py soak               play two simulated hours of a busy game
@@ -12,6 +12,7 @@ python run.py wheels [targets]   build the sdist and the wheels into dist/
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -30,6 +31,7 @@ STEPS = {
         [PYTHON, "-m", "ruff", "check", "."],
         [PYTHON, "-m", "ruff", "format", "--check", "."],
         [str(PROGRAMS / "lint-imports")],
+        [shutil.which("npx") or "npx", "--yes", "@biomejs/biome@2.6.12", "ci", "src/oomph/editor"],
         [PYTHON, "native/build.py"],
         [PYTHON, "-m", "mypy"],
     ],
@@ -104,6 +106,8 @@ def main(command="", *arguments):
             subprocess.run(step, cwd=None if command == "demo" else ROOT, check=True)
     except subprocess.CalledProcessError as error:
         return error.returncode
+    except FileNotFoundError as error:
+        return f"{command} needs the program {error.filename}"
     except KeyboardInterrupt:
         return 130
     return 0

@@ -24,6 +24,7 @@ BENCHMARKS = (
     "motion",
     "stalls",
     "reloading",
+    "editor",
     "device",
     "memory",
 )

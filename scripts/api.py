@@ -30,6 +30,7 @@ MODULES = {
     "Panda3D": ("engines.panda3d",),
     "Ursina": ("engines.ursina", "engines.ursina.sound"),
     "Network": ("net", "net.websocket"),
+    "Editor": ("editor",),
     "Testing": ("testing",),
 }
 """Each further group, and the public modules in it."""

@@ -155,7 +155,7 @@ else:
     __all__ = sorted([*_MODULE_OF, "dsp", "handlers"])
 
     def __getattr__(name):
-        if name in ("dsp", "handlers", "net", "testing"):
+        if name in ("dsp", "editor", "handlers", "net", "testing"):
             return _importlib.import_module(f"oomph.{name}")
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'oomph' has no attribute {name!r}")

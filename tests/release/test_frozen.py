@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import subprocess
 import venv
@@ -15,8 +16,8 @@ def test_a_frozen_game_is_heard_and_carries_its_licences(built, display, pulse, 
     venv.create(tmp_path / "venv", with_pip=True)
     tools, wheel = tmp_path / "venv" / "bin", built(f"manylinux_2_17_{platform.machine()}.whl")
     # pymunk stands for a library that oomph can use and this game does not.
-    install = [tools / "pip", "install", "-q", wheel, "pygame-ce", "pyinstaller", "pymunk"]
-    subprocess.run(install, check=True)
+    libraries = [f"{wheel}[demo,editor]", "pyinstaller", "pymunk"]
+    subprocess.run([tools / "pip", "install", "-q", *libraries], check=True)
     shutil.copy(ROOT / "examples" / "pygame_quickstart.py", tmp_path / "game.py")
     subprocess.run([tools / "pyinstaller", "game.py"], cwd=tmp_path, check=True)
     shutil.rmtree(tmp_path / "venv")
@@ -27,6 +28,10 @@ def test_a_frozen_game_is_heard_and_carries_its_licences(built, display, pulse, 
     assert "libmpg123" in (inside / "_soundfile_data" / "license_notes.md").read_text()
     assert (inside / "oomph/audio/spatial/kemar.npz").exists()
     assert not list(inside.glob("pymunk*"))
+    modules = (tmp_path / "build" / "game" / "PYZ-00.toc").read_text()
+    assert "'oomph.feel'" in modules
+    assert not re.search(r"'(oomph\.editor|oomph\.tools|tomlkit|websockets)\b", modules)
+    assert not (inside / "oomph" / "editor").exists()
     assert not (inside / "libasound.so.2").exists()
 
     def window():

@@ -15,9 +15,8 @@ def library_of(wheel, suffix):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         assert [name for name in names if "liboomph" in name] == [f"oomph/native/liboomph{suffix}"]
-        assert {"oomph/py.typed", "oomph/native/_bindings.py", "oomph/native/codes.py"} <= set(
-            names
-        )
+        needed = ["py.typed", "native/_bindings.py", "native/codes.py", "editor/page/index.html"]
+        assert {f"oomph/{name}" for name in needed} <= set(names)
         licences = {name.rpartition("/")[2] for name in names if "LICENSE" in name}
         assert licences >= {"LICENSE", "LICENSE.zig"}
         assert ("LICENSE.mingw-w64" in licences) == (suffix == ".dll")

@@ -38,8 +38,11 @@ class _State(NamedTuple):
 
 
 class Follow:
-    """What `Feel.follow` returns. It owns where it was as the last frame ended, and works on from
-    there at each reading, so it may be read both before and after the game moves its target."""
+    """A place for the camera that follows one target or several, from `Feel.follow`.
+
+    It owns where it was as the last frame ended, and works on from there at each reading, so it may
+    be read both before and after the game moves its target.
+    """
 
     __slots__ = (
         *("__weakref__", "_accumulator", "_before", "_bounds", "_frame", "_framing", "_latest"),

@@ -14,7 +14,10 @@ _SETTLED = 1e-5  # of the swing that it was last given
 
 
 class Spring(Generic[T]):
-    """What `Feel.spring` returns. It owns its state at the last change, and solves from there."""
+    """A value that springs toward a target, from `Feel.spring`.
+
+    It owns its state at the last change, and solves from there.
+    """
 
     __slots__ = (
         *("__weakref__", "_damping", "_kind", "_now", "_offset", "_rate", "_since", "_still"),

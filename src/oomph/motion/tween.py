@@ -44,7 +44,10 @@ class _Leg(NamedTuple):
 
 
 class Tween(Generic[T]):
-    """What `Feel.tween` returns. It owns the move that it is on, and those that wait behind it."""
+    """A value that moves from a start to an end in a set time, from `Feel.tween`.
+
+    It owns the move that it is on, and those that wait behind it.
+    """
 
     __slots__ = ("__weakref__", "_goal", "_kind", "_leg", "_now", "_waiting")
 

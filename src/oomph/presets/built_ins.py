@@ -34,7 +34,6 @@ class Presets:
 
     param_names: tuple[str, ...] = PARAMS
     response_names = tuple(_MAKERS)
-    sound_names = tuple(SOUND_PREFIX + name for name in sounds.NAMES)
 
     def __init__(self, space: Space, audio: Audio | None) -> None:
         self._space = space

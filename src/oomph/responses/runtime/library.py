@@ -26,7 +26,6 @@ class BuiltIns(Protocol):
     """The presets, which are made only when they are first wanted."""
 
     response_names: tuple[str, ...]
-    sound_names: tuple[str, ...]
     param_names: tuple[str, ...]
     profiles: Mapping[str, Profile]
 
