@@ -22,6 +22,13 @@ EFFECTS = {
 }
 
 DATA_FILE = """
+[params]
+threat = { range = [0, 1], glide = 0.3 }
+
+[buses.radio]
+parent = "voice"
+effects = [{ type = "filter", low = 400, high = { by = "threat", map = [[0, 6000], [1, 2000]] } }]
+
 [sounds]
 step = { file = ["step_1.wav", "step_2.flac", "step_3.aiff"], speed = [0.9, 1.1], priority = 1 }
 boom = { file = "boom.ogg", priority = 4, duck = { ambient = 0.5 }, max_instances = 3 }
@@ -30,7 +37,15 @@ siren = { file = "engine.wav", loop = true, speed = 2, duck = { music = 0.8 }, v
 bird = { file = "bird.mp3", cooldown = 0.2 }
 line = { file = "line.ogg", subtitle = "The bridge is out." }
 wind = { file = "wind.ogg", volume = 0.3 }
-radio = { file = "radio.mp3", volume = 0.3, max_instances = 2 }
+radio = { file = "radio.mp3", volume = 0.3, max_instances = 2, bus = "radio" }
+
+[sounds.charge]
+file = "engine.wav"
+loop = true
+loop_end = 0.3
+reverse = true
+reverb = 0.5
+lowpass = { by = "threat", map = [[0, 800], [1, 9000]] }
 
 [profiles.night]
 intensity = 0.7
@@ -81,8 +96,21 @@ channels = ["combat.ranged"]
 replication = "predicted"
 handlers = [{ type = "sound", name = "step" }, { type = "scale_punch" }, { type = "log" }]
 
+[responses.charge]
+intensity = { by = "threat", map = [[0, 0.3], [1, 1]] }
+handlers = [
+  { type = "sound", name = "charge", follow = true, volume = 0.3 },
+  { type = "pitch", bus = "ambient", duration = "none" },
+  { type = "reverb", name = "hangar" },
+  { type = "ribbon", duration = "none" },
+  { type = "recoil", every = 0.3 },
+  { type = "beam", when = "release" },
+  { type = "vanish", style = "shatter", when = "release" },
+]
+
 [responses.taunt]
 handlers = [
+  { type = "speak", name = "line", chance = 0.5 },
   { type = "afterimage" },
   { type = "blink" },
   { type = "flicker", target_tags = "elite" },

@@ -34,6 +34,7 @@ FEATURES = [
     *("wobble handlers", "planned errors", "frames drawn", "frames paused", "frames frozen"),
     *("frames at low quality", "frames in a zone", "walls in the way", "enemies that heard"),
     *("music changes", "voices evicted", "plays refused", "sessions refused", "virtual voices"),
+    "frames followed",
     *("messages played", "messages dropped", "predictions confirmed", "noises on the server"),
 ]
 
@@ -62,7 +63,10 @@ class Game:
         self.uncollected: weakref.WeakSet[Enemy] = weakref.WeakSet()
         self._sprites = feel.bodies = pygame.sprite.Group()
         self._spawned = self._saves = self._frames = 0
-        self._zone = self._soundscape = self._jam = self._radio = None
+        self._zone = self._soundscape = self._jam = self._radio = self._charging = self._camera = (
+            None
+        )
+        self._slide, self._meter = feel.tween(0.0, 1.0, duration=1), feel.spring(0.0)
         self.score = Score(audio, folder, seed, self.tally)
         self.online = Online(feel, data_file, self._enemies.get, seed, self.tally)
         for _ in range(ENEMIES):
@@ -75,6 +79,7 @@ class Game:
             self._shoot: 0.5,
             self._announce: 0.7,
             self._taunt: 2.1,
+            self._charge: 1.7,
             self._blast: 3.1,
             self._crowd: 5.3,
             self._fail: 4.3,
@@ -107,6 +112,7 @@ class Game:
         tally["frames frozen"] += feel.frozen and not feel.paused
         tally["frames at low quality"] += feel.quality < 1
         tally["frames in a zone"] += self.audio.current_reverb is not None
+        tally["frames followed"] += bool(self._camera and self._camera.position)
         self._frames += 1
         if self._frames % 8 == 0:
             self._surface.fill((40, 38, 72))
@@ -130,8 +136,9 @@ class Game:
         while self._enemies:  # one that is switched off is in no group, and would come back
             self._enemies.popitem()[1].kill()
         self._sprites.empty()
-        for playing in filter(None, (self._soundscape, self._jam, self._radio)):
+        for playing in filter(None, (self._soundscape, self._jam, self._radio, self._charging)):
             playing.stop()
+        self._charging = self._camera = None
         self.online.leave()
         self._settings.reset()
         stats = self.audio.stats
@@ -184,6 +191,17 @@ class Game:
         self.feel.play("taunt", target=self._enemy())
         self.feel.pulse(self._enemy(), sound="boom")
 
+    def _charge(self) -> None:
+        """Holds a response on one enemy, and lets go of the last, which may be gone by now."""
+        feel, enemy, threat = self.feel, self._enemy(), self._chance.random()
+        if self._charging:
+            self._charging.release()
+        self._charging = feel.play("charge", target=enemy, source=self._enemy())
+        feel.params["threat"] = self._meter.target = threat
+        self._slide = feel.tween(self._slide.value, 100 * self._meter.value, duration=1)
+        self._camera = feel.follow(enemy, look_ahead=0.2)
+        feel.play(handlers.Music(self.score.track.name))  # it is playing, so it goes on
+
     def _blast(self) -> None:
         self.online.blast(self._enemy())
 
@@ -226,6 +244,7 @@ class Game:
         )
         self._settings["volume.sfx"] = chance.uniform(0.5, 1)
         self._settings["mono"] = chance.random() < 0.2
+        self._settings["headphones"] = audio.air = chance.random() < 0.5
         audio.max_voices = chance.choice([24, 32, 48])
         audio.set_bus_volume("ambient", chance.random())
         audio.set_bus_lowpass("sfx", chance.choice([None, 2000]))

@@ -59,8 +59,8 @@ class Score:
         audio.set_bus_reverb("score", 0)
         stems = {stem.name: stem.name for stem in self._stems}
         self.layers = audio.play_layers(stems | {"wind": "wind"}, bus="score")
-        self._track = self._tracks[0]
-        audio.play_music(self._track.name)
+        self.track = self._tracks[0]
+        audio.play_music(self.track.name)
         audio.on(Cue, self._count_pass)
         self.frames = self._passes = 0
         self._blocks: list[np.ndarray] = []
@@ -73,7 +73,7 @@ class Score:
         self.layers.set_weights(weights | {"wind": self._chance.choice([0, 1])})
 
     def change_track(self) -> None:
-        old = self._track
+        old = self.track
         new = self._chance.choice([track for track in self._tracks if track.name != old.name])
         if self._tally["music changes"] % 2:
             self._audio.play_music(new.name, cue="turn", crossfade=1)
@@ -81,7 +81,7 @@ class Score:
         else:
             self._audio.play_music(new.name, quantize="bar", crossfade=1)
             first, every = old.start, bar(old.name)
-        self._track = new._replace(start=self.frames + (first - self.frames) % every)
+        self.track = new._replace(start=self.frames + (first - self.frames) % every)
         self._tally["music changes"] += 1
 
     def hear(self, block: np.ndarray) -> None:
@@ -92,8 +92,8 @@ class Score:
             mix = np.concatenate(self._blocks)
             for stem in self._stems:
                 self._find(stem, mix)
-            if self._track.start <= self._window_start:
-                self._find(self._track._replace(name="current track"), mix)
+            if self.track.start <= self._window_start:
+                self._find(self.track._replace(name="current track"), mix)
             self._blocks, self._window_start = [], self.frames
 
     def solo(self) -> None:
