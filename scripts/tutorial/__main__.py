@@ -12,12 +12,12 @@ import numpy as np
 import pygame
 from PIL import Image, ImageDraw
 
-from scripts.tutorial import music
+from scripts.tutorial import editor, music
 from scripts.tutorial.player import FPS, Player
 
 ROOT = Path(__file__).parents[2]
 STEPS, MEDIA = ROOT / "examples" / "tutorial", ROOT / "docs" / "media" / "tutorial"
-SIZE, EVERY = (480, 270), 3  # it keeps every third frame
+EVERY = 3  # it keeps every third frame
 POINTER = np.array([(0, 0), (0, 26), (7, 20), (18, 19)])
 
 
@@ -60,7 +60,7 @@ FILMS = {
     "0_plain": ("0_plain", fight),
     "1_hit": ("1_hit", fight),
     "2_file": ("2_file", fight),
-    "3_editor": ("3_editor", fight),
+    "3_editor": ("2_file", editor.tune),
     "4_parameter": ("4_parameter", lose),
     "5_music": ("5_music", listen),
     "6_options": ("6_options", choose),
@@ -81,21 +81,24 @@ def shot(player, with_wave):
         for frame, samples in enumerate(player.sound):
             height = 50 * np.abs(samples).max()
             pen.rectangle((4 * frame, 505 - height, 4 * frame + 3, 505 + height), "gold")
-    return image.resize(SIZE, Image.Resampling.LANCZOS)
+    return image
 
 
 def film(name):
     step, script = FILMS[name]
-    player, shots = Player(), []
+    player, shots, pages = Player(), [], []
 
     def filmed():
-        for frame, _ in enumerate(script(player)):
+        frames = script(player, pages.append) if script is editor.tune else script(player)
+        for frame, _ in enumerate(frames):
             if frame % EVERY == 0 or player.pressed:
-                shots.append(shot(player, with_wave=script is listen))
+                image = shot(player, with_wave=script is listen)
+                shots.append(editor.beside(image, pages[-1]) if pages else image.reduce(2))
             yield
 
     with tempfile.TemporaryDirectory() as folder:  # so that it leaves your own settings alone
-        os.environ.update(XDG_CONFIG_HOME=folder, WIN_PD_OVERRIDE_LOCAL_APPDATA=folder)
+        homes = "XDG_CONFIG_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"
+        os.environ.update(dict.fromkeys(homes, folder))
         player.play(STEPS / step / "game.py", filmed())
     first, *rest = shots
     each = round(1000 * len(player.sound) / FPS / len(shots))

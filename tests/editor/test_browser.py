@@ -8,7 +8,7 @@ import time
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support.needs import program
+from support.needs import ROOT, program
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
@@ -232,3 +232,14 @@ def test_a_large_file_in_the_preview_with_the_mixer_and_the_profiler(edit, page,
     text = file.read_text()
     assert '[responses.r1999]\nhandlers = [{ type = "kick", angle = 3 }]' in text
     assert text.endswith('[buses.music]\nvolume = "-6 dB"\n')
+
+
+@pytest.mark.parametrize("engine", ["pyglet", "arcade", "ursina"])
+def test_the_other_engines_games_run_unchanged_and_play_from_the_page(engine, edit, page, display):
+    source = (ROOT / "examples" / f"{engine}_quickstart.py").read_text(encoding="utf-8")
+    page.goto(edit(source, environment=display).url)
+    expect(page.locator(".item").first).to_be_visible()
+    find(page, "level_up")
+    page.get_by_role("button", name="Play").click()
+    page.keyboard.press("3")
+    expect(page.locator("#profiler")).to_contain_text("level_up")

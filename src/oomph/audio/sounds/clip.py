@@ -5,8 +5,6 @@ import threading
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from oomph.audio.sounds import decode
 from oomph.audio.sounds.decode import FileInfo, Reader, Samples
 from oomph.audio.sounds.decode.formats import opened

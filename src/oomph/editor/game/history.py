@@ -120,7 +120,8 @@ class History:
     def _play(self, play: Callable[..., Session], request: Request, late: float = 0.0) -> Session:
         session = play(request, late)
         plan, given = play_of(session).plan, request.context
-        name = request.name or "+".join(one.type_name() for one in plan.response.handlers[:3])
+        types = "+".join(one.type_name() for one in plan.response.handlers[:3])
+        name = request.name or types or "no handlers"
         section = "responses" if request.name else "unnamed"
         facts = {
             "tag": given.tag,

@@ -36,8 +36,8 @@ def table_of(definition: Any, handler_types: Mapping[str, type[Handler]]) -> dic
         if type(default) is str and default and field.parser.fits(default):
             default = field.parser.read(name, default)  # such as a colour's name
         if field.required or not (type(value) is type(default) and value == default):
-            table[name] = _plain(value, name, handler_types)
-            table[name] = _shortest(table[name], str(field.parser.schema))
+            plain, schema = _plain(value, name, handler_types), str(field.parser.schema)
+            table[name] = _in_hex(plain) if "'a colour'" in schema else _shortest(plain, schema)
     return table
 
 
@@ -91,3 +91,14 @@ def _shortest(value: Any, schema: str) -> Any:
         return value
     one_name = "'a name, or a list'" in schema and len(value) == 1
     return value[0] if one_name or "'a range'" in schema else value
+
+
+def _in_hex(value: Any) -> Any:
+    """Colours as people write them, where that loses nothing."""
+    if type(value) is not list:
+        return value
+    if len(value) == 3 and all(type(level) is float for level in value):
+        levels = [round(255 * level) for level in value]
+        exact = all(abs(255 * a - b) < 1e-3 for a, b in zip(value, levels, strict=True))
+        return f"#{bytes(levels).hex()}" if exact else value
+    return [_in_hex(each) for each in value]

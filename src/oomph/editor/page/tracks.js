@@ -7,7 +7,7 @@ import { tell } from "./link.js";
 import { definition, firstTable, resolve } from "./schema.js";
 import { store } from "./store.js";
 
-const SPANS = [0.25, 0.5, 1, 2, 4, 8, 20, 60, 600];
+const SPANS = [0.2, 0.4, 1, 2, 4, 8, 20, 60, 600];
 const NUDGE = 0.01; // seconds
 
 const typeOf = (handler) => String(optionOf(handler, "type")).toLowerCase();
@@ -126,6 +126,7 @@ export function tracks(entry, slot, view, saved, steps) {
     const [open, timeline] = [view.open.has(index), bar(own, index)];
     const subject = ["name", "style", "bus"]
       .map((key) => optionOf(handler, key))
+      .map((one) => one?.shape ?? one) // a style that is written in place
       .find((one) => typeof one === "string");
     const skipped = steps?.[index]?.[0] === type && steps[index][3];
     const followed = {
