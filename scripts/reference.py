@@ -45,7 +45,7 @@ The options have the same names in both.
 - A range is a number, or `[low, high]` to draw from.
 - A curve is the name of an easing; or `[time, value]` keyframes with times from 0 to 1; or, in
   Python, a function. The easings are {easings}.
-- A handler's kind is the word by which a [profile](../feel/responses.md#profiles)
+- A handler's kind is the word by which a [profile](../feel/intensity.md#profiles)
   suppresses it.
 """
 KEYS_OPENING = """\

@@ -60,8 +60,9 @@ def test_it_plays_the_same_samples_as_floats_in_blocks_of_any_size(
     monkeypatch.setenv("OOMPH_VECTOR", path)
     samples = pcm(channels)
     expected = from_floats(samples, way)
-    assert np.array_equal(rendered(samples, way), expected)
-    assert np.array_equal(rendered(samples, way, piece=75), expected)
+    tail = 1e-6 * (way == "with its own tone")  # a filter's tail is cut off at a fixed level
+    assert np.abs(rendered(samples, way) - expected).max() <= tail
+    assert np.abs(rendered(samples, way, piece=75) - expected).max() <= tail
 
 
 @pytest.mark.parametrize("options", [{"copies": 5}, {"headphones": True}], ids=str)

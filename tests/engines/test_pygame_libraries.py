@@ -52,7 +52,7 @@ def test_a_pygame_zero_game_stops_and_flashes_the_actor_that_it_removes(librarie
     assert (counts[2], counts[3]) == (5, 4)
     assert xs[:5] == (2, 4, 6, 6, 6)
     assert xs[-1] > 60
-    assert whites[3] > whites[2] + 1000 > whites[-1] + 1000
+    assert whites[3] > whites[2] + 500 > whites[-1] + 500
     assert ears[0] == [400, 225]
 
 

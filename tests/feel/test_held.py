@@ -205,7 +205,9 @@ def test_every_lasting_handler_can_be_held_and_released(name):
     def shows():
         seen = run(feel, 0.5, targets=[ogre], each_frame=lambda time: setattr(ogre, "x", time))
         still = all(each.at_rest for each in (*seen.frames, *seen.looks(ogre))) and feel.at_rest
-        same = np.allclose(seen.samples[-800:], rest, atol=1e-3)
+        # A loop that has been slowed comes back to its period, but not to its phase.
+        usual = seen.samples[-1600:-800] if name == "Pitch" else rest
+        same = np.allclose(seen.samples[-800:], usual, atol=1e-3)
         return not (still and same and seen.game_time == pytest.approx(0.5))
 
     options = {"mode": "trail"} if name == "Particles" else {}

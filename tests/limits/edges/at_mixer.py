@@ -202,9 +202,9 @@ def line_of_sight(most):
 @edge("Tiles in a search for a route")
 def route(most):
     def amount(length):
-        # A corridor with one bend, whose last tile is one more than its length.
+        # A corridor with one bend. The route cuts that corner, and so has `length` tiles.
         grid = TileGrid(["." * length, "#" * (length - 1) + "."], tile_size=1)
         return grid.routes()((length - 0.5, 1.5), (0.5, 0.5))
 
-    assert amount(most - 1) < 0.01
-    assert amount(most) == 1
+    assert amount(most) < 0.01
+    assert amount(most + 1) == 1
