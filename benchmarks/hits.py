@@ -82,6 +82,7 @@ def crowds() -> Iterator[Row]:
             shown = all(feel.look(enemy).flash > 0 for enemy in enemies)
             require(all(sessions) and shown and not feel.particles.dropped, "a hit was left out")
             silence(feel)
+            del sessions  # or the next crowd would be charged for freeing this one
     small, large = (Timing.of(times[1:]) for times in taken.values())
     yield fits('`play_many("hit")` on 50 targets, with its first `update`', small, 0.25)
     yield scales("The same on 500 targets", large, "50", small)

@@ -21,6 +21,7 @@ from oomph.handlers.envelopes import glide, plateau
 from oomph.responses.handler import Handler, Need, Playing, release_of, rise_of
 from oomph.responses.options import NAMES, STRONGEST, Fraction, Kind, Seconds, SomeNames
 from oomph.responses.runtime.run import Run, task_of
+from oomph.stage.noise import uniform
 
 _POLL = 0.1  # seconds between looks at whether a voice has ended
 _LOUDEST = 4.0
@@ -83,7 +84,7 @@ class Sound(_SoundOptions, frozen=True):
         if task.target_gone if sound.options.loop and not run.released else run.intensity == 0:
             return
         surplus = None if sound.options.loop else parts.voices.rules.surplus(sound)
-        if surplus is not None and self._is_outdone_by(surplus, run):
+        if surplus is not None and self._is_outdone_by(surplus, run, parts.voices.elapsed):
             return
         playing = _Playing(run, parts.voices, name, follows_params=sound.follows)
         try:
@@ -101,11 +102,11 @@ class Sound(_SoundOptions, frozen=True):
             playing.voice.stop(fade=self.fade_out)
             raise
 
-    def _is_outdone_by(self, oldest: Voice, run: Run) -> bool:
+    def _is_outdone_by(self, oldest: Voice, run: Run, now: float) -> bool:
         """A crowd's small parts must not take the place of its lead, or more would be quieter."""
         if oldest.exempt is None or oldest.volume <= self.volume * run.intensity:
             return False
-        return bool(oldest.handle.active and oldest.handle.time < _JUST_BEGUN)
+        return oldest.born == now or bool(oldest.handle.active and oldest.handle.time < _JUST_BEGUN)
 
 
 class _Playing:
@@ -171,7 +172,7 @@ class _Playing:
         handler: Any = task.handler
         slowest, fastest = handler.speed
         if slowest != fastest and self._luck is None:
-            self._luck = run.random.random()
+            self._luck = uniform(run.seed)
         volume = handler.volume * (
             run.intensity_at(self.progress) if task.curve else task.intensity
         )

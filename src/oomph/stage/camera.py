@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
 from typing import TypeAlias
 
 from oomph.base import checks
@@ -42,7 +41,8 @@ class Camera:
         camera is put back at once.
         """
         turn = checks.number("pitch", pitch), checks.number("yaw", yaw), 0.0
-        return self._mount.kick(to_point(travel, "travel"), turn, checks.seconds("age", age))
+        self._mount.kick(to_point(travel, "travel"), turn, checks.seconds("age", age))
+        return self._mount
 
     def shake(
         self,
@@ -84,20 +84,18 @@ class Mount:
     def ringing(self) -> bool:
         return self._travel.ringing or self._turn.ringing
 
-    @contextlib.contextmanager
-    def kick(self, travel: Point, turn: Point, age: float) -> Iterator[None]:
+    def kick(self, travel: Point, turn: Point, age: float) -> None:
         self._travel.kick(travel, age)
         if any(turn) and self._space.dimensions == 3:
             self._turn.kick(turn, age)
+
+    def __enter__(self) -> None:
         self._kicks += 1
-        try:
-            yield
-        except GeneratorExit:
-            if self._kicks == 1:
-                self.rest()
-            raise
-        finally:
-            self._kicks -= 1
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self._kicks -= 1
+        if error is GeneratorExit and not self._kicks:
+            self.rest()
 
     def step(self, dt: float) -> None:
         """Begins a frame, `dt` seconds after the last."""
@@ -152,10 +150,12 @@ class _Spring:
 
     def kick(self, peak: Point, age: float) -> None:
         push = _scaled(peak, 1 / PEAK_PER_SPEED)
-        _, moved, _, kept = transition(age, STIFFNESS, DAMPING)
+        kept = 1.0
+        if age:
+            _, moved, _, kept = transition(age, STIFFNESS, DAMPING)
+            self._offset = _blend(1.0, self._offset, moved, push)
         if (speed := math.hypot(*push)) >= self._fastest:
             self._fastest, self._fastest_for = speed, KICK_LENGTH
-        self._offset = _blend(1.0, self._offset, moved, push)
         self._velocity = _capped(_blend(1.0, self._velocity, kept, push), self._speed_limit())
         self.ringing = True
 

@@ -55,6 +55,8 @@ class Rules:
 
     def hold_ducks(self, voice: Voice) -> None:
         """A sound holds its ducks while it can be heard. The mixer lets go of them when it ends."""
+        if not (voice.ducks or voice.sound.ducks):
+            return
         wanted = {} if voice.held or voice.virtual or voice.waits else voice.sound.ducks
         if len(wanted) == len(voice.ducks) and all(dip.held for dip in voice.ducks):
             for dip, scale in zip(voice.ducks, wanted.values(), strict=True):

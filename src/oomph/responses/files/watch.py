@@ -22,7 +22,7 @@ from oomph.responses.runtime.library import Library
 
 _LOOK_EVERY = 0.1  # seconds
 _NAMED_FILES_A_LOOK = 50
-_SHARE_OF_A_FRAME = 2000  # microseconds
+_SHARE_OF_A_FRAME = 1000  # microseconds
 
 
 class _File:
