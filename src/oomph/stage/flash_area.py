@@ -12,6 +12,7 @@ COLUMNS, ROWS = 48, 27  # as in native/include/particles.h
 EVERYWHERE = (1 << COLUMNS * ROWS) - 1
 _MOST_FLASHES = 3
 _TOGETHER = 0.15  # seconds, within which flashes in different places add their areas
+_TICK = 0.008  # seconds: it keeps the record short, however high the frame rate
 _WIDE, _TALL = COLUMNS // 3, ROWS // 3
 # A fifth and not a quarter, because edges are rounded to whole cells.
 _MOST_CELLS = _WIDE * _TALL // 5
@@ -45,8 +46,10 @@ class FlashArea:
         self._counts: tuple[int, int] | None = None
 
     def advance(self, now: float) -> None:
-        """Starts a frame. Whatever begins to flash in one frame is one flash."""
+        """Starts a frame. What begins to flash in one frame, or in one tick, is one flash."""
         if self._begun:
+            if self._past and self._past[-1][0] // _TICK == self._now // _TICK:
+                self._begun |= self._past.pop()[1]
             self._past.append((self._now, self._begun))
         self._now, self._begun, self._counts = now, 0, None
         while self._past and self._past[0][0] < now - 1.0:
