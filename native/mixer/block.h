@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BLOCK = 256, LANES = 8 };
+enum { BLOCK = 256, LANES = 8, CACHE_LINE = 64 };
 
 #define NEVER UINT64_MAX
 /* Thousands of years at any rate, and far from overflowing when added together. */

@@ -17,7 +17,7 @@ typedef uint32_t Fractions __attribute__((vector_size(sizeof(Floats))));
 
 /* A voice reads a block and then waits for all the others, which the CPU's prefetcher cannot
  * foresee. So each loop asks for the samples of its next turn. */
-enum { NEXT_TURN = BLOCK + BLOCK / 4, CACHE_LINE = 64 };
+enum { NEXT_TURN = BLOCK + BLOCK / 4 };
 
 VECTOR void fetch_next_turn(const float *samples) {
     __builtin_prefetch((const void *)((uintptr_t)samples + NEXT_TURN * sizeof(float)), 0, 2);
@@ -57,34 +57,58 @@ VECTOR void put(Outlet to, size_t at, Floats values) {
         store(to.sum[side] + at, madd(values, to.gains[side], load(to.sum[side] + at)));
 }
 
-VECTOR void cubic_to(Outlet outlet, const float *window, uint32_t fraction, uint64_t step, uint32_t frames) {
-    const uint32_t half = 1u << 31;
-    Fractions offsets;
-    for (uint32_t lane = 0; lane < WIDTH; lane++) offsets[lane] = half + lane * (uint32_t)step;
-    Fractions centred = offsets + fraction;
-    uint64_t position = fraction;
+/* Where each lane is in a source. Its fraction has a half taken off, as `interpolate` wants it. */
+typedef struct {
+    const float *window;
+    uint64_t position, step;
+    Fractions centred, offsets;
+    Integers wholes;
+} Cursor;
+
+typedef struct {
     Floats taps[4];
+    Integers centred;
+} Taps;
+
+VECTOR Taps next_taps(Cursor *at, bool slow) {
+    Taps found = {.centred = (Integers)at->centred};
+    const float *first = at->window + (at->position >> 32);
+    fetch_next_turn(first);
 #ifdef PERMUTE
-    /* Up to a step of 1, the taps of all the lanes lie within one vector of each other. */
-    if (step <= ONE_FRAME) {
-        Integers wholes;
-        for (uint32_t lane = 0; lane < WIDTH; lane++) wholes[lane] = (int32_t)(lane * step >> 32);
-        for (size_t i = 0; i < frames; i += WIDTH, position += WIDTH * step, centred += WIDTH * (uint32_t)step) {
-            const float *first = window + (position >> 32);
-            fetch_next_turn(first);
-            /* A lane whose fraction has wrapped is one frame further on. True is −1. */
-            const Integers index = wholes - ((Integers)centred < (Integers)offsets);
-            for (int tap = 0; tap < 4; tap++) taps[tap] = PERMUTE(load(first + tap), index);
-            put(outlet, i, interpolate(taps, (Integers)centred));
-        }
-        return;
-    }
+    /* Up to a step of 1, the taps of all the lanes lie within one vector of each other. A lane whose
+     * fraction has wrapped is one frame further on. True is −1. */
+    const Integers index = at->wholes - (found.centred < (Integers)at->offsets);
+    for (int tap = 0; slow && tap < 4; tap++) found.taps[tap] = PERMUTE(load(first + tap), index);
+#else
+    slow = false;
 #endif
-    for (size_t i = 0; i < frames; i += WIDTH, position += WIDTH * step, centred += WIDTH * (uint32_t)step) {
-        fetch_next_turn(window + (position >> 32));
-        load_taps(window, position, step, taps);
-        put(outlet, i, interpolate(taps, (Integers)centred));
+    if (!slow) load_taps(at->window, at->position, at->step, found.taps);
+    at->position += WIDTH * at->step, at->centred += WIDTH * (uint32_t)at->step;
+    return found;
+}
+
+/* The taps are fetched a turn ahead, or each turn's sums would wait for their shuffles. */
+VECTOR void cubic_loop(Outlet outlet, Cursor at, uint32_t frames, bool slow) {
+    Taps now = next_taps(&at, slow);
+    size_t i = 0;
+    for (; i + WIDTH < frames; i += WIDTH) {
+        const Taps next = next_taps(&at, slow);
+        put(outlet, i, interpolate(now.taps, now.centred));
+        now = next;
     }
+    put(outlet, i, interpolate(now.taps, now.centred));
+}
+
+VECTOR void cubic_to(Outlet outlet, const float *window, uint32_t fraction, uint64_t step, uint32_t frames) {
+    Cursor at = {.window = window, .position = fraction, .step = step};
+    for (uint32_t lane = 0; lane < WIDTH; lane++)
+        at.offsets[lane] = (1u << 31) + lane * (uint32_t)step, at.wholes[lane] = (int32_t)(lane * step >> 32);
+    at.centred = at.offsets + fraction;
+    if (!frames) return;
+    if (step <= ONE_FRAME)
+        cubic_loop(outlet, at, frames, true);
+    else
+        cubic_loop(outlet, at, frames, false);
 }
 
 VECTOR void cubic(const float *window, uint32_t fraction, uint64_t step, float *out, uint32_t frames) {
