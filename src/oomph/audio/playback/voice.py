@@ -107,13 +107,6 @@ class Voice:
         self.sound, options = sound, sound.options
         self.variation, self.own_volume, self.own_speed = sound.usual
         self.bus, self.priority, self.loops = sound.bus, options.priority, options.loop
-        # Every play reads these, which is several times as quick from here as from the class.
-        self.protected = self.may_wait = self.streamed = False
-        self.flags = self.start = self.end = self.fade_in = 0
-        self.offset = self.travel = self.occlusion = 0.0
-        self.volume = self.speed = 1.0
-        self.exempt = self.bpm = self.bys = self.followed = None
-        self.active = True
 
     @property
     def paused(self) -> bool:
