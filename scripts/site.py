@@ -3,6 +3,8 @@
 The pages are copied in the repository's own layout, so one link works there and on the site.
 """
 
+import json
+import re
 import shutil
 import subprocess
 import sys
@@ -28,10 +30,26 @@ def lay_out(pages):
         (reference / "api" / name).write_text(text, encoding="utf-8")
 
 
+def navigation():
+    """The sidebar follows the README's table of pages, and then lists the pages of the API."""
+    manual = (ROOT / "README.md").read_text(encoding="utf-8").partition("## Manual")[2]
+    rows = re.findall(r"^\| (\w+) \| (\[.*)", manual, re.MULTILINE)
+    topics = [
+        {topic: [{title: path} for title, path in re.findall(r"\[(.+?)\]\((.+?)\)", links)]}
+        for topic, links in rows
+    ]
+    names = [
+        {title: f"docs/reference/api/{api.file_of(title)}"} for title in api.PARTS | api.MODULES
+    ]
+    return [{"Home": "README.md"}, *topics[:-1], {"Python API": names}, topics[-1]]
+
+
 def main(site=ROOT / "build" / "site"):
     with tempfile.TemporaryDirectory() as folder:
         lay_out(Path(folder, "pages"))
-        shutil.copy(ROOT / "mkdocs.yml", folder)
+        settings = (ROOT / "mkdocs.yml").read_text(encoding="utf-8")
+        settings += f"nav: {json.dumps(navigation())}\n"
+        Path(folder, "mkdocs.yml").write_text(settings, encoding="utf-8")
         build = [sys.executable, "-m", "zensical", "build", "--strict"]
         if status := subprocess.call(build, cwd=folder):
             return status

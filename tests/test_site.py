@@ -116,6 +116,7 @@ def test_a_broken_link_fails_the_build(tmp_path, monkeypatch):
         (pages / "README.md").write_text(f"# Home\n\n[This]({link})\n")
 
     monkeypatch.setattr(site, "lay_out", lay_out)
+    monkeypatch.setattr(site, "navigation", lambda: ["README.md"])
     link = "README.md#nowhere"
     assert site.main(tmp_path) != 0
     link = "README.md#home"

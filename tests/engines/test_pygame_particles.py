@@ -180,9 +180,10 @@ def test_a_beam_runs_unbroken_from_the_source_to_the_hit_and_then_goes(game):
     assert (game.after(0.2) == game.still).all()
 
 
-def test_a_held_beam_follows_both_ends_until_it_is_released(game):
+@pytest.mark.parametrize("delay", [0, 0.2])
+def test_a_held_beam_follows_both_ends_until_it_is_released(game, delay):
     gun = make_sprite((20, 200))
-    beam = game.play(fx.Beam(color="yellow", core=None, duration=None), source=gun)
+    beam = game.play(fx.Beam(color="yellow", core=None, duration=None, delay=delay), source=gun)
     gun.rect.center, game.hero.rect.center = (100, 20), (100, 300)
     assert centre(game.after(0.5), YELLOW) == pytest.approx((100, 160), abs=2)
     beam.release()

@@ -531,3 +531,14 @@ def test_a_chain_that_waits_for_the_release_plays_out_each_time():
         feel, 2, each_frame=lambda time: feel.hold("charge", time < 0.2 or 0.25 < time < 0.3)
     )
     assert (signals(seen), feel.snapshot().sessions) == (["shot"] * 6, [])
+
+
+@pytest.mark.parametrize("lost_after", [0.1, 1])
+@pytest.mark.parametrize(("held", "cover"), [(False, 1), (True, 0)])
+def test_a_fade_stays_without_its_target_unless_it_was_held_on_it(held, cover, lost_after):
+    feel, hero = Feel(), Thing()
+    feel.register("death", Response([fx.ScreenFade(mode="out", duration=0.5, stay=True)]))
+    feel.hold("death", True, target=hero) if held else feel.play("death", target=hero)
+    run(feel, lost_after)
+    del hero
+    assert run(feel, 2).frames[-1].fade == cover

@@ -104,6 +104,9 @@ def number(kind: type, limits: Meta, unit: Unit | None) -> Parser:
         name = key or "the value"
         if unit and isinstance(value, str):
             clean = unit.read(name, value, low, high)
+        elif unit and type(value) in (int, float) and value < 0 <= low:
+            advice = f'in {unit.symbol}, write "{value:g} {unit.symbol}"'
+            raise OomphError(f"{name} must be from {low:g} to {high:g}, not {value:g}; {advice}")
         else:
             clean = check(name, value, **closed)
         if limits.gt is not None and clean <= limits.gt:

@@ -12,7 +12,7 @@ from oomph.base.space import Point
 from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
 from oomph.responses.options import Kind
-from oomph.responses.runtime.run import Run
+from oomph.responses.runtime.run import Run, outlast_target
 from oomph.stage.frame import BLACK, WHITE, Curtain
 
 _Change: TypeAlias = Annotated[float, Meta(ge=-1, le=4)]
@@ -203,6 +203,8 @@ class ScreenFade(Handler, frozen=True, kw_only=True):
             self._cover(run, run.intensity, cover(t), at)
             yield None
         last = run.intensity_at(1.0)
+        if self.stay:  # an iris closes on a hero who is then destroyed
+            outlast_target(run)
         for _ in run.over(None if self.stay and self.duration is not None else 0.0):
             eased = run.intensity / (run.intensity_at(0.0) or 1.0) if run.released else 1.0
             at = self._centre(run, at)

@@ -13,7 +13,7 @@ from oomph.handlers.envelopes import plateau
 from oomph.handlers.particles import Styled
 from oomph.handlers.places import between, place_of
 from oomph.responses.handler import Playing
-from oomph.responses.runtime.run import Run
+from oomph.responses.runtime.run import Run, task_of
 from oomph.stage.frame import WHITE, Strip
 from oomph.stage.particles import ParticleStyle, pool_of
 from oomph.stage.particles.styles import particle_unit
@@ -119,7 +119,7 @@ class Beam(_StripOptions, frozen=True, kw_only=True):
     def play(self, run: Run) -> Playing:
         """Draws it in each frame."""
         start, end = _source(run) or _beside_the_listener(run), place_of(run)
-        aim = run.locate(run.target)
+        aim = task_of(run).play.target_began_at  # it may have moved since, in a delay or a reload
         for t in run.over(self.duration, first=0.2):
             if self.duration is None:
                 start, was, aim = _source(run) or start, aim, run.locate(run.target)

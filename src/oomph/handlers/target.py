@@ -10,7 +10,7 @@ from oomph.base.options import Amount, Color, Fraction, Hertz, Length, Seconds
 from oomph.base.space import Point
 from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Handler, Playing
-from oomph.responses.runtime.run import Run
+from oomph.responses.runtime.run import Run, trace_target
 from oomph.stage.frame import WHITE
 from oomph.stage.noise import noise
 
@@ -85,7 +85,7 @@ class Afterimage(OnTarget, frozen=True, kw_only=True):
         path: deque[tuple[float, Point]] = deque()
         axes = run.space.dimensions
         for t in run.over(self.duration):
-            if (here := run.locate(run.target)) is None:
+            if (here := trace_target(run)) is None:
                 return
             if path and path[-1][0] >= run.age:  # time is held
                 path.pop()

@@ -31,6 +31,20 @@ def test_a_node_on_the_hud_turns_without_skewing_and_ignores_the_shake(game):
 
 
 @in_game(*DEEP)
+def test_afterimages_on_the_hud_follow_the_node_and_not_the_worlds_camera(game):
+    def ghosts_after(move):
+        game.play(handlers.Afterimage(color=YELLOW, opacity=1, count=1), target=game.hud)
+        game.after(0.1)
+        move()
+        return abs(game.after(0.01) - game.after(1)).max(axis=2) > 30
+
+    centre_hud(game)
+    assert not ghosts_after(lambda: game.camera.set_z(9)).any()
+    left_behind = ghosts_after(lambda: game.hud.set_x(game.hud.get_top(), 50))
+    assert box(left_behind) == pytest.approx((0, 0, HUD_SIZE, HUD_SIZE), abs=1)
+
+
+@in_game(*DEEP)
 def test_default_distances_on_the_hud_are_a_share_of_the_screen(game):
     centre_hud(game)
     unit = HEIGHT / 40

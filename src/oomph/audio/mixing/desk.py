@@ -87,7 +87,7 @@ class Desk:
         """Returns the buses that are new, or have a new parent."""
         order = mixing_order(links)
         if missing := [name for name in order if name not in links]:
-            raise unknown("bus", missing[0], links)
+            raise unknown("bus", missing[0], self._buses.by_name)
         return self._buses.route(order, {name: each.parent for name, each in links.items()})
 
     def _set_chain(self, bus: Bus, effects: Effects, fade: int) -> None:

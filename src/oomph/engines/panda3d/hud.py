@@ -47,20 +47,13 @@ class Hud(NamedTuple):
         space.set_sx(self._film.x / self._film.y / aspect)
         return space
 
-    def flattened(self, look: Look, unit: float) -> Look:
+    def flattened(self, look: Look) -> Look:
         """A look whose offsets do not depend on the way that the world's camera faces."""
         offset, up = core.LVector3(*look.offset), core.LVector3.up()
         across, away = offset.x, offset.dot(core.LVector3.forward())
         sideways = math.copysign(math.hypot(across, away), across or away)
-        # An afterimage is worked out from the points of the world that its target covered.
-        facing = self.behind.path.get_quat(self.behind.world)
-        scale = self._film.y / self.behind.span(FLAT_DISTANCE * unit).y
-        ghosts = [
-            ghost._replace(offset=tuple(facing.conjugate().xform(ghost.offset) * scale))
-            for ghost in look.ghosts
-        ]
         flat = tuple(core.LVector3.rfu(sideways, 0, offset.dot(up)))
-        return msgspec.structs.replace(look, offset=flat, ghosts=ghosts)
+        return msgspec.structs.replace(look, offset=flat)
 
     @property
     def _film(self) -> Any:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from panda3d import core
 
 from oomph.base.errors import OomphError
-from oomph.base.space import Position
+from oomph.base.space import Point, Position
 from oomph.engines.common import Objects
 from oomph.engines.panda3d import physics
 from oomph.engines.panda3d.anatomy import Anatomy
@@ -70,6 +70,13 @@ class Nodes(Objects):
         """For a node on the HUD, the base unit of its default distances."""
         hud = (path := self.path_of(thing)) and hud_of(path, self.camera)
         return hud.unit if hud else None
+
+    def hud_place_of(self, thing: Any) -> Point | None:
+        """For a node on the HUD, the centre of its bounds in that layer."""
+        if not ((path := self.path_of(thing)) and (hud := hud_of(path, self.camera))):
+            return None
+        x, y, z = path.get_mat(hud.top).xform_point(self.anatomy.box(path).centre)
+        return x, y, z
 
     def push(self, thing: Any, change: tuple[float, ...], at: Position | None) -> bool:
         path = self.path_of(thing)

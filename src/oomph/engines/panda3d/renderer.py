@@ -93,7 +93,7 @@ class Renderer:
     def _pose(self, target: NodePath, look: Look, box: Box, size: Size, undo: ExitStack) -> Figure:
         axes = target.get_top()
         if hud := hud_of(target, self._camera):
-            look, axes = hud.flattened(look, self._unit), hud.square_space(size[0] / size[1], undo)
+            look, axes = hud.flattened(look), hud.square_space(size[0] / size[1], undo)
         figure = Figure(target, box, self._anatomy.parts(target, undo), look)
         pose(figure, axes, self._camera, undo)
         return figure

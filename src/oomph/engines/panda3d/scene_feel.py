@@ -51,7 +51,7 @@ class SceneFeel(EngineFeel):
         self._directed = director = director_of(self)
         director.targets = self._targets = NodeTargets()
         director.take_remains = lambda target: remains_of(nodes.seat_of(target))
-        director.unit_of = nodes.unit_of
+        director.unit_of, director.own_place_of = nodes.unit_of, nodes.hud_place_of
         self.graphics.read_image, self.graphics.bounds_of = nodes.read_image, self._bounds_of
         self.graphics.picture_of = self._picture_of
         self._placed = self.listener.position

@@ -8,6 +8,7 @@ from typing import Any
 from oomph.audio.audio import Audio, parts_of
 from oomph.audio.diagnostics import Refusal
 from oomph.base.listener import Listener
+from oomph.responses.context import position_of
 from oomph.responses.handler import Handler
 from oomph.responses.runtime import held
 from oomph.responses.runtime.groups import Group
@@ -212,6 +213,8 @@ class Director(Directing):
             group = self.groups.setdefault(rules.group.casefold(), Group())
             group.enter(plan.role, rules, target, now)
         play.begin(context, target, group)
+        if plan.script.held:
+            play.target_began_at = position_of(context.target, self.listener)
         play.session, self.sessions[session] = session, play
         play.recount()
         if request.params:
@@ -294,7 +297,7 @@ class Director(Directing):
                 for task in list(play.tasks):
                     handler = task.handler
                     goes_on = handler.outlives_target and target.remains is not None
-                    if task.endless or (handler.needs_target and not goes_on):
+                    if (task.endless and task.target) or (handler.needs_target and not goes_on):
                         self.scheduler.stop(task)
 
     def _tidy(self) -> None:

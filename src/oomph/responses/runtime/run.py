@@ -302,3 +302,16 @@ def show_remains(run: Run) -> Any:
         return None
     target.shown_until = max(target.shown_until, task.play.world.real.now)
     return target.remains
+
+
+def trace_target(run: Run) -> Point | None:
+    """Where a run's target is, in the space that the offsets of its look are in."""
+    own_place_of = task_of(run).play.world.own_place_of
+    return (own_place_of and own_place_of(run.target)) or run.locate(run.target)
+
+
+def outlast_target(run: Run) -> None:
+    """Lets an endless run go on without its target, unless only that target could release it."""
+    task = task_of(run)
+    if task.target and run.session not in task.target.holding.values():
+        task.target = None

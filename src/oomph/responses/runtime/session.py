@@ -11,6 +11,7 @@ from oomph.base.errors import warn
 from oomph.base.events import Event
 from oomph.base.follower import Follower
 from oomph.base.params import Params, Scope
+from oomph.base.space import Point
 from oomph.responses.choreography import Role
 from oomph.responses.context import Context
 from oomph.responses.runtime.groups import Group
@@ -42,7 +43,7 @@ class Play:
     __slots__ = (
         *("_facts", "_instigator", "_scope", "_source", "_whole", "clock", "counted", "director"),
         *("done", "followed", "group", "intensity", "observers", "plan", "released", "session"),
-        *("started", "target", "tasks", "turns", "world"),
+        *("started", "target", "target_began_at", "tasks", "turns", "world"),
     )
 
     def __init__(self, director: Directing, plan: Plan) -> None:
@@ -63,6 +64,8 @@ class Play:
         """How many handlers it counts as in the budget, and how many it has started again."""
         self.session: Any = None  # only while it plays, so that it leaves no cycle behind
         self.target: Target | None = None
+        self.target_began_at: Point | None = None
+        """For a held play, where its target was as it began."""
         self.group: Group | None = None
         self._facts = _NO_FACTS
         self._whole: Context | None = None

@@ -9,6 +9,7 @@ import msgspec
 from oomph.audio.audio import Audio
 from oomph.base.listener import Listener, pose_of
 from oomph.base.params import Scope
+from oomph.base.space import Point
 from oomph.responses.channels import ChannelLevels
 from oomph.responses.context import Context, position_of
 from oomph.responses.events import FeelEvents
@@ -55,9 +56,9 @@ class World:
         *("_cooldowns", "_prune_at", "audio", "chained", "channels", "closed", "counted"),
         *("elapsed", "engine_time_scale", "errors", "events", "game", "groups", "intensity"),
         *("last_picks", "latest", "library", "listener", "live_handlers", "max_handlers"),
-        *("menu", "next_seed", "on_error", "params", "paused", "pose", "post_quality"),
-        *("profile", "quality", "random", "real", "space", "stage", "stats", "tags_of"),
-        *("targets", "time_scale", "unit_of", "view_size"),
+        *("menu", "next_seed", "on_error", "own_place_of", "params", "paused", "pose"),
+        *("post_quality", "profile", "quality", "random", "real", "space", "stage", "stats"),
+        *("tags_of", "targets", "time_scale", "unit_of", "view_size"),
     )
 
     def __init__(
@@ -80,6 +81,8 @@ class World:
         self.tags_of: Callable[[Any], Iterable[str] | None] | None = None
         self.unit_of: Callable[[Any], float | None] | None = None
         """An adapter's hook: the base unit of a target outside the world's space, or None."""
+        self.own_place_of: Callable[[Any], Point | None] | None = None
+        """The same for its position in its own layer, which the world's camera does not change."""
         self.groups: dict[str, Group] = {}
         self.last_picks: dict[Hashable, int] = {}
         self.live_handlers, self.max_handlers = 0, 0
