@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+import soundfile
 from playwright.sync_api import expect, sync_playwright
 from support.needs import ROOT, program
 
@@ -243,3 +244,30 @@ def test_the_other_engines_games_run_unchanged_and_play_from_the_page(engine, ed
     page.get_by_role("button", name="Play").click()
     page.keyboard.press("3")
     expect(page.locator("#profiler")).to_contain_text("level_up")
+
+
+def test_typing_and_the_keyboard_do_what_they_seem_to(edit, page, file):
+    soundfile.write(file.with_name("boing.wav"), [0.1] * 4800, 48_000)
+    page.goto(edit().url)
+    expect(page.locator(".item").first).to_be_visible()
+    find(page, "hit")
+    page.locator("[data-type=flash] .name").click()
+    duration = page.get_by_label("duration, typed")
+    type_in(duration, "1,200")
+    expect(page.locator("[data-option=duration] .error")).to_contain_text("1,200")
+    type_in(duration, "0,250")
+    duration.fill("9")
+    duration.press("Escape")
+    type_in(page.get_by_label("color, typed"), "0, 255, 0")
+    duration.focus()
+    file.write_text(file.read_text().replace("[\n", '[\n  { type = "kick" },\n'))
+    expect(page.locator(".track")).to_have_count(3)
+    expect(page.locator("[data-type=flash]").get_by_label("duration, typed")).to_be_focused()
+    page.get_by_label("Remove kick").press("Enter")
+    expect(page.locator("[data-type=flash] .name")).to_be_focused()
+    page.get_by_label("Search").fill("boing.wav")
+    page.get_by_role("button", name="+ sound").click()
+    expect(page.locator(".title h2")).to_have_text("boing")
+    save(page)
+    assert "color = [0, 255, 0], amount = 0.1, duration = 0.25 }" in file.read_text()
+    assert file.read_text().endswith('[sounds.boing]\nfile = "boing.wav"\n')

@@ -204,3 +204,58 @@ def test_the_profiler_names_what_played_in_the_worst_frame(rig):
     rig.feel.play_many("explosion", range(200))
     rig.until(lambda: any(["explosion", 200] in sample["played"] for sample in rig.samples))
     assert rig.samples[-1]["sessions"] > 0
+
+
+def test_what_is_in_use_cannot_be_removed(file):
+    file.write_text("""
+        particles.goo = { size = 4 }
+        buses.radio = { parent = "voice" }
+        buses.far_radio = { parent = "radio" }
+        responses.splat.handlers = [{ type = "particles", style = "goo" }]
+        responses.spare.handlers = []
+    """)
+    with Rig(file) as rig:
+        rig.feel.play("splat")
+        for section, name, why in [
+            ("particles", "goo", "splat uses it"),
+            ("buses", "radio", "far_radio uses it"),
+            ("responses", "splat", "the game plays it"),
+        ]:
+            assert why in rig.reply("change", section=section, name=name, table=None)["error"]
+        rig.change("spare", None)
+        assert rig.state["edited"] == [["responses", "spare"]]
+        assert rig.feel.play("splat")
+
+
+def test_a_change_to_the_saved_version_cannot_drop_the_edits(rig):
+    rig.set("hit", 1, distance=9)
+    rig.ask("compare", saved=True)
+    table = rig.table("hit") | {"drama": 1}
+    assert "Edited" in rig.reply("change", section="responses", name="hit", table=table)["error"]
+    rig.ask("compare", saved=False)
+    assert rig.table("hit")["handlers"][1]["distance"] == 9
+
+
+def test_a_handler_that_an_edit_breaks_does_not_end_the_game(file, capsys):
+    class Divide(oomph.Handler, frozen=True):
+        by: int = 2
+
+        def play(self, run):
+            run.frame.add_roll(1 / self.by)
+
+    with Rig(file, prepare=lambda feel: feel.register_handler(Divide)) as rig:
+        rig.change("hit", {"handlers": [{"type": "divide", "by": 0}]})
+        rig.feel.play("hit")
+        rig.until(lambda: rig.news["failure"])
+        assert "ZeroDivisionError" in rig.news["failure"]
+        assert "Divide handler" in capsys.readouterr().err
+        rig.set("hit", 0, by=1)
+        assert rig.news["failure"] is None
+
+
+def test_a_replay_plays_out_in_a_pause(rig):
+    rig.feel.paused = True
+    rig.ask("play", section="responses", name="big")
+    frames = oomph.testing.record(rig.feel, 1).frames
+    assert any(frame.moves_camera for frame in frames)
+    assert not frames[-1].moves_camera

@@ -81,6 +81,17 @@ def test_a_handler_that_is_moved_takes_its_comment_along(rig, file):
     assert file.read_text().splitlines() == lines
 
 
+def test_it_takes_the_comments_above_it_too(file):
+    head, tail = "[responses.hit]\nhandlers = [ # all\n", "  # the end\n]\n"
+    flash = '  # white\n\n  # and short\n  { type = "flash" }, # a\n'
+    kick, shake = '  { type = "kick" },\n', '  # last\n  { type = "shake" },\n'
+    file.write_text(head + flash + kick + shake + tail)
+    with Rig(file) as rig:
+        rig.change("hit", {"handlers": rig.table("hit")["handlers"][::-1]})
+        rig.ask("save")
+    assert file.read_text() == head + shake + kick + flash + tail
+
+
 def test_a_new_option_goes_with_its_entry_and_the_rest_keep_their_spelling(rig, file):
     before = file.read_text()
     rig.set("hit", 0, amount=0.5)

@@ -60,6 +60,7 @@ class Service:
         news["running"] = bool(game and time.perf_counter() - game.updated_at < _STALLED_AFTER)
         news["now"] = time.perf_counter()
         if game:
+            news["failure"] = game.failure
             if events := game.history.since(page.last_event):
                 news["events"], page.last_event = events, events[-1].id
             if samples := game.profiler.since(page.last_sample):
@@ -101,6 +102,8 @@ class Service:
 
     async def _about_entry(self, game: Game, key: Key, message: asks.AboutEntry) -> Any:
         work = self._work
+        if isinstance(message, asks.Change | asks.Play):
+            game.guarding, game.failure = True, None
         match message:
             case asks.Change():
                 if message.table is not None:
@@ -109,8 +112,10 @@ class Service:
                     raise OomphError(f"there is already a {SECTIONS[key[0]].kind} of that name")
                 return await work.change(key, message.table, message.gesture)
             case asks.Revert():
+                await work.compare(False)
                 return await work.change(key, work.folder.saved(key))
             case asks.Settle():
+                await work.compare(False)
                 return await work.settle(key, message.mine)
             case asks.Hush():
                 return await work.hush(key, message.handlers)

@@ -94,6 +94,8 @@ class Workspace:
 
     async def change(self, key: Key, table: Table | None, gesture: str | None = None) -> list[str]:
         """Returns warnings, such as of an option that can do nothing."""
+        if self._showing_saved and key in self._edits and table is not None:
+            raise OomphError("this is the saved version; switch to Edited to change it")
         before = self._table(key)
         warnings = await self._put(key, table)
         last = self._undo[-1] if self._undo else None
@@ -200,6 +202,9 @@ class Workspace:
 
     async def _put(self, key: Key, table: Table | None) -> list[str]:
         await self.compare(False)
+        if table is None:
+            game = self._running()
+            await game.spread(game.shelf.check_removal(key, key in game.history.latest))
         warnings = await self._install({key: table})
         self.relist |= (table is None) != (self._table(key) is None)
         old, saved = self._edits.pop(key, None), self.folder.saved(key)

@@ -1,6 +1,7 @@
 """Changes the values of one entry in a file's text, and leaves every other character alone."""
 
 import contextlib
+import itertools
 import re
 import tomllib
 from collections.abc import Callable
@@ -120,16 +121,25 @@ def _assign_list(items: Any, old: list[Any], new: list[Any]) -> None:
 
 
 def _reorder(items: Any, order: list[int]) -> None:
-    """An item takes the comment at the end of its line with it."""
+    """An item takes with it the comments on the lines above it, and at the end of its own."""
     if order == sorted(order):
         return
     values = [items[index] for index in order]
     for index, value in enumerate(values):
         items[index] = value
     if isinstance(items, Array):
-        lines = [items._value[items._index_map[index]] for index in range(len(order))]  # noqa: SLF001
-        for line, comment in zip(lines, [lines[index].comment for index in order], strict=True):
-            line.comment = comment
+        # tomlkit has no public way to the comments in an array.
+        lines, places = items._value, [items._index_map[n] for n in range(len(order))]  # noqa: SLF001
+        beside = [lines[place].comment for place in places]
+        # One that shares a line with the bracket is about the whole list.
+        first = int(places[0] > 0 and "\n" not in str(lines[0].indent and lines[0].indent.s))
+        above = [lines[a + 1 : b] for a, b in itertools.pairwise([first - 1, *places])]
+        moved = lines[:first]
+        for place, was in zip(places, order, strict=True):
+            lines[place].comment = beside[was]
+            moved += [*above[was], lines[place]]
+        lines[: places[-1] + 1] = moved
+        items._reindex()  # noqa: SLF001
 
 
 def _item(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 from oomph.base.errors import OomphError
 from oomph.base.steps import Steps
 from oomph.editor.game.desk import Desk
-from oomph.editor.game.history import History
+from oomph.editor.game.history import History, printable
 from oomph.editor.game.player import Player
 from oomph.editor.game.profiler import Profiler
 from oomph.editor.game.shelf import Shelf
@@ -33,6 +34,10 @@ class Game:
     def __init__(self, feel: Feel) -> None:
         self.feel, director = feel, director_of(feel)
         self.updated_at = time.perf_counter()
+        self.guarding = False
+        """Whether the page has changed or played anything. That must not end the game."""
+        self.failure: str | None = None
+        """What a handler last raised since then."""
         self._jobs: deque[tuple[Steps[Any], Future[Any]]] = deque()
         self._taps, self._closed = Taps(), False
         self.shelf = Shelf(feel)
@@ -79,7 +84,20 @@ class Game:
         self.desk.update(now)
         if self._jobs:
             self._work(now + _SHARE_OF_A_FRAME)
-        return update(dt)
+        game_dt = update(dt)
+        if self.guarding:
+            self._catch_errors()
+        return game_dt
+
+    def _catch_errors(self) -> None:
+        director = director_of(self.feel)
+        if director.errors and director.on_error is None:
+            for error in [each for each in director.errors if isinstance(each, Exception)]:
+                director.errors.remove(error)
+                failure = printable(" ".join(traceback.format_exception_only(error)))
+                if failure != self.failure:
+                    traceback.print_exception(error)
+                self.failure = failure
 
     def _work(self, until: float) -> None:
         while time.perf_counter() < until:

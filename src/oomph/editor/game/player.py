@@ -68,7 +68,7 @@ class Player:
         params, seed = (played.params, played.plan.seed) if played else (None, None)
         request = request_for(director, playable, None, fields, params, seed)
         # Replays follow each other faster than the game's plays do, and must not wear it down.
-        request.ignore_cooldown = True
+        request.ignore_cooldown, request.unpausable = True, director.paused
         request.drama = played.plan.factors.drama if played else 1.0
         session = director.play(request)
         self._stop, self._release = session.stop, session.release
@@ -103,6 +103,7 @@ class Player:
         factory, sound = parts.factory, parts.bank.get(name)
         with parts.connection.lock:
             voice = factory.voice(sound, *((sounded.volume, sounded.speed) if sounded else (1, 1)))
+            factory.set_pausable(voice, not self._director.paused)
             if sounded and sounded.point:
                 factory.place(voice, sounded.point, None)
             factory.prepare(voice, seed=None)

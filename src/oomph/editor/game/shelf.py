@@ -2,18 +2,22 @@
 
 import contextlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from oomph.base.definition import plain_forms
 from oomph.base.errors import OomphError
 from oomph.base.keys import dotted
 from oomph.base.sections import Document, Home
 from oomph.base.steps import Steps
 from oomph.editor.game.tables import UnwritableError, sound_table, table_of
 from oomph.feel import Feel, director_of, files_of
+from oomph.player.settings import DEFAULT_BUSES
 from oomph.responses.files.read import SECTIONS, FeelReading
 from oomph.responses.handler import Handler
+from oomph.responses.response import Response
+from oomph.responses.runtime.script import needs_of
 
 Key: TypeAlias = tuple[str, str]
 """A section's title, and the name of an entry in it."""
@@ -46,6 +50,7 @@ class Shelf:
         self.inventory: Inventory | None = None
         self._originals: dict[Key, Any] = {}
         """None for a name that the game's code had not registered."""
+        self._built_in_too: set[Key] = set()
         self._seen: object = None
         self._next_look = 0.0
 
@@ -105,6 +110,22 @@ class Shelf:
         self._director.reloaded()
         return warnings
 
+    def check_removal(self, key: Key, played: bool) -> Steps[None]:
+        """Raises if nothing would take an entry's place, and the game or another entry needs it."""
+        title, name = key
+        self._keep_original(key)
+        if key in self._built_in_too or self._originals.get(key) is not None:
+            return
+        if played:
+            raise OomphError(f"{name} cannot be removed, because the game plays it")
+        kind = SECTIONS[title].kind
+        kinds = {kind, *(each.kind for each in SECTIONS.values() if each.also == kind)}
+        for home in self._homes.values():
+            for user, entry in list(home.entries.items()):
+                if any(of in kinds and needed == name for of, needed in _needs(entry)):
+                    raise OomphError(f"{name} cannot be removed, because {user} uses it")
+                yield 10
+
     def _home(self, title: str) -> Home:
         if title not in self._homes:
             raise OomphError("the game has no audio")
@@ -119,6 +140,10 @@ class Shelf:
         if key not in self._originals and title in self._homes:
             from_a_file = any(name in each.defined[title] for each in self._files.in_use.values())
             self._originals[key] = None if from_a_file else self._homes[title].entries.get(name)
+            # Every bus that exists counts as built in, even one that only a file defines.
+            added = title == "buses" and from_a_file and name not in (*DEFAULT_BUSES, "master")
+            if name in self._homes[title].built_in and not added:
+                self._built_in_too.add(key)
 
     def _preset(self, key: Key) -> Any:
         title, name = key
@@ -131,6 +156,14 @@ class Shelf:
                 undo.callback(registered.update, {name: edited} if edited else {})
                 return self._library.styles[name]
         return SECTIONS[title].definition()
+
+
+def _needs(entry: Any) -> Iterable[tuple[str, Any]]:
+    if isinstance(entry, Response):
+        return needs_of(entry)
+    definition = getattr(entry, "written", entry)  # a sound keeps its own
+    forms = plain_forms(definition) if hasattr(definition, "needs") else ()
+    return [need for form in forms for need in form.needs()]
 
 
 def _without(table: Table, hushed: list[int] | None) -> Table:

@@ -108,12 +108,17 @@ function group(section, words, edited) {
   ];
 }
 
-/** What needs a file or a sound to begin with is made by copying another. */
-function makers(sections, name) {
+/** A sound is made from the path of its file, and anything else from a name. */
+function makers(sections, text) {
+  const stem = /([^/\\]+)\.(wav|ogg|opus|flac|mp3|aiff?)$/i.exec(text)?.[1];
+  const name = stem ?? text;
   const fresh = (section) =>
-    section === "responses" ? { handlers: [] } : firstTable(schemaOf(section));
+    ({ responses: { handlers: [] }, sounds: { file: text } })[section] ??
+    firstTable(schemaOf(section));
   const free = sections.filter(
-    (section) => section !== "sounds" && !store.names[section].some(([each]) => each === name),
+    (section) =>
+      (section === "sounds") === Boolean(stem) &&
+      !store.names[section].some(([each]) => each === name),
   );
   return [
     h("h3", {}, "Create"),
@@ -129,7 +134,13 @@ function makers(sections, name) {
         ".item.maker",
       ),
     ),
+    !stem && h("p.dim", {}, "For a sound, type its file."),
   ];
+}
+
+function bestMatch() {
+  const found = [...lists.querySelectorAll(".item:not(.maker)")];
+  return found.find(({ title }) => title === search.value.trim()) ?? found[0];
 }
 
 function drawLists() {
@@ -155,7 +166,7 @@ byId("browser").addEventListener("keydown", (event) => {
   const stops = [search, ...scroller.querySelectorAll("button")];
   const way = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (way) stops[stops.indexOf(event.target) + way]?.focus();
-  else if (event.key === "Enter" && event.target === search) lists.querySelector(".item")?.click();
+  else if (event.key === "Enter" && event.target === search) bestMatch()?.click();
   else return;
   event.preventDefault();
 });

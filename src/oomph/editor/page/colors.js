@@ -31,7 +31,8 @@ export function colorPicker(_, slot, { label }) {
     placeholder: "auto",
     "aria-label": `${label}, typed`,
     onchange: () => {
-      slot.set(box.value.trim() || undefined);
+      const levels = box.value.match(/^\s*[[(]?([\d.]+)[, ]+([\d.]+)[, ]+([\d.]+)[\])]?\s*$/);
+      slot.set(levels?.slice(1).map(Number) ?? (box.value.trim() || undefined));
       picker.value = hexOf(slot.get());
     },
   });

@@ -7,7 +7,7 @@ import { fields } from "./fields.js";
 import { ask, tell } from "./link.js";
 import { schemaOf } from "./schema.js";
 import { choose, on, store, update } from "./store.js";
-import { freshView, tracks } from "./tracks.js";
+import { freshView, reopened, tracks } from "./tracks.js";
 
 const REPLAY_AFTER = 160; // milliseconds without a change
 const PLAYABLE = ["responses", "unnamed", "sounds", "particles", "music", "soundscapes"];
@@ -56,6 +56,8 @@ async function open() {
     event && ask("explain", { event: event.id }),
   ]);
   if (turn !== latest) return;
+  const lists = [opened?.slot?.get(), result?.table].map((table) => optionOf(table, "handlers"));
+  view.open = reopened(view.open, ...lists);
   opened = result;
   if (!result?.hushed?.length) view = { ...freshView(), open: view.open };
   const [top, focused] = [

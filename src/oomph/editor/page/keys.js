@@ -62,7 +62,18 @@ function actionFor({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
   );
 }
 
+// Escape leaves a field as it was, and so gives the shortcuts back.
+let before;
+for (const kind of ["focusin", "change"])
+  addEventListener(kind, ({ target }) => {
+    before = target.value;
+  });
+
 addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && event.target.matches("input:not([type=search], [type=range])")) {
+    event.target.value = before;
+    event.target.blur();
+  }
   const action = event.key && !document.querySelector("dialog[open]") && actionFor(event);
   if (action) {
     event.preventDefault();

@@ -37,9 +37,10 @@ function draw() {
       !running &&
       notice("hint", "The game is not calling feel.update, so changes have to wait."),
     state?.problems.map((problem) => notice("bad", problem)),
+    store.failure && notice("bad", store.failure),
     state?.clashes.map(clash),
     state?.line && lineToAdd(state.line),
   );
 }
 
-on("state connected running", draw);
+on("state connected running failure", draw);

@@ -54,6 +54,7 @@ export function graph(slot, { across, up, whole = false, onDone = () => {} }) {
     const points = slot.get();
     const index = points.filter(([time]) => time < point[0]).length;
     change(points.toSpliced(index, 0, fitted(point, points[index - 1], points[index])));
+    svg.querySelector(`[data-key="point ${index}"]`).focus();
     onDone();
   }
 

@@ -46,7 +46,7 @@ export function typed(text) {
     text
       .trim()
       .replace("−", "-")
-      .replace(/^(-?\d+),(\d+)$/, "$1.$2"),
+      .replace(/^(?!-?[1-9]\d{0,2},\d{3}$)(-?\d+),(\d+)$/, "$1.$2"), // "1,200" may be either
   );
   if (!text.trim()) return undefined;
   return Number.isFinite(number) ? number : text.trim();

@@ -17,6 +17,7 @@ export const store = {
   events: [],
   samples: [],
   mixer: null,
+  failure: null,
   tab: "inspector",
   entry: null,
   event: null,

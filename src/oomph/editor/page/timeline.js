@@ -85,7 +85,10 @@ function nearest({ offsetX, offsetY }) {
 /** Picks the play before or after the chosen one. From none, it picks the latest. */
 export function step(way) {
   const events = store.events.filter(
-    (event) => !event.replayed && (laneOf(event) !== 1 || store.event?.section === "sounds"),
+    (event) =>
+      !event.replayed &&
+      (event.section === store.event?.section ||
+        (laneOf(event) !== 1 && event.section !== "unnamed")),
   );
   const index = events.findIndex(({ id }) => id === store.event?.id);
   const event = index < 0 ? events.at(-1) : events[index + way];

@@ -16,6 +16,16 @@ const schemaFor = (handler) => definition(`handler.${typeOf(handler)}`);
 /** Which handlers are open, muted and soloed, by index. It outlasts a redraw of the same entry. */
 export const freshView = () => ({ open: new Set(), muted: new Set(), soloed: new Set() });
 
+/** Keeps the same handlers open when a list changes under them, as on disk or by an undo. */
+export function reopened(open, before = [], after = []) {
+  const places = (list, type) => [...list.keys()].filter((index) => typeOf(list[index]) === type);
+  const moves = (index) => {
+    const type = typeOf(before[index]);
+    return places(after, type)[places(before, type).indexOf(index)];
+  };
+  return new Set([...open].map(moves));
+}
+
 function timing(handler) {
   const options = schemaFor(handler)?.properties;
   const burst = (optionOf(handler, "mode") ?? options?.mode?.default) === "burst"; // has no use for a duration
@@ -57,13 +67,17 @@ export function tracks(entry, slot, view, saved, steps) {
   function move(from, to) {
     if (to < 0 || to >= handlers().length || to === from) return;
     rearrange(moved(handlers(), from, to), moved([...handlers().keys()], from, to));
-    element.querySelector(`[data-key="name ${to}"]`).focus();
+    focusOn(to);
   }
+
+  const focusOn = (index) =>
+    (element.querySelector(`[data-key="name ${index}"]`) ?? element.lastElementChild).focus();
 
   function add(type) {
     view.open = new Set([-1]);
     const made = firstTable(definition(`handler.${type}`));
     rearrange([...handlers(), made], [...handlers().keys(), -1]);
+    focusOn(handlers().length - 1);
   }
 
   function flip(name, index) {
@@ -152,8 +166,10 @@ export function tracks(entry, slot, view, saved, steps) {
       spaced(type),
       subject && h("small", {}, subject.replace(/^oomph:/, "")),
     );
-    const remove = () =>
+    const remove = () => {
       rearrange(handlers().toSpliced(index, 1), [...handlers().keys()].toSpliced(index, 1));
+      focusOn(index);
+    };
     const switchFor = (sign, set, words) =>
       tool(sign, `${words} ${spaced(type)}`, () => flip(set, index), {
         "aria-pressed": view[set].has(index),
@@ -193,7 +209,14 @@ export function tracks(entry, slot, view, saved, steps) {
   }
 
   function adder() {
-    const select = menu([["", "+ Add a handler…"]], "", add, { "aria-label": "Add a handler" });
+    // On a closed menu, an arrow or a letter would choose at once.
+    const onkeydown = (event) => {
+      if (!/^(Arrow\w+|[a-z])$/.test(event.key) || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      select.showPicker();
+    };
+    const attributes = { "aria-label": "Add a handler", onkeydown };
+    const select = menu([["", "+ Add a handler…"]], "", add, attributes);
     const kinds = Object.groupBy(Object.entries(store.about.kinds), ([, kind]) => kind);
     for (const [label, types] of Object.entries(kinds))
       select.append(
