@@ -90,7 +90,8 @@ def test_a_queue_gives_way_to_a_change_and_the_old_track_fades_past_its_end(audi
     run(audio, 0.5)
     audio.stop_music(fade=2)
     leaving = run(audio, 2.5)[:, 0]
-    assert 0.05 < leaving[RATE] < 0.1 >= leaving.max().round(5)
+    assert 0.05 < leaving[RATE] < 0.1
+    assert leaving.max() == pytest.approx(0.1, abs=1e-5)
     assert leaving[-1] == 0
 
 

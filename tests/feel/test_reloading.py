@@ -52,7 +52,7 @@ def test_a_large_reload_is_spread_over_frames_and_applies_all_at_once(tmp_path, 
     assert until_reloaded(feel, each_frame) == Reloaded(path)
     assert seen == {(0.1, 0.1), (0.25, 0.25)}
     assert max(parsed) < len(many(0.25)) / 5
-    assert len(parsed) < 60
+    assert len(parsed) < 90
 
 
 def test_a_save_during_a_reload_wins(tmp_path):

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from support.needs import ROOT
 
-FOR_THE_TESTS = ["hypothesis", "jsonschema", "pymunk", "pytest", "scipy", "panda3d"]
-FOLDERS = ["audio", "base", "feel", "net", "player", "tools"]
+FOR_THE_TESTS = ["hypothesis", "jsonschema", "pymunk", "pytest", "scipy", "panda3d", "playwright"]
+FOLDERS = ["audio", "base", "editor", "feel", "net", "player", "tools"]
 
 
 def oldest():

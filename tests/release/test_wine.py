@@ -12,10 +12,11 @@ from support.pulse import wait_until
 
 VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
 LIBRARIES = ["colorama", "hypothesis", "panda3d", "pillow", "pygame-ce", "pymunk"]
-LIBRARIES += ["pytest", "scipy", "websockets"]
+LIBRARIES += ["pyglet<3", "pytest", "scipy", "tomlkit", "websockets"]
 LIBRARIES += ["jsonschema<4.18"]  # later ones need rpds, which does not load in Wine 8
 # The `oomph` command needs pydantic-core, which does not load in Wine 8.
 LEFT_OUT = ["--ignore=tools"]
+LEFT_OUT += ["--ignore=test_site.py", "--ignore=editor/test_browser.py"]  # they need other programs
 
 HUMMING = """
 import sys, numpy, oomph
