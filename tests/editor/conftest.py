@@ -20,7 +20,8 @@ handlers = [{ type = "shake", trauma = 0.5 }]
 @pytest.fixture(autouse=True)
 def own_program(tmp_path, monkeypatch):
     """The editor remembers things for each program, so each test is a program of its own."""
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    for home in "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
+        monkeypatch.setenv(home, str(tmp_path / "state"))
     monkeypatch.setattr(sys, "argv", [str(tmp_path / "game.py")])
     monkeypatch.chdir(tmp_path)
 

@@ -16,7 +16,10 @@ LIBRARIES += ["pyglet<3", "pytest", "scipy", "tomlkit", "websockets"]
 LIBRARIES += ["jsonschema<4.18"]  # later ones need rpds, which does not load in Wine 8
 # The `oomph` command needs pydantic-core, which does not load in Wine 8.
 LEFT_OUT = ["--ignore=tools"]
-LEFT_OUT += ["--ignore=test_site.py", "--ignore=editor/test_browser.py"]  # they need other programs
+# These need the tools that build oomph and its manual, a browser, or OpenGL.
+LEFT_OUT += ["--ignore=test_site.py", "--ignore=editor/test_browser.py"]
+LEFT_OUT += ["--ignore=native/test_other_processors.py"]
+LEFT_OUT += ["-k", "not engine-sounds and not the_schema_are_current"]
 
 HUMMING = """
 import sys, numpy, oomph
@@ -81,6 +84,6 @@ def test_the_main_job_runs(windows, tmp_path):
     assert "landed" in output_of(windows(f"Z:{job}", cwd=tmp_path))
 
 
-def test_the_core_tests_pass(windows):
-    pytest_ = ["-B", "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider"]
+def test_the_core_tests_pass(windows, tmp_path):
+    pytest_ = ["-B", "-m", "pytest", "-q", "--tb=short", "-o", f"cache_dir=Z:{tmp_path}"]
     assert " passed" in output_of(windows(*pytest_, *LEFT_OUT, cwd=ROOT / "tests"))

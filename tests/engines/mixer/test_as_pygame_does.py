@@ -2,6 +2,7 @@
 
 import io
 import random
+import sys
 import time
 from pathlib import Path
 
@@ -133,14 +134,41 @@ def test_music_that_pygame_decodes_starts_by_itself_when_it_is_ready(mixer):
     mixer.get_audio().close()
 
 
-@pytest.mark.skipif(not SOUNDFONT.exists(), reason="there is no soundfont")
-def test_midi_plays_with_a_soundfont(mixer, audio):
+def midi_file():
     notes = bytes.fromhex("00c049 00904564 8140804500 00ff2f00")  # a flute's A, for two beats
     header = b"MThd" + bytes.fromhex("00000006 0000 0001 0060") + b"MTrk" + len(notes).to_bytes(4)
+    return io.BytesIO(header + notes)
+
+
+needs_a_soundfont = pytest.mark.skipif(
+    sys.platform != "linux" or not SOUNDFONT.exists(), reason="there is no soundfont"
+)
+
+
+@needs_a_soundfont
+def test_midi_plays_with_a_soundfont(mixer, audio):
     mixer.set_soundfont(str(SOUNDFONT))
-    mixer.music.load(io.BytesIO(header + notes))
+    mixer.music.load(midi_file())
     mixer.music.play()
     assert round(pitch_of(left_of(audio, 0.5)) / 440, 1) in (1, 2)
+
+
+@needs_a_soundfont
+def test_midi_that_pygame_cannot_decode_goes_to_its_own_player(mixer, audio, monkeypatch):
+    monkeypatch.setattr(f"{mixer.__name__}.files.decoded_by_pygame", lambda file: None)
+    mixer.set_soundfont(str(SOUNDFONT))
+    mixer.music.set_volume(0.5)
+    mixer.music.load(midi_file())
+    mixer.music.play(-1)
+    real = pygame.mixer.music
+    assert (real.get_busy(), mixer.music.get_busy(), real.get_volume()) == (True, True, 0.5)
+    mixer.music.pause()
+    assert not real.get_busy()
+    mixer.music.unpause()
+    mixer.music.load(steady(0.5, 1))
+    mixer.music.play()
+    assert not real.get_busy()
+    assert settled(audio)[0] == pytest.approx(0.25)
 
 
 def test_empty_and_damaged_files_load_as_they_do_in_pygame(mixer, audio):

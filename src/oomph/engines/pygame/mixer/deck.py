@@ -38,6 +38,8 @@ class Deck:
         self.music = Player(host, host.start(Space.SCREEN, device, mono=raw_format.channels == 1))
         self.loaded: Playable | None = None
         """The music that was last loaded, unless a queued one has started since."""
+        self.pygames_music: Any = None
+        """pygame's own music module, while that has the music."""
         self.channels: list[Player] = []
         self.end_events: dict[int, int] = {}
         self.reserved = 0
@@ -72,9 +74,16 @@ class Deck:
         """pygame's own, which stays open from here on."""
         return REAL_MIXER if REAL_MIXER.get_init() else self._borrowed.enter_context(pygame_mixer())
 
+    def take_music_back(self) -> None:
+        music, self.pygames_music = self.pygames_music, None
+        if music and REAL_MIXER.get_init():
+            music.set_endevent()
+            music.unload()
+
     def close(self) -> None:
         for player in [*self.channels, self.music]:
             player.stop(announce=False)
+        self.take_music_back()
         for thread in self.decoders:
             thread.join()
         self._borrowed.close()

@@ -20,6 +20,7 @@ from oomph.engines.common.sound_track import Playable
 from oomph.engines.pygame.mixer.deck import Deck, as_pygame_error, host
 
 _BLOCK = 4_096  # frames
+_ONE_NOTE = b"MThd\0\0\0\6\0\0\0\1\0\x60MTrk\0\0\0\x0c\0\x90\x45\x40\x10\x80\x45\0\0\xff\x2f\0"
 
 
 class Song(Playable):
@@ -30,6 +31,8 @@ class Song(Playable):
         name = self.file.name if isinstance(self.file, Path) else "music"
         super().__init__(name, None, stream=True, tagged_loop=True)
         self._begun = False
+        self.needs_pygames_player = False
+        """SDL_mixer gives MIDI to the system's synthesiser where it has none, as on Windows."""
         try:
             with closing(open_reader(self.file, self.label)) as reader:
                 reader.read(_BLOCK)  # good headers do not mean that the samples can be read
@@ -42,6 +45,7 @@ class Song(Playable):
                 raise _refusal(trouble, error) from trouble
             music.unload()
             self.clip = _nothing(self.label) if _is_empty(trouble) else None
+            self.needs_pygames_player = _is_midi(trouble) and not decoded_by_pygame(_ONE_NOTE)
 
     def for_pygame(self) -> Path | io.BytesIO:
         return _for_pygame(self.file)
@@ -121,6 +125,10 @@ def _for_pygame(file: File) -> Path | io.BytesIO:
 def _is_empty(trouble: OomphError) -> bool:
     """Such a file is kept from pygame's Sound: SDL_mixer 2.8.0 to 2.8.2 free its samples twice."""
     return str(trouble).endswith("has no samples")
+
+
+def _is_midi(trouble: OomphError) -> bool:
+    return "a MIDI file" in str(trouble)
 
 
 def _nothing(label: str) -> Clip:

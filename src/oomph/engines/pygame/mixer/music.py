@@ -1,7 +1,9 @@
 """A stand-in for `pygame.mixer.music`: one streamed file at a time, on the music bus."""
 
+import functools
 import operator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
 
 import pygame
 
@@ -40,6 +42,21 @@ __all__ = [
     "unpause",
 ]
 
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+def _or_pygames(function: Callable[_P, _T]) -> Callable[_P, _T]:
+    """While pygame's own player has the music, its function of the same name is called."""
+
+    @functools.wraps(function)
+    def either(*args: _P.args, **keywords: _P.kwargs) -> _T:
+        music = state.deck().pygames_music
+        chosen = getattr(music, function.__name__) if music else function
+        return chosen(*args, **keywords)
+
+    return either
+
 
 def load(filename: Any, namehint: str = "") -> None:
     """Takes a path or an open file, and stops the music. A fade-out finishes first, though this
@@ -48,15 +65,22 @@ def load(filename: Any, namehint: str = "") -> None:
     song = Song(deck, filename, namehint)
     unload()
     deck.loaded = song
+    if song.needs_pygames_player:
+        deck.pygames_music = music = deck.real_mixer().music
+        music.load(song.for_pygame())
+        music.set_volume(deck.music.volume)
+        music.set_endevent(state.music_end_event)
 
 
 def unload() -> None:
     """Stops the music, once any fade-out has finished, and forgets it."""
     deck = state.deck()
     deck.music.make_way()
+    deck.take_music_back()
     deck.loaded = deck.music.latest = None
 
 
+@_or_pygames
 def play(loops: int = 0, start: float = 0.0, fade_ms: int = 0) -> None:
     """Plays it `loops` times, once at 0 or for ever at −1, from `start` seconds."""
     deck = state.deck()
@@ -67,27 +91,32 @@ def play(loops: int = 0, start: float = 0.0, fade_ms: int = 0) -> None:
         deck.music.play(track, announce=False)
 
 
+@_or_pygames
 def queue(filename: Any, namehint: str = "", loops: int = 0) -> None:
     """Plays it, with no gap, when the current music ends by itself."""
     deck = state.deck()
     deck.music.queue(_track(deck, Song(deck, filename, namehint), loops))
 
 
+@_or_pygames
 def stop() -> None:
     """Stops at once, and drops what is queued."""
     state.deck().music.stop()
 
 
+@_or_pygames
 def pause() -> None:
     """Holds its place."""
     state.deck().music.set_paused(True)
 
 
+@_or_pygames
 def unpause() -> None:
     """Goes on from a pause."""
     state.deck().music.set_paused(False)
 
 
+@_or_pygames
 def fadeout(time: int, /) -> None:
     """Fades out, drops what is queued, and returns at once."""
     player = state.deck().music
@@ -95,11 +124,13 @@ def fadeout(time: int, /) -> None:
     player.fade_out(time / 1000)
 
 
+@_or_pygames
 def rewind() -> None:
     """Jumps to the start."""
     state.deck().music.seek(0.0)
 
 
+@_or_pygames
 def set_pos(pos: float, /) -> None:
     """Jumps to `pos` seconds from the start, in every format."""
     player = state.deck().music
@@ -109,6 +140,7 @@ def set_pos(pos: float, /) -> None:
         player.seek(_position("pos", pos))
 
 
+@_or_pygames
 def get_pos() -> int:
     """The milliseconds that it has played for, wherever in the file; −1 if it is not playing."""
     player = state.deck().music
@@ -120,6 +152,8 @@ def set_volume(volume: float, /) -> None:
     player = state.deck().music
     player.volume = quantised_volume(volume, player.volume)
     player.apply_volume()
+    if music := state.deck().pygames_music:
+        music.set_volume(player.volume)
 
 
 def get_volume() -> float:
@@ -132,6 +166,7 @@ def set_speed(speed: float, /) -> None:
     state.deck().music.set_speed(speed)
 
 
+@_or_pygames
 def get_busy() -> bool:
     """Whether it is playing, and not paused."""
     player = state.deck().music
@@ -143,6 +178,8 @@ def set_endevent(type: int = pygame.NOEVENT, /) -> None:
     state.music_end_event = operator.index(type)
     if state.started:
         state.started.music.set_on_end(poster_of(state.music_end_event))
+        if music := state.started.pygames_music:
+            music.set_endevent(state.music_end_event)
 
 
 def get_endevent() -> int:
