@@ -161,7 +161,7 @@ for loops in 0, 1, 2:
 music.load("long.ogg")
 note("load in a fade", music.play(), music.fadeout(50), music.load("long.ogg"), events())
 note("play in a fade", music.play(), music.fadeout(900), music.play(), events(), music.stop())
-for name in "empty.wav", "cut.flac", "song.mod":
+for name in "cut.flac", "song.mod":  # an empty file can crash pygame's own Sound
     note(name, mixer.Sound(name), mixer.Sound(name).play() is None, mixer.stop())
 note("module", music.load("song.mod"), music.play(), music.get_busy(), music.get_metadata())
 note("quit", pygame.quit(), mixer.get_init(), outcome(mixer.get_num_channels))

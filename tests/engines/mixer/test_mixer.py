@@ -30,7 +30,6 @@ def test_the_same_script_gives_the_same_results_as_pygame(tmp_path):
         for _ in range(20):  # one long write overflows the encoder's stack on Windows
             file.write(tone(440, 1, rate=44_100))
     (tmp_path / "text.wav").write_text("This is no sound. " * 20)
-    soundfile.write(tmp_path / "empty.wav", np.zeros(0), 44_100)
     (tmp_path / "cut.flac").write_bytes(cut_flac())
     (tmp_path / "song.mod").write_bytes(tracker_module())
     script = Path(__file__).with_name("script.py")
