@@ -11,7 +11,7 @@ import pytest
 from support.live import is_heard, peak, run, tone
 from support.pulse import wait_until
 
-from oomph import Audio, Cue, OomphError, OomphWarning
+from oomph import Audio, By, Cue, OomphError, OomphWarning, dsp
 
 NO_DEVICE = "no sound device"
 
@@ -176,6 +176,9 @@ def test_a_hung_server_stops_neither_the_clock_nor_a_close(pulse):
 
 def test_an_audio_that_is_dropped_lets_go_of_its_device(pulse):
     audio, hum = humming()
+    audio.add_bus("radio", effects=[dsp.Echo(beats=1, mix=By("cave", [(0, 0), (1, 1)]))])
+    audio.play_music("hum")
+    audio.update(0.1)
     assert pulse.control("list", "short", "sink-inputs")
     del audio, hum
     gc.collect()

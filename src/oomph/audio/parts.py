@@ -1,6 +1,7 @@
 """What an `Audio` is made of. Code inside oomph reaches it with `parts_of(audio)`."""
 
 import random
+import weakref
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -67,7 +68,9 @@ class AudioParts:
 
     def play_through(self, output: "Output") -> None:
         self.output, rate = output, self.connection.sample_rate
-        self.connection.latency = lambda: output.latency * rate
+        # Weakly, as the device's thread keeps the voices alive, and they keep the connection.
+        held = weakref.ref(output)
+        self.connection.latency = lambda: getattr(held(), "latency", 0.0) * rate
 
     def advance(self, dt: float) -> None:
         voices, connection = self.voices, self.connection
