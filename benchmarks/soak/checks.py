@@ -1,7 +1,9 @@
 """What the soak measures, and its verdicts."""
 
+import ctypes
 import gc
 import mmap
+import platform
 import statistics
 import sys
 from pathlib import Path
@@ -36,6 +38,8 @@ class Reading(NamedTuple):
 
 def read_memory(seconds: float) -> Reading:
     gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # which keeps up to 30 MB that has been freed
+        ctypes.CDLL(None).malloc_trim(0)
     pages = int(STATM.read_text().split()[1]) if sys.platform == "linux" else 0
     return Reading(seconds, pages * mmap.PAGESIZE, len(gc.get_objects()), sys.getallocatedblocks())
 

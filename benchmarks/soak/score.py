@@ -118,9 +118,14 @@ class Score:
 
     def _find(self, piece: Piece, mix: np.ndarray) -> None:
         expected = piece.between(self._window_start - REACH, self.frames + REACH)
-        # Differences favour the highs, where the game's other sounds are weak.
-        matches = np.correlate(np.diff(expected), np.diff(mix))
+        matches = match(expected, mix)
         ahead, seconds = int(matches.argmax()) - REACH, self.frames / RATE
+        # A low-pass delays by a sample, but a late track is late while that is open too.
+        if ahead == -1 and any(
+            match(expected[at : at + RATE + 2 * REACH], mix[at : at + RATE]).argmax() == REACH
+            for at in range(0, len(mix) - RATE, RATE)
+        ):
+            ahead = 0
         if matches.max() < CLEARLY * np.median(np.abs(matches)):
             self.faults.append(f"at {seconds:.0f} s the {piece.name} cannot be found")
         elif ahead:
@@ -130,6 +135,11 @@ class Score:
 
     def _count_pass(self, cue: Cue) -> None:
         self._passes += cue.name == "top"
+
+
+def match(expected: np.ndarray, mix: np.ndarray) -> np.ndarray:
+    """Differences favour the highs, where the game's other sounds are weak."""
+    return np.correlate(np.diff(expected), np.diff(mix))
 
 
 def bar(track: str) -> int:
