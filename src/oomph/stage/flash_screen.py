@@ -61,7 +61,8 @@ class _Meter:
     def allows(self, levels: _Pair, now: float) -> bool:
         while self._changes and self._changes[0] < now - 1.0:
             self._changes.popleft()
-        room = _MOST_CHANGES - len(self._changes)
+        if (room := _MOST_CHANGES - len(self._changes)) >= 2:
+            return True
         # Leave rest only with room to come back, or the screen would stick at a flash's peak.
         for level, was, rest in zip(levels, self.levels, self._rest, strict=True):
             needed = 1 if (level - was) * self._heading > 0 else 2
@@ -83,7 +84,8 @@ class _Meter:
 
     def show(self, levels: _Pair, now: float) -> None:
         (a, b), low, high = levels, self._low, self._high
-        self._low, self._high = (min(low[0], a), min(low[1], b)), (max(high[0], a), max(high[1], b))
+        self._low = a if a < low[0] else low[0], b if b < low[1] else low[1]
+        self._high = a if a > high[0] else high[0], b if b > high[1] else high[1]
         if turn := self.turn(levels):
             self.leaving, self._heading = self.leaves(levels), turn
             self._low = self._high = levels
@@ -128,29 +130,44 @@ class ScreenLight:
 
 def _levels(light: _Light) -> list[_Pair]:
     """The relative luminance and then the redness of each pair of greys, and of red by itself."""
+    plain = light[:6] == _PLAIN[:6]
+    clear, veil = _veil(light)
     measures = []
     for probe in _PROBES:
-        red, green, blue = map(_linear, _lit(probe, light))
-        measures.append(
-            (0.2126 * red + 0.7152 * green + 0.0722 * blue, max(red - green - blue, 0.0))
-        )
-    pairs = [*itertools.pairwise(measures[:-1]), (measures[-1], measures[-1])]
-    return [levels for pair in pairs for levels in zip(*pair, strict=True)]
+        red, green, blue = probe if plain else _graded(probe, light)
+        red, green = _linear(red * clear + veil[0]), _linear(green * clear + veil[1])
+        blue = _linear(blue * clear + veil[2])
+        redness = red - green - blue if red > green + blue else 0.0
+        measures.append((0.2126 * red + 0.7152 * green + 0.0722 * blue, redness))
+    levels: list[_Pair] = []
+    for one, other in (*itertools.pairwise(measures[:-1]), (measures[-1], measures[-1])):
+        levels += (one[0], other[0]), (one[1], other[1])
+    return levels
 
 
-def _lit(color: Color, light: _Light) -> Color:
+def _veil(light: _Light) -> tuple[float, Color]:
+    """How much of the picture shows through all that covers it, and what that adds."""
+    covers = [(light.vignette_color, light.vignette * _VIGNETTE_SHARE)]
+    covers.append((light.fade_color, light.fade))
+    if curtain := light.curtain:
+        covers.append((curtain.color, curtain.closed * curtain.opacity))
+    clear, veil = 1.0, BLACK
+    for color, amount in covers:
+        clear, veil = clear * (1.0 - amount), mix(veil, color, amount)
+    return clear, veil
+
+
+def _graded(color: Color, light: _Light) -> list[float]:
     bloom, threshold, saturation, contrast, brightness, tint = light[:6]
     grey = 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2]
     graded = []
     for part, filtered in zip(color, tint, strict=True):
-        part += bloom * max(part - threshold, 0.0) / max(1.0 - threshold, 0.05)
+        if part > threshold:
+            part += bloom * (part - threshold) / max(1.0 - threshold, 0.05)
         part += (part - grey) * saturation
-        part += (part - 0.5) * contrast + brightness
-        graded.append(min(max(part * filtered, 0.0), 1.0))
-    edge = light.vignette * _VIGNETTE_SHARE
-    color = mix((graded[0], graded[1], graded[2]), light.vignette_color, edge)
-    color, curtain = mix(color, light.fade_color, light.fade), light.curtain
-    return mix(color, curtain.color, curtain.closed * curtain.opacity) if curtain else color
+        part = (part + (part - 0.5) * contrast + brightness) * filtered
+        graded.append(0.0 if part < 0.0 else part if part < 1.0 else 1.0)
+    return graded
 
 
 def _linear(part: float) -> float:
