@@ -160,6 +160,21 @@ def test_a_save_that_fails_leaves_the_file_whole_and_the_edit_unsaved(rig, file,
     assert rig.state["edited"] == [["responses", "hit"]]
 
 
+def test_unsaved_edits_are_kept_once_the_disk_takes_them_again(rig, file, monkeypatch):
+    refusals = []
+
+    def busy(_):
+        refusals.append(error := PermissionError(13, f"In use, {len(refusals)}"))
+        raise error
+
+    with monkeypatch.context() as patch, pytest.warns(oomph.OomphWarning) as warnings:
+        patch.setattr(os, "fsync", busy)
+        rig.set("hit", 0, duration=0.4)
+        rig.until(lambda: len(refusals) >= 3)
+    assert ["cannot keep unsaved edits" in str(each.message) for each in warnings] == [True]
+    rig.until(lambda: b"0.4" in next(file.parent.rglob("*.json")).read_bytes())
+
+
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
 def test_a_link_stays_a_link_and_the_file_keeps_its_permissions(file):
     file.chmod(0o640)

@@ -47,17 +47,21 @@ class Memory:
         self.token, self.port = stored.token, stored.port
         self.made = Path(stored.made) if stored.made else None
         self.edits = {(edit.section, edit.name): edit for edit in stored.edits}
-        self._written = b""
+        self._written, self._failing = b"", False
 
     def write(self) -> None:
+        """The next call retries a failure: Windows refuses while anything has the file open."""
         made = str(self.made) if self.made else None
         data = msgspec.json.encode(_Stored(self.token, self.port, made, [*self.edits.values()]))
         if data == self._written:
             return
-        self._written = data
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(self._path, data, mode=0o600):
                 pass
         except OSError as error:
-            warn(f"the editor cannot keep unsaved edits for the next run: {error}")
+            if not self._failing:
+                warn(f"the editor cannot keep unsaved edits for the next run: {error}")
+            self._failing = True
+        else:
+            self._written, self._failing = data, False
