@@ -146,6 +146,8 @@ def test_a_broken_file_is_not_written_and_the_edit_waits(rig, file):
     assert rig.feel.response("hit").cooldown == 1.5
 
 
+# On Windows, reading the remembered edits can make the editor wait for its next try to write them.
+@pytest.mark.filterwarnings("ignore:the editor cannot keep unsaved edits")
 def test_a_save_that_fails_leaves_the_file_whole_and_the_edit_unsaved(rig, file, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
@@ -167,10 +169,14 @@ def test_unsaved_edits_are_kept_once_the_disk_takes_them_again(rig, file, monkey
         refusals.append(error := PermissionError(13, f"In use, {len(refusals)}"))
         raise error
 
-    with monkeypatch.context() as patch, pytest.warns(oomph.OomphWarning) as warnings:
-        patch.setattr(os, "fsync", busy)
+    def edit():
         rig.set("hit", 0, duration=0.4)
         rig.until(lambda: len(refusals) >= 3)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", busy)
+        with pytest.warns(oomph.OomphWarning) as warnings:
+            edit()
     assert ["cannot keep unsaved edits" in str(each.message) for each in warnings] == [True]
     rig.until(lambda: b"0.4" in next(file.parent.rglob("*.json")).read_bytes())
 
