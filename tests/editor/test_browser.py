@@ -9,6 +9,7 @@ import time
 import pytest
 import soundfile
 from playwright.sync_api import expect, sync_playwright
+from support.editing import remembered
 from support.needs import ROOT, program
 
 pytestmark = pytest.mark.slow
@@ -196,7 +197,7 @@ def test_handlers_curves_and_parameters_are_edited_and_survive_a_restart(edit, p
     page.get_by_label("Add a handler").select_option("shake")
     expect(page.locator(".track")).to_have_count(2)
     expect(page).to_have_title(re.compile("^●"))
-    game.wait_for(lambda _: b"shake" in next(file.parent.rglob("*.json")).read_bytes())
+    game.wait_for(lambda _: b"shake" in remembered(file))
 
     game.stop()
     expect(page.locator("#notices")).to_contain_text("The game has closed")

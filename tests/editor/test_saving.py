@@ -7,7 +7,7 @@ import stat
 import tomllib
 
 import pytest
-from support.editing import Rig
+from support.editing import Rig, remembered
 
 import oomph
 
@@ -154,7 +154,7 @@ def test_a_save_that_fails_leaves_the_file_whole_and_the_edit_unsaved(rig, file,
 
     before = file.read_bytes()
     rig.set("hit", 0, duration=0.4)
-    rig.until(lambda: b"0.4" in next(file.parent.rglob("*.json")).read_bytes())
+    rig.until(lambda: b"0.4" in remembered(file))
     monkeypatch.setattr(os, "fsync", full)
     assert "No space left" in rig.reply("save")["error"]
     assert file.read_bytes() == before
@@ -178,7 +178,7 @@ def test_unsaved_edits_are_kept_once_the_disk_takes_them_again(rig, file, monkey
         with pytest.warns(oomph.OomphWarning) as warnings:
             edit()
     assert ["cannot keep unsaved edits" in str(each.message) for each in warnings] == [True]
-    rig.until(lambda: b"0.4" in next(file.parent.rglob("*.json")).read_bytes())
+    rig.until(lambda: b"0.4" in remembered(file))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")

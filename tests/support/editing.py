@@ -15,6 +15,11 @@ class Thing:
     position = (1.0, 0.0, 0.0)
 
 
+def remembered(file):
+    """What the editor has kept for the next run, in the state folder beside this data file."""
+    return next(file.parent.rglob("*.json")).read_bytes()
+
+
 def dial(url, **options):
     origin = "/".join(url.split("/")[:3])
     options = {"origin": origin, "proxy": None, "max_size": None, "max_queue": None} | options
