@@ -1,7 +1,7 @@
 """How fast this machine is, as one number, and the budgets that follow from it.
 
-Three small loops stand for what a Python game does all day. Each is timed in many short slices
-and the fastest slice counts, so other programs that are busy at start-up do not lower the result.
+Three small loops stand for what a Python game does all day. They take turns in short slices
+and the fastest of each counts, so other programs that are busy at start-up do not lower the result.
 """
 
 import functools
@@ -16,7 +16,9 @@ from oomph.core import checks
 from oomph.core.errors import OomphError, warn
 
 LOWEST, HIGHEST = 0.25, 4.0
-_SECONDS_PER_AXIS = 0.03
+_SECONDS = 0.015
+_SLICES_PER_TURN = 4
+_FEWEST_TURNS = 3  # however long they take, since Python speeds a loop up once it has run a while
 _STEPS_PER_SLICE = 1000
 _QUALITY_ON_FAILURE = 0.5  # post effects need 1
 
@@ -35,7 +37,7 @@ class Bench(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def device_quality() -> float:
-    """This machine's quality, measured on the first call, which takes about 90 ms.
+    """This machine's quality, measured on the first call, which takes about 15 ms.
 
     The environment variable `OOMPH_QUALITY` gives a result instead, and nothing is measured.
     """
@@ -60,11 +62,22 @@ def device_bench() -> Bench | None:
 
 def measure(clock: Callable[[], float] = time.perf_counter) -> Bench:
     """Runs the bench. The reference is the steps a second given here for each axis."""
-    return Bench(
-        compute=_score(_compute, 4_000_000, clock),
-        allocation=_score(_allocate, 2_000_000, clock),
-        resumes=_score(_resume, 8_000_000, clock),
-    )
+    references = {_compute: 4_000_000, _allocate: 2_000_000, _resume: 8_000_000}
+    fastest, spent = dict.fromkeys(references, math.inf), 0.0
+    for turn in range(1, 250):  # which ends the loop on a clock that stands still
+        for work in [each for each in references for _ in range(_SLICES_PER_TURN)]:
+            start = clock()
+            work()
+            spent += (took := clock() - start)
+            if 0 < took < fastest[work]:
+                fastest[work] = took
+        if spent >= _SECONDS and turn >= _FEWEST_TURNS and math.inf not in fastest.values():
+            break
+    if math.inf in fastest.values():
+        raise RuntimeError("the clock does not advance")
+    scores = (_STEPS_PER_SLICE / fastest[work] / steps for work, steps in references.items())
+    compute, allocation, resumes = (min(max(score, LOWEST), HIGHEST) for score in scores)
+    return Bench(compute=compute, allocation=allocation, resumes=resumes)
 
 
 def voice_budget(quality: float) -> int:
@@ -75,23 +88,6 @@ def voice_budget(quality: float) -> int:
 def particle_budget(quality: float) -> int:
     """4,000 particles at quality 1, and from 1,000 to 16,000."""
     return round(4000 * min(max(quality, LOWEST), HIGHEST))
-
-
-def _score(work: Callable[[], object], reference: float, clock: Callable[[], float]) -> float:
-    fastest, spent = math.inf, 0.0
-    # The count ends the loop on a clock that stands still.
-    for _ in range(1000):
-        start = clock()
-        work()
-        took = clock() - start
-        spent += took
-        if took > 0:
-            fastest = min(fastest, took)
-        if spent >= _SECONDS_PER_AXIS:
-            break
-    if fastest == math.inf:
-        raise RuntimeError("the clock does not advance")
-    return min(max(_STEPS_PER_SLICE / fastest / reference, LOWEST), HIGHEST)
 
 
 def _compute() -> float:
