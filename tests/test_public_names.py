@@ -79,3 +79,15 @@ def test_every_public_annotation_resolves():
         except (NameError, TypeError, ValueError) as error:
             broken.append(f"{name}: {error}")
     assert broken == []
+
+
+def test_a_game_with_no_data_file_or_walls_does_not_load_their_code():
+    code = "import sys, oomph; oomph.Feel(audio=oomph.Audio.offline()).close(); print(*sys.modules)"
+    unused = {"oomph.data.loader", "oomph.audio.spatial.occlusion.tiles", "statistics", "tomllib"}
+    assert not unused.intersection(printed_by(code))
+
+
+@pytest.mark.parametrize("state", ["enable", "disable"])
+def test_importing_leaves_the_garbage_collector_as_it_was(state):
+    code = f"import gc; gc.{state}(); from oomph import Space; print(gc.isenabled())"
+    assert printed_by(code) == [str(state == "enable")]

@@ -4,6 +4,7 @@ import importlib as _importlib
 import typing as _typing
 
 from oomph.core.lazy import LazyImports as _LazyImports
+from oomph.core.lazy import collector_paused as _collector_paused
 
 # A name is imported when it is first used, so a program loads only the parts that it needs.
 with _LazyImports(globals()) as _module_of:
@@ -38,11 +39,11 @@ with _LazyImports(globals()) as _module_of:
     from oomph.audio.spatial.hearing import Alert as Alert
     from oomph.audio.spatial.hearing import Hearer as Hearer
     from oomph.audio.spatial.hearing import Noise as Noise
-    from oomph.audio.spatial.occlusion import Panda3DOcclusion as Panda3DOcclusion
-    from oomph.audio.spatial.occlusion import PathOcclusion as PathOcclusion
-    from oomph.audio.spatial.occlusion import PymunkOcclusion as PymunkOcclusion
-    from oomph.audio.spatial.occlusion import RayOcclusion as RayOcclusion
-    from oomph.audio.spatial.occlusion import TileGrid as TileGrid
+    from oomph.audio.spatial.occlusion.physics import Panda3DOcclusion as Panda3DOcclusion
+    from oomph.audio.spatial.occlusion.physics import PymunkOcclusion as PymunkOcclusion
+    from oomph.audio.spatial.occlusion.providers import PathOcclusion as PathOcclusion
+    from oomph.audio.spatial.occlusion.providers import RayOcclusion as RayOcclusion
+    from oomph.audio.spatial.occlusion.tiles import TileGrid as TileGrid
     from oomph.audio.spatial.regions import Box as Box
     from oomph.audio.spatial.regions import Polyline as Polyline
     from oomph.audio.spatial.regions import Sphere as Sphere
@@ -119,7 +120,8 @@ if not _typing.TYPE_CHECKING:  # or editors would accept any name
             return _importlib.import_module(f"oomph.{name}")
         if name not in _module_of:
             raise AttributeError(f"module 'oomph' has no attribute {name!r}")
-        globals()[name] = getattr(_importlib.import_module(_module_of[name]), name)
+        with _collector_paused():
+            globals()[name] = getattr(_importlib.import_module(_module_of[name]), name)
         return globals()[name]
 
     def __dir__():

@@ -5,8 +5,26 @@ them serves those, and the program too.
 """
 
 import builtins
+import contextlib
+import gc
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """For a large import, which makes many objects and no garbage.
+
+    Each pass of the collector over them would also bring a full one nearer, which takes a frame.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class LazyImports:

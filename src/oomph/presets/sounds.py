@@ -22,7 +22,6 @@ from oomph.core.errors import unknown
 from oomph.core.listener import Pose
 from oomph.data.convert import convert
 from oomph.presets.captions import CAPTIONS
-from oomph.presets.sounds_chip import CHIP
 
 _Layers: TypeAlias = Callable[[Mixdown], None]
 _SPARKLES = (2093.0, 2349.3, 2637.0, 3136.0, 3520.0, 4186.0, 5274.0)  # a pentatonic scale on C
@@ -320,6 +319,8 @@ def synthesise(name: str, sample_rate: int, style: str = "natural") -> list[Samp
     recipe = RECIPES[name]
     start = partial(Mixdown, sample_rate, chance=Chance(name), spread=recipe.spread)
     if style == "chip":
+        from oomph.presets.sounds_chip import CHIP
+
         end = max(layer.at + layer.patch.length for layer in CHIP[name])
         mix = start(recipe.length if recipe.loop else end, loop=recipe.loop)
         for patch, pitch, at, gain in CHIP[name]:

@@ -11,9 +11,9 @@ SUFFIXES = ".gpl", ".hex", ".pal", ".txt"
 """GIMP's and Aseprite's, a plain list, Paint Shop Pro's, and Paint.NET's."""
 
 _MOST_BYTES = 1 << 16
-_DECIMAL = re.compile(r"(\d{1,3})\s+(\d{1,3})\s+(\d{1,3})(?:\s.*)?", re.ASCII)
-_HEXADECIMAL = re.compile(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", re.IGNORECASE)  # any alpha is first
-_NO_COLOR = re.compile(r"|[#;].*|GIMP Palette|JASC-PAL|\d{1,4}|(Name|Columns|Channels):.*")
+_DECIMAL = r"(?a)(\d{1,3})\s+(\d{1,3})\s+(\d{1,3})(?:\s.*)?"
+_HEXADECIMAL = r"(?i)#?(?:[0-9a-f]{2})?([0-9a-f]{6})"  # any alpha is first
+_NO_COLOR = r"|[#;].*|GIMP Palette|JASC-PAL|\d{1,4}|(Name|Columns|Channels):.*"
 
 
 def read_palette_file(path: Path) -> list[str]:
@@ -29,11 +29,11 @@ def read_palette_file(path: Path) -> list[str]:
     lines = data.decode("utf-16" if is_wide else "utf-8-sig", "replace").splitlines()
     colors: dict[str, None] = {}
     for number, line in enumerate(map(str.strip, lines), 1):
-        if (found := _DECIMAL.fullmatch(line)) and max(map(int, found.groups())) < 256:
+        if (found := re.fullmatch(_DECIMAL, line)) and max(map(int, found.groups())) < 256:
             colors[f"#{bytes(map(int, found.groups())).hex()}"] = None
-        elif found := _HEXADECIMAL.fullmatch(line):
+        elif found := re.fullmatch(_HEXADECIMAL, line):
             colors[f"#{found[1].lower()}"] = None
-        elif not _NO_COLOR.fullmatch(line):
+        elif not re.fullmatch(_NO_COLOR, line):
             raise OomphError(
                 f'line {number} of {path} must be a colour, such as "ff8800" or "255 136 0", '
                 f"not {line!r:.40}"

@@ -4,13 +4,14 @@ import functools
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from oomph.audio import sections
 from oomph.audio.engine import AudioEngine
 from oomph.audio.sounds.preload import Preload
 from oomph.audio.sounds.sound import SoundInfo
-from oomph.data.loader import Loader
+
+if TYPE_CHECKING:
+    from oomph.data.loader import Loader
 
 
 class SoundControls:
@@ -52,7 +53,9 @@ class SoundControls:
         self._loader.unload(path)
 
     @functools.cached_property
-    def _loader(self) -> Loader:
+    def _loader(self) -> "Loader":
+        from oomph.audio import sections  # only a game with files needs it
+
         return sections.loader(self._engine)
 
     def preload(self, names: Iterable[str] | None = None) -> Preload:

@@ -5,7 +5,6 @@ is measured on a thread. Until then a voice plays at a guess, from which it glid
 """
 
 import math
-import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -150,4 +149,4 @@ def _level_of(stems: Sequence[CompiledSound], *, repeats: bool) -> tuple[float, 
         known = [[measurement.looped() for measurement in each] for each in known]
     turns = [together([each[n % len(each)] for each in known]) for n in range(max(map(len, known)))]
     heard = [loudness for turn in turns if (loudness := turn.loudness) >= _SILENCE]
-    return statistics.fmean(heard) if heard else -math.inf, max(turn.peak for turn in turns)
+    return sum(heard) / len(heard) if heard else -math.inf, max(turn.peak for turn in turns)

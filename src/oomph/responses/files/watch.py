@@ -7,19 +7,21 @@ writing another file and renaming it. A reload is read in the background, and ta
 import os
 from collections import deque
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from oomph.core import checks
 from oomph.core.background import Job
 from oomph.core.disk import Stamp, stamp
 from oomph.core.errors import OomphError, warn
 from oomph.core.events import Events
-from oomph.data.entries import PROBLEMS_LISTED, DataFile, absolute
 from oomph.responses.events import Reloaded, ReloadFailed
-from oomph.responses.files.read import FeelLoader, faults_in
 from oomph.responses.library import Library
+
+if TYPE_CHECKING:
+    from oomph.data.entries import DataFile
+    from oomph.responses.files.read import FeelLoader
 
 _POLL_INTERVAL = 0.1  # seconds
 _FILES_PER_POLL = 50
@@ -50,15 +52,15 @@ class _Reload(NamedTuple):
 
     based_on: object
     """The versions that were in use, against which they were checked."""
-    accepted: list[DataFile]
-    refused: dict[DataFile, OomphError]
+    accepted: "list[DataFile]"
+    refused: "dict[DataFile, OomphError]"
 
 
 class Files:
     """Owns the loader, the watches and the reload that is under way."""
 
     def __init__(self, library: Library, events: Events, on_load: Callable[[], None]) -> None:
-        self.loader, self._events, self._on_load = FeelLoader(library), events, on_load
+        self._library, self._events, self._on_load = library, events, on_load
         self.loaded: dict[Path, DataFile] = {}
         """What was last taken from each file. The editor may have its own version in use."""
         self.watched: dict[Path, _Watch] = {}
@@ -68,6 +70,12 @@ class Files:
         """Those whose last save was refused. A save of another file may be what they lack."""
         self._job: Job[_Reload] | None = None
         self._next_poll = 0.0
+
+    @cached_property
+    def loader(self) -> "FeelLoader":
+        from oomph.responses.files.read import FeelLoader  # only a game with files needs it
+
+        return FeelLoader(self._library)
 
     def load(self, path: str | os.PathLike[str], watch: bool) -> None:
         checks.instance("watch", watch, bool)
@@ -79,12 +87,17 @@ class Files:
         self._on_load()
 
     def unload(self, path: str | os.PathLike[str]) -> None:
+        from oomph.data.entries import absolute
+
         self.loader.unload(path)
         self._stop_watching(absolute(path))
         self.loaded.pop(absolute(path), None)
         self._on_load()
 
     def check(self, path: str | os.PathLike[str]) -> list[OomphError]:
+        from oomph.data.entries import PROBLEMS_LISTED
+        from oomph.responses.files.read import faults_in
+
         file = self.loader.read(path)
         faults = [OomphError(f"{path}: {key}: {fault}") for key, fault in faults_in(file)]
         return [*self.loader.problems(file), *faults][:PROBLEMS_LISTED]
@@ -108,7 +121,8 @@ class Files:
                 self._saved = saved_paths
 
     def close(self) -> None:
-        self.loader.close()
+        if "loader" in vars(self):
+            self.loader.close()
         for path in list(self.watched):
             self._stop_watching(path)
 

@@ -6,7 +6,6 @@ them together to a few milliseconds.
 """
 
 import math
-import statistics
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -193,7 +192,8 @@ class Mixdown:
         # The ear compares short sounds by their loudest 0.2 s, so those are made equal first.
         loudest = np.sqrt([np.convolve(each.powers, [1, 1]).max() for each in measured])
         if math.isfinite(has := np.mean([each.loudness for each in measured])):
-            gains = 10 ** ((loudness - has) / 20) * statistics.geometric_mean(loudest) / loudest
+            mean = math.exp(math.fsum(map(math.log, loudest)) / len(loudest))
+            gains = 10 ** ((loudness - has) / 20) * mean / loudest
             for row, gain, each in zip(self._mix, gains, measured, strict=True):
                 row *= float(min(gain, ceiling / each.peak))
         return list(self._mix)

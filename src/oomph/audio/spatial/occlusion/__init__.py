@@ -6,16 +6,3 @@ dimensions, and gives 0 for a clear way and 1 for a solid wall.
 Start at `providers`. `query_scheduler` asks them about the voices that are playing, and spreads
 the searches of a `router` over frames.
 """
-
-from oomph.audio.spatial.occlusion.physics import Panda3DOcclusion, PymunkOcclusion
-from oomph.audio.spatial.occlusion.providers import PathOcclusion, Provider, RayOcclusion
-from oomph.audio.spatial.occlusion.tiles import TileGrid
-
-__all__ = [
-    "Panda3DOcclusion",
-    "PathOcclusion",
-    "Provider",
-    "PymunkOcclusion",
-    "RayOcclusion",
-    "TileGrid",
-]
