@@ -69,6 +69,43 @@ def test_any_run_of_edits_reads_back_and_keeps_comments_and_line_ends(file, layo
             assert text.count("\n") == text.count("\r\n")
 
 
+NEIGHBOURS = {
+    "an inner table": '[responses.a]\nhandlers = []\n[responses.a.intensity]\nby = "age"\n'
+    "map = [\n[0, 0],\n[1, 1]\n]\n",
+    "another section": "[particles.a]\nspeed = [1, 2]\n",
+    "a header in a string": '''[[responses.a.handlers]]\ntype = "emit"\nname = """
+[responses.hit]\nhandlers = [{ type = "flash", duration = 0.2 }]\n"""\n''',
+    "an entry in two places": "[responses]\nz.cooldown = 1\n",
+    "another letter case": "[Responses.a]\nhandlers = []\n['responses'.b]\nhandlers = [] # b\n",
+}
+
+
+@pytest.mark.parametrize("before", NEIGHBOURS)
+def test_the_entries_around_an_edit_are_left_as_they_are(file, before):
+    own = '\n# own\n[responses.hit]\nhandlers = [{ type = "flash", duration = 0.1 }]\n'
+    after = '\n# z\n[[responses.z.handlers]]\ntype = "kick"\n\n[responses.y]\nhandlers = []\n# y\n'
+    file.write_bytes((text := NEIGHBOURS[before] + own + after).encode())
+    with Rig(file) as rig:
+        names = rig.news["names"]
+        rig.set("hit", 0, duration=0.35)
+        rig.ask("save")
+        assert file.read_bytes().decode() == text.replace("0.1", "0.35")
+        assert rig.news["names"] == names
+        rig.change("hit", None)
+        rig.ask("save")
+        assert file.read_bytes().decode() == text.replace(own, "")
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_KEYS"])
+def test_a_file_is_not_saved_over_a_limit(rig, file, monkeypatch, limit):
+    before = file.read_bytes()
+    for module in "oomph.data.datafile", "oomph.editor.files.draft":
+        monkeypatch.setattr(f"{module}.{limit}", len(before) if limit == "MAX_BYTES" else 15)
+    rig.set("big", 0, delay=0.5, chance=0.5)
+    assert "nothing was saved" in rig.reply("save")["error"]
+    assert file.read_bytes() == before
+
+
 def test_a_handler_that_is_moved_takes_its_comment_along(rig, file):
     lines, table = file.read_text().splitlines(), rig.table("hit")
     rig.change("hit", table | {"handlers": table["handlers"][::-1]})

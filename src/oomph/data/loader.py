@@ -94,13 +94,14 @@ class Loader:
             for title, section in self.sections.items():
                 for written, table in document.get(title, {}).items():
                     checkpoint()
-                    name, key = section.key(written), entry_key(title, written)
+                    name = section.key(written)
                     known = reusable.get(title, {}).get(name)
                     if known and name not in entries[title] and known.is_current(table):
                         entries[title][name] = known
                     else:
+                        entry = Entry(entry_key(title, written), table)
                         with noted():
-                            self._read_entry(file, title, name, Entry(key, table))
+                            self._read_entry(file, title, name, entry)
         for entry in file:
             file.stamps |= entry.stamps
         return file
@@ -234,7 +235,7 @@ class Review:
         done = {name for _, until, names in stages if layers.all_came_by(until) for name in names}
         rest = [name for name in layers.names() if name not in done]
         stages.append((next(iter(self._new)), math.inf, rest))
-        for file, until, names in stages:
+        for file, until, names in filter(lambda stage: stage[2], stages):
             check = checker(layers._replace(until=until))
             for name in names:
                 checkpoint()

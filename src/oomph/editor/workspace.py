@@ -50,9 +50,14 @@ class Workspace:
         self.showing_saved = False
         self._outdated = True
         """Whether the game may be running something other than it should."""
+        self._installed: object = None
+        """The game's files, as the editor last left them."""
 
     async def sync(self, game: Game, inventory: Inventory) -> None:
         """Follows a change on disk, a reload in the game, or a game that has just been attached."""
+        is_known = self.revision and game is self.game and inventory == self.inventory
+        if is_known and self._is_as_left():  # the inventory is new only because of an edit
+            self.inventory = inventory
         if not self.revision or inventory is not self.inventory:
             self.game, self.inventory = game, inventory
             self.folder.track(inventory.files)
@@ -155,9 +160,9 @@ class Workspace:
 
     async def save(self, create: bool) -> list[str]:
         """Writes every edit or none, and returns the names of the files that it wrote."""
-        self.showing_saved = False
-        self.folder.refresh()
-        self._touch()
+        if self.folder.refresh() or self.showing_saved or not self._is_as_left():
+            self._touch()
+        self.showing_saved, self.revision = False, self.revision + 1
         await self._push()
         drafts = self.folder.drafts.values()
         if not (edited := [draft for draft in drafts if draft.edits]):
@@ -265,6 +270,10 @@ class Workspace:
 
     # The game
 
+    def _is_as_left(self) -> bool:
+        """False if the game has loaded or reloaded a file since the last edit."""
+        return self.game.definitions.loader.files is self._installed
+
     def _touch(self) -> None:
         self.revision, self._outdated = self.revision + 1, True
 
@@ -296,7 +305,8 @@ class Workspace:
         self.game.guarding |= bool(good.files)
         install = partial(self.game.layers.install, good.files, good.based_on)
         try:
-            self._outdated = not await self.game.call(install)
+            self._installed = await self.game.call(install)
+            self._outdated = self._installed is None
         except StalledError:
             pass
         except OomphError as error:

@@ -4,17 +4,18 @@ import codecs
 import contextlib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from oomph.core.background import paced
 from oomph.core.disk import replacing, stamp
 from oomph.core.errors import OomphError
-from oomph.data.datafile import FORMAT, parse, read_text
+from oomph.data.datafile import FORMAT, MAX_BYTES, MAX_KEYS, parse, read_text
 from oomph.data.keys import dotted
 from oomph.data.sections import Document, split
 from oomph.editor.files.edits import Edit, Key, StateWriter, StoredEdits, Table, Tables
+from oomph.editor.files.folding import Folded
 from oomph.editor.files.merge import differences, merge
 from oomph.editor.files.rewrite import rewritten
 from oomph.editor.files.texts import EarlierTexts, merged_lines
@@ -45,7 +46,35 @@ class Contents(NamedTuple):
                 contents.tables[key], contents.written[key] = table, name
         return contents
 
-    def document(self, tables: Tables) -> Document:
+    def changed_to(self, wanted: Tables) -> "Contents | None":
+        """The version with these tables, read back from its new text. None if it says otherwise."""
+        same = {key for key, table in wanted.items() if self.tables.get(key) == table}
+        for others in same, ():
+            with contextlib.suppress(OomphError):
+                if contents := self._changed_to(wanted, others):
+                    return contents
+        return None
+
+    def _changed_to(self, wanted: Tables, others: Collection[Key]) -> "Contents | None":
+        with paced():
+            folded = Folded(self.text, others)
+        old = Contents.of(folded.text) if folded.hidden else self
+        hidden = set[Key]().union(*folded.hidden.values())
+        shown: Tables = {key: {} for key in folded.hidden}
+        shown |= {key: table for key, table in wanted.items() if key not in hidden}
+        if not hidden.isdisjoint(old.tables):  # part of an entry is not under its own header
+            return None
+        with paced():
+            text = rewritten(old.text, old._document(old.tables), old._document(shown))
+        if (new := Contents.of(text)).tables != shown:
+            return None
+        text = folded.unfolded(text)
+        if hidden and sum(map(text.count, "=[.")) > MAX_KEYS:  # only the whole can tell
+            return None
+        tables = folded.filled(new.tables, self.tables)
+        return Contents(text, tables, folded.filled(new.written, self.written))
+
+    def _document(self, tables: Tables) -> Document:
         document: Document = {}
         for key, table in tables.items():
             document.setdefault(key[0], {})[self.written.get(key, key[1])] = table
@@ -116,11 +145,8 @@ class Draft:
         """What a save would leave in the file, read back from its new text."""
         wanted = self.tables()
         for start in filter(None, [self._version_to_restore(wanted), self.saved]):
-            with paced():
-                text = rewritten(start.text, *map(start.document, (start.tables, wanted)))
-            with contextlib.suppress(OomphError):
-                if (contents := Contents.of(text)).tables == wanted:
-                    return contents
+            if contents := start.changed_to(wanted):
+                return contents
         raise OomphError(
             f"nothing was saved: the editor cannot change {self.path.name} as it is laid out. "
             "Give each entry a [section.name] header of its own"
@@ -139,7 +165,10 @@ class Draft:
             if not (self.offered or os.access(path, os.W_OK)):
                 raise OomphError(f"nothing was saved, because {path.name} is read-only")
             marked = not self.offered and path.read_bytes().startswith(codecs.BOM_UTF8)
-            with replacing(path, codecs.BOM_UTF8 * marked + text.encode()):
+            if len(data := codecs.BOM_UTF8 * marked + text.encode()) > MAX_BYTES:
+                limit = f"the limit of {MAX_BYTES // 2**20} MiB"
+                raise OomphError(f"nothing was saved, because {path.name} would be over {limit}")
+            with replacing(path, data):
                 if stamp(path) != self._stamp:
                     raise OomphError(f"{path.name} changed while it was being saved; save again")
                 yield
@@ -178,11 +207,14 @@ class Draft:
     def _version_to_restore(self, wanted: Tables) -> Contents | None:
         """The latest that has the most of what the edits bring back, comments and all."""
         best, most, added = None, 0, _additions(self.saved.tables, wanted)
+        others = self.saved.tables.keys() - {key for key, _ in added}
         for text in self._earlier.without_saves(self.saved.text) if added else ():
             with contextlib.suppress(OomphError):
-                version = Contents.of(text)
-                if (count := len(added & _additions(self.saved.tables, version.tables))) > most:
-                    best, most = version, count
+                with paced():
+                    short = Folded(text, others).text
+                tables = Contents.of(short).tables
+                if (count := len(added & _additions(self.saved.tables, tables))) > most:
+                    best, most = Contents.of(text), count
             if most == len(added):
                 break
         return best
@@ -193,6 +225,7 @@ def _additions(old: Tables, new: Tables) -> set[tuple[Key, tuple[str, ...]]]:
     return {
         (key, each.where)
         for key, table in new.items()
+        if table is not old.get(key)
         for each in differences(old.get(key), table)
         if each.old is None
     }

@@ -29,6 +29,8 @@ class _Item(NamedTuple):
 
 def names_in(key: str) -> tuple[str, ...]:
     """The parts of a dotted key, without their quotes."""
+    if "'" not in key and '"' not in key:
+        return tuple(key.replace(".", " ").rstrip("= \t").split())
     return tuple(
         tomllib.loads(f"x = {name}")["x"] if name[0] in "\"'" else name
         for name in re.findall(_NAME, key)

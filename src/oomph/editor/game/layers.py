@@ -47,11 +47,11 @@ class GameLayers:
         self._muted: tuple[str | None, Collection[int]] = None, ()
         self._edited_params: set[str] = set()
 
-    def install(self, drafts: Collection[DataFile], based_on: object) -> bool:
-        """False if the game has loaded a file since they were checked."""
+    def install(self, drafts: Collection[DataFile], based_on: object) -> object:
+        """Returns the files now in use, or None if the game has loaded one since the check."""
         loader = self._loader
         if based_on is not loader.files:
-            return False
+            return None
         changed = {
             title: {n for one in drafts for n in each.registry.changes(one.path, one.layer(title))}
             for title, each in loader.destinations.items()
@@ -65,7 +65,7 @@ class GameLayers:
             self._runtime.reloaded()
         self._forgive(self._edited_params)
         self.mute(*self._muted)
-        return True
+        return loader.files
 
     def mute(self, name: str | None, handlers: Collection[int]) -> None:
         """Leaves out some of one response's handlers. A negative index counts from the end."""

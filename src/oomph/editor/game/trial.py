@@ -63,7 +63,7 @@ class _TrialLoader(FeelLoader):
 
 
 class Trial:
-    """What comes of loading some drafts. With `afresh`, nothing that is in use is trusted."""
+    """What comes of loading some drafts. With `afresh`, even what is in use is checked again."""
 
     def __init__(
         self,
@@ -74,22 +74,26 @@ class Trial:
         afresh: bool = False,
     ) -> None:
         self._game, self._drafts, self.based_on = game, drafts, game.files
-        loader = _TrialLoader(game, drafts if afresh else (), last_run)
+        self._in_use = {path: _tables_of(self.based_on.get(path)) for path in drafts}
+        reader = _TrialLoader(game, (), last_run)
+        loader = _TrialLoader(game, drafts, last_run) if afresh else reader
         self.files: list[DataFile] = []
         """Those that differ from the version in use."""
         with paced():
             for path, tables in drafts.items():
-                in_use = _tables_of(loader.files.get(path))
+                in_use = {} if afresh else self._in_use[path]
+                if afresh:  # a copy makes the loader compare its types, and the files that it names
+                    tables = {key: table.copy() for key, table in tables.items()}
                 if tables != in_use:
-                    self.files.append(self._read(loader, path, tables, in_use))
-            errors = loader.problems(*self.files)
+                    self.files.append(self._read(reader, path, tables, in_use))
+            errors = loader.problems(*self.files) if self.files else []
         self.all_files = loader.files | {file.path: file for file in self.files}
         self.problems = [_located(str(error), self.all_files.values()) for error in errors]
         self.problems += self._needed_by_code(loader)
 
     def good_part(self) -> "Trial":
         """As much of the drafts as can be put in use."""
-        taken = {path: _tables_of(self.based_on.get(path)) for path in self._drafts}
+        taken = self._in_use
         blamed = {problem.key for problem in self.problems}
         changes = [
             (path, key)
@@ -117,10 +121,10 @@ class Trial:
         return None
 
     def _read(self, loader: Loader, path: Path, tables: Tables, in_use: Tables) -> DataFile:
-        document: Document = {}
+        document: Document = {title: {} for title in SECTIONS}
         for key, table in tables.items():
-            same = in_use.get(key) == table  # the loader is quickest to know its own object
-            document.setdefault(key[0], {})[key[1]] = in_use[key] if same else table
+            known = in_use.get(key)  # the loader is quickest to know its own object
+            document[key[0]][key[1]] = known if known is table or known == table else table
         file = loader.read(path, document, again=True)
         if old := self.based_on.get(path):
             file.order, file.loaded_at = old.order, old.loaded_at
@@ -131,7 +135,7 @@ class Trial:
         gone = {
             key: path
             for path, tables in self._drafts.items()
-            for key in _tables_of(self.based_on.get(path)).keys() - tables.keys()
+            for key in self._in_use[path].keys() - tables.keys()
             if key[0] in loader.destinations and not loader.is_built_in(*key)
         }
         for (title, name), path in gone.items():

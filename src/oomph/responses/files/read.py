@@ -12,11 +12,12 @@ from oomph.data.convert import convert, from_table
 from oomph.data.entries import Entry
 from oomph.data.keys import without_tag
 from oomph.data.loader import EntryReader, Loader
+from oomph.data.registry import Layers
 from oomph.data.sections import PARAMS, Destination, Section
 from oomph.responses.choreography import Choreography
 from oomph.responses.faults import clamped, faults
 from oomph.responses.handler import Handler
-from oomph.responses.library import Library
+from oomph.responses.library import Library, _chained_by
 from oomph.responses.profile import Profile, profile_key
 from oomph.responses.response import Response
 from oomph.stage.particles.links import link_checker
@@ -105,11 +106,17 @@ def _images_of(style: ParticleStyle) -> Iterable[str]:
 
 
 def _responses(library: Library) -> Destination:
-    return Destination(
-        library.responses,
-        library.built_ins.response_names,
-        checker=lambda layers: library.checker(layers.versions),
-    )
+    checker = partial(_response_checker, library)
+    return Destination(library.responses, library.built_ins.response_names, checker=checker)
+
+
+def _response_checker(library: Library, layers: Layers[Response]) -> Callable[[str], object]:
+    """Most responses of a file build on no other and chain to none, and so cannot fail."""
+    check, linked = library.checker(layers.versions), set(layers.registered)
+    for layer in layers.files.values():
+        entries = layer.entries.items()
+        linked.update(name for name, one in entries if one.extends or _chained_by(one))
+    return lambda name: name in linked and check(name)
 
 
 def _theme(library: Library) -> Destination:
