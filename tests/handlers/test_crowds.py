@@ -255,3 +255,18 @@ def test_weakened_numbers_in_a_crowd_stay_large_enough_to_read():
             feel.play(fx.FloatingText(size=30), at=at, intensity=0.3)
         feel.update(1 / 60)
     assert [label.size for label in labels_after(feel, 0.2)[-40:]] == pytest.approx([18] * 40)
+
+
+def test_handlers_of_one_play_share_what_they_measure_until_the_next_frame():
+    feel, asked, read = flat_feel(), itertools.count(), []
+
+    class Reader(Handler, frozen=True):
+        def play(self, run):
+            for _ in range(2):
+                read.append(run.measured("width", lambda _: next(asked)))
+                yield None
+
+    for _ in range(2):
+        feel.play([Reader(), Reader()])
+    feel.update(1 / 60)
+    assert read == [0, 0, 1, 1, 2, 2, 3, 3]

@@ -9,7 +9,7 @@ from msgspec import Meta
 from oomph.core.curves import smoothstep
 from oomph.core.errors import OomphError
 from oomph.core.listener import Listener
-from oomph.core.space import Point, Space, blend, cross, dot, moved, normalised, scaled
+from oomph.core.space import ORIGIN, Point, Space, blend, cross, dot, moved, normalised, scaled
 from oomph.data.options import Direction, Fraction, Hertz, Length, Seconds
 from oomph.handlers.envelopes import plateau, punch
 from oomph.handlers.places import place_of
@@ -48,16 +48,17 @@ class Kick(Handler, frozen=True, kw_only=True):
         way = given and _as_the_camera_sees(given, run.listener)
         if way is None:
             way = space.forward if self.reverse and space.dimensions == 3 else _seeded(run, space)
-        if self.reverse:
-            way = scaled(way, -1.0)
-        peak = run.intensity * (0.5 * space.unit if self.distance is None else self.distance)
-        pitch = yaw = 0.0
-        if space.dimensions == 3:
-            tip = dot(way, space.up) - dot(way, space.forward)
-            turn = normalised((tip, dot(way, space.right), 0.0)) or (1.0, 0.0, 0.0)
-            pitch, yaw, _ = scaled(turn, self.angle * run.intensity)
+        strength = -run.intensity if self.reverse else run.intensity
+        peak = strength * (0.5 * space.unit if self.distance is None else self.distance)
+        pitch, yaw, _ = self._turn(way, strength, space) if space.dimensions == 3 else ORIGIN
         with run.camera.kick(scaled(way, peak), run.late, pitch=pitch, yaw=yaw):
             yield KICK_LENGTH
+
+    def _turn(self, way: Point, strength: float, space: Space) -> Point:
+        tip = dot(way, space.up) - dot(way, space.forward)
+        if turn := normalised((tip, dot(way, space.right), 0.0)):
+            return scaled(turn, self.angle * strength)
+        return self.angle * abs(strength), 0.0, 0.0
 
 
 class Shake(Animation, frozen=True, kw_only=True):
@@ -178,6 +179,8 @@ def _width(fov: float) -> float:
 
 def _as_the_camera_sees(direction: Point, listener: Listener) -> Point | None:
     space, right = listener.space, listener.right
+    if space.dimensions == 2 and right == space.right:  # most 2D cameras never turn
+        return normalised((direction[0], direction[1], 0.0))
     ahead = listener.forward if space.dimensions == 3 else space.forward
     up = scaled(cross(right, ahead), dot(cross(space.right, space.forward), space.up))
     depth = dot(direction, ahead) if space.dimensions == 3 else 0.0

@@ -3,12 +3,12 @@
 import contextlib
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from oomph.core.colors import Rgb
 from oomph.core.space import HudPoint
+from oomph.handlers.places import box_of
 from oomph.responses.runtime.run import Run
 from oomph.stage.particles import snapshots
 from oomph.stage.particles.images import Pixels, is_picture
@@ -20,27 +20,17 @@ _MOST_READS = 4
 _COLORS = 6  # picks, so a colour that fills half of a picture comes three times
 
 
-def measured(run: Run) -> dict[object, Any]:
-    """Where the handlers of one play keep what they have measured of its target, for one frame."""
-    session = run.session
-    known, now = session._measured, session._runtime.elapsed
-    if known is None or known["when"] != now:
-        known = session._measured = {"when": now}
-    return known
-
-
 def scale_to_fit(run: Run, sizes: Sequence[float]) -> float:
     """What lengths that suit targets of those `sizes` are multiplied by, to suit this one.
 
     A target's size is the mean of its two longest sides, which holds however it is turned.
     """
-    target, bounds_of = run.target, run.graphics.bounds_of
-    if target is None or bounds_of is None or type(run.context.at) is HudPoint:
+    if run.graphics.bounds_of is None or type(run.context.at) is HudPoint:
         return 1.0
-    if (bounds := bounds_of(target)) is None:
+    if (box := box_of(run)) is None:
         return 1.0
-    sides: Any = bounds[1] if len(bounds[1]) == 2 else sorted(bounds[1])[1:]
-    size, (least, most) = math.sqrt(abs(sides[0] * sides[1])), sizes
+    _, shorter, longer = sorted(map(abs, box[1]))
+    size, (least, most) = math.sqrt(shorter * longer), sizes
     if least <= size <= most or not size * most > 0:
         return 1.0
     scale = math.pow(size / (least if size < least else most), _GROWTH)

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta
 
 from oomph.core.errors import OomphError
 from oomph.core.space import HudPoint, Point, Space, between, moved
 from oomph.data.options import Colors, Direction, Length, Name, Range, Seconds, SolidColor
-from oomph.handlers.fitting import colors_of, measured, scale_to_fit
+from oomph.handlers.fitting import colors_of, scale_to_fit
 from oomph.handlers.places import origin_of, place_of, turned_to_hud
 from oomph.handlers.teleports import Teleports
 from oomph.responses.handler import Handler, Kind, Need, Playing
@@ -17,6 +17,10 @@ from oomph.responses.runtime.run import Run
 from oomph.stage.particles import OVERRIDES, Emitter, ParticleStyle
 from oomph.stage.particles import Particles as Pool
 from oomph.stage.particles.style import Gravity
+
+_Site: TypeAlias = tuple[Point, bool, Point | None, float]
+"""Where particles start, whether that is on the HUD, the way that the play aims them, and their
+scale on its target."""
 
 
 class Styled(Handler, frozen=True, kw_only=True):
@@ -104,25 +108,20 @@ class Particles(Styled, frozen=True, kw_only=True):
         emitter: Emitter = run.precomputed
         if self.target_colors and (colors := colors_of(run)):
             emitter = emitter._colored(colors)
-        known, fit = measured(run), 1.0
-        if (sizes := self.fit) and not (fit := known.get(sizes, 0.0)):
-            fit = known[sizes] = scale_to_fit(run, sizes)
         if self.mode == "trail":
-            return self._trail(run, emitter, fit)
-        if (start := known.get(self.origin)) is None:
-            start = known[self.origin] = self._start(run, run.context.at or place_of(run))
-        (at, hud), count = start, math.ceil(self._wanted(run, fit) - 1e-9)
-        self._emit(run, emitter, fit, count, at, hud, run.seed, run.late + self.prewarm)
+            return self._trail(run, emitter)
+        site = run.measured((self.origin, self.fit), self._site)
+        count = math.ceil(self._wanted(run, site[3]) - 1e-9)
+        self._emit(run, emitter, site, count, run.seed, run.late + self.prewarm)
         return None
 
-    def _trail(self, run: Run, emitter: Emitter, fit: float) -> Playing:
+    def _trail(self, run: Run, emitter: Emitter) -> Playing:
         """One is born each time that a whole one is owed, however that falls between frames."""
         owed, before, seed = 0.0, 0.0, run.seed
-        start = run.locate(run.target) or place_of(run)
-        was, hud = self._start(run, start)
+        was, hud, _, fit = site = self._site(run, run.locate(run.target))
         teleports = Teleports(run.space)
         if self.prewarm:
-            self._prewarm(run, emitter, fit, was, hud)
+            self._prewarm(run, emitter, site)
         for _ in run.over(self.duration):
             at = None if run.target_gone else run.locate(run.target) or run.context.at
             was_hud, follows = hud, at or self.origin == "view"
@@ -134,10 +133,14 @@ class Particles(Styled, frozen=True, kw_only=True):
             if count := int(owed + earned):
                 first, last = (1 - owed) / earned, (count - owed) / earned
                 age, span, seed = (1 - last) * passed, (last - first) * passed, seed + 1
-                since, at = between(was, here, first), between(was, here, last)
-                self._emit(run, emitter, fit, count, at, hud, seed, age, since, span)
+                site = between(was, here, last), hud, _aim(run), fit
+                self._emit(run, emitter, site, count, seed, age, between(was, here, first), span)
             owed, was = owed + earned - count, here
             yield None
+
+    def _site(self, run: Run, place: Point | None = None) -> _Site:
+        at, hud = self._start(run, place or place_of(run))
+        return at, hud, _aim(run), scale_to_fit(run, self.fit) if self.fit else 1.0
 
     def _start(self, run: Run, place: Point) -> tuple[Point, bool]:
         """Where they start for a play at that place, and whether that is on the HUD."""
@@ -146,14 +149,14 @@ class Particles(Styled, frozen=True, kw_only=True):
         view = run.graphics.view
         return moved(view.at, view.forward, 10 * run.space.unit * view.perspective), False
 
-    def _prewarm(self, run: Run, emitter: Emitter, fit: float, at: Point, hud: bool) -> None:
+    def _prewarm(self, run: Run, emitter: Emitter, site: _Site) -> None:
         style = emitter.style
         longest = (self.lifetime or style.lifetime)[1] + style.stick
         # Those born earlier would be gone, and would only count against the budget.
         span = self.prewarm if style.on_end else min(self.prewarm, longest)
-        if count := round(self._wanted(run, fit) * span):
+        if count := round(self._wanted(run, site[3]) * span):
             gap = span / count
-            self._emit(run, emitter, fit, count, at, hud, run.seed, gap / 2, at, span - gap)
+            self._emit(run, emitter, site, count, run.seed, gap / 2, site[0], span - gap)
 
     def _wanted(self, run: Run, fit: float) -> float:
         if self.scales == "size":
@@ -165,18 +168,15 @@ class Particles(Styled, frozen=True, kw_only=True):
         self,
         run: Run,
         emitter: Emitter,
-        fit: float,
+        site: _Site,
         count: int,
-        at: Point,
-        hud: bool,
         seed: int,
         age: float,
         since: Point | None = None,
         span: float = 0.0,
     ) -> None:
-        context = run.context
-        aim = context.normal or context.direction
-        way = self.direction or (aim and run.as_seen(aim))
+        at, hud, aim, fit = site
+        way = self.direction or aim
         if way is None and self.origin == "front" and not self.spread:
             return  # a muzzle flame that points anywhere is worse than none
         scale = fit if self.scales == "count" else fit * math.sqrt(min(run.intensity, 4.0))
@@ -189,3 +189,9 @@ class Particles(Styled, frozen=True, kw_only=True):
             count, at, way, spread, seed, run.clock, age,
             since=since, span=span, scale=scale, travel=fit, hud=hud,
         )  # fmt: skip
+
+
+def _aim(run: Run) -> Point | None:
+    context = run.context
+    aim = context.normal or context.direction
+    return aim and run.as_seen(aim)

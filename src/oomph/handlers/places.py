@@ -5,8 +5,11 @@ from typing import Literal, TypeAlias
 
 from oomph.core.space import HudPoint, Point, blend, dot, moved
 from oomph.responses.runtime.run import Run
+from oomph.stage.viewpoint import Viewpoint
 
 Origin: TypeAlias = Literal["centre", "feet", "front", "back"]
+Box: TypeAlias = tuple[Point, Point]
+"""A centre and a size."""
 
 _MIDDLE = 0.3  # of the way to its edge: a place within this is the target's own, and not a wound's
 _EDGE = 0.8  # of the way to its edge, since few targets fill their box
@@ -43,43 +46,57 @@ def turned_to_hud(run: Run, way: Point | None) -> Point | None:
     return moved(flat, space.forward, dot(way, view.forward))
 
 
+def box_of(run: Run) -> Box | None:
+    """The target's bounds, if the engine knows them."""
+    return run.measured(box_of, _ask_for_box)
+
+
 def origin_of(run: Run, origin: Origin, at: Point) -> Point:
     """A part of the target, if its bounds are known and `at` is just the middle of it.
 
     For a `HudPoint` that is on the HUD.
     """
     solid, way = run.space.dimensions == 3, run.context.direction
-    box: tuple[Point, Point] | None
+    box: Box | None
     if type(at) is HudPoint:
         box, solid, way = (at.place, at.size), False, turned_to_hud(run, way)
         at = at.place
     elif not (solid or origin == "feet" or (way and origin != "centre")):
         return at  # without asking for bounds that it would not use
-    elif (box := run.graphics.bounds(run.target)) is None:
+    elif (box := box_of(run)) is None:
         return at
     centre, size = box
-    if all(2 * abs(a - b) <= _MIDDLE * side + 1e-6 for a, b, side in zip(at, *box, strict=True)):
+    if at == centre or all(
+        2 * abs(a - b) <= _MIDDLE * side + 1e-6 for a, b, side in zip(at, *box, strict=True)
+    ):
         if origin == "feet":
             return moved(centre, run.space.up, -abs(dot(size, run.space.up)) / 2)
         if origin != "centre" and way:
-            reach = _to_the_surface(centre, way, centre, size)
+            reach = _to_the_surface(centre, way, box)
             if solid and origin == "front":  # a muzzle: any nearer, and its flash is on the barrel
                 return moved(centre, way, reach)
             at = moved(centre, way, _EDGE * (reach if origin == "front" else -reach))
-    # A solid target would hide whatever starts inside it.
-    view = run.graphics.viewpoint
-    inside = all(2 * abs(a - b) < side for a, b, side in zip(at, *box, strict=True))
-    if solid and inside and view is not None:
-        away = moved(view.at, at, -1) if view.perspective else moved((0, 0, 0), view.forward, -1)
-        reach = _to_the_surface(at, away, centre, size)
-        return at if view.perspective and reach >= 1 else moved(at, away, reach)
-    return at
+    return _brought_into_view(at, box, run.graphics.viewpoint) if solid else at
 
 
-def _to_the_surface(at: Point, way: Point, centre: Point, size: Point) -> float:
+def _ask_for_box(run: Run) -> Box | None:
+    return run.graphics.bounds(run.target)
+
+
+def _brought_into_view(at: Point, box: Box, view: Viewpoint | None) -> Point:
+    """A solid target would hide whatever starts inside it."""
+    if view is None or any(2 * abs(a - b) >= side for a, b, side in zip(at, *box, strict=True)):
+        return at
+    away = moved(view.at, at, -1) if view.perspective else moved((0, 0, 0), view.forward, -1)
+    reach = _to_the_surface(at, away, box)
+    return at if view.perspective and reach >= 1 else moved(at, away, reach)
+
+
+def _to_the_surface(at: Point, way: Point, box: Box) -> float:
     """How many times `way` leads out of a box."""
-    axes = zip(at, way, centre, size, strict=True)
-    exits = (
-        (mid + math.copysign(side / 2, step) - a) / step for a, step, mid, side in axes if step
-    )
+    exits = [
+        (mid + math.copysign(side / 2, step) - a) / step
+        for a, step, mid, side in zip(at, way, *box, strict=True)
+        if step
+    ]
     return min(exits, default=0.0)

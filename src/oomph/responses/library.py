@@ -48,6 +48,7 @@ class Library:
         self, audio: Audio | None, built_ins: BuiltIns, handler_types: Iterable[type[Handler]]
     ) -> None:
         self.audio, self.built_ins = audio, built_ins
+        self._built_in_names = frozenset(built_ins.response_names)
         self.responses: Registry[Response] = Registry()
         """As they were written. `response` gives one with what it extends filled in."""
         self.profiles: Registry[Profile] = Registry()
@@ -66,17 +67,20 @@ class Library:
         return tuple(dict.fromkeys((*self.built_ins.response_names, *self.responses)))
 
     def __contains__(self, name: str) -> bool:
-        return name in self.responses or name in self.built_ins.response_names
+        return name in self.responses or name in self._built_in_names
 
     def response(self, name: str) -> Response:
         if not isinstance(name, str):
             raise checks.wrong("response", "a name, or a Response([...]) of handlers", name)
-        if (written := self.responses.get(name)) is not None:
-            is_whole = written.extends is None and not written.extra_handlers
-            return written if is_whole else self._in_full(name, self.responses.layers.versions)
-        if name in self.built_ins.response_names:
-            return self.built_ins.response(name)
-        raise unknown("response", name, self.names)
+        if (response := self.find(name)) is None:
+            raise unknown("response", name, self.names)
+        return response
+
+    def find(self, name: str) -> Response | None:
+        if (written := self.responses.get(name)) is None:
+            return self.built_ins.response(name) if name in self._built_in_names else None
+        is_whole = written.extends is None and not written.extra_handlers
+        return written if is_whole else self._in_full(name, self.responses.layers.versions)
 
     def as_response(self, playable: Playable, *, endless: bool = False) -> Response:
         """With `endless`, a handler that is named by its type lasts until it is released."""

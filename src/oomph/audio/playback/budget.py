@@ -71,6 +71,13 @@ class Budget:
     def forget_ranking(self) -> None:
         self._heap = []
 
+    def outranks(self, standing: tuple[int, int, float]) -> bool:
+        """Whether every voice stands at least as high. The last ranking usually settles it."""
+        if self._heap and standing <= self._heap[0] and self.newest_loudest[0] < self._ranked_until:
+            return True
+        lowest = self.lowest()
+        return lowest is not None and standing <= lowest[1]
+
     def lowest(self) -> Ranked | None:
         voices, heap = self._voices, self._heap
         if (now := self._now()) >= self._ranked_until or not heap:

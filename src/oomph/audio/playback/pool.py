@@ -57,8 +57,7 @@ class VoicePool(Voices):
         (at, loudest), level = copies.newest_loudest, voice.level()
         if not 0 < level * MARGIN < loudest or at != self.now():
             return False
-        lowest = copies.lowest()
-        if not lowest or (HEARD, voice.priority, level / MARGIN) > lowest[1]:
+        if not copies.outranks((HEARD, voice.priority, level / MARGIN)):
             return False
         self.refuse(voice, _TOO_MANY)
         return True

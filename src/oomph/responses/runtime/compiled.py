@@ -112,8 +112,8 @@ class Compiler:
     def compiled(self, playable: Playable, *, endless: bool = False) -> CompiledResponse:
         """The current version. It raises if a sound, bus, style or chain in it does not exist."""
         library = self.library
-        if isinstance(playable, str) and playable in library:
-            response, known = library.response(playable), self._named.get(playable)
+        if isinstance(playable, str) and (response := library.find(playable)) is not None:
+            known = self._named.get(playable)
             if known is None or known.response is not response or _outdated(known):
                 known = self._named[playable] = self._compile(response, playable)
             return known

@@ -141,8 +141,8 @@ class Run(msgspec.Struct, eq=False, weakref=True):
     @property
     def late(self) -> float:
         """Seconds since the moment that it waited for, which fell between two frames."""
-        late = self._clock.now - self._cursor
-        return late if late > 0 and self._cursor >= self._clock.before - INSTANT else 0.0
+        clock, cursor = self._clock, self._cursor
+        return clock.now - cursor if clock.now > cursor >= clock.before - INSTANT else 0.0
 
     @property
     def clock(self) -> Literal["real", "game", "menu"]:
@@ -269,6 +269,17 @@ class Run(msgspec.Struct, eq=False, weakref=True):
     def locate(self, thing: Any) -> Point | None:
         """Where something is now, or None if it has no position."""
         return position_of(thing, self.session._runtime.listener)
+
+    def measured(self, key: Hashable, measure: Callable[["Run"], _T]) -> _T:
+        """What `measure(run)` returns. The handlers of one play that give the same key share one
+        call in each frame, which suits what is slow to ask of an engine."""
+        session, known = self.session, self.session._measured
+        if session._measured_in != (frame := session._runtime.real.frames):
+            session._measured_in = frame
+            known.clear()
+        if key not in known:
+            known[key] = measure(self)
+        return known[key]  # type: ignore[no-any-return]
 
     def as_seen(self, direction: Point | None) -> Point | None:
         """The way to draw one of the play's directions. Only a game's own projection changes it."""

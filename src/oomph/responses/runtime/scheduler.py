@@ -49,7 +49,7 @@ class Scheduler:
     """Owns the order in which runs go. What a handler raises is kept, and stops only itself."""
 
     def __init__(self, runtime: "Runtime") -> None:
-        self._runtime, self._stage = runtime, runtime.stage
+        self._runtime, self._stage, self._game = runtime, runtime.stage, runtime.game
         self._clocks = runtime.real, runtime.game, runtime.menu
         self.generators: list[Run] = []
         """The runs that wait for the next frame."""
@@ -62,16 +62,17 @@ class Scheduler:
 
     def start_session(self, session: Session, late: float) -> None:
         """Starts each handler that takes part, as if `late` seconds ago."""
-        stage, target, own, game = self._stage, session._target, session._clock, self._runtime.game
+        stage, target, own, game = self._stage, session._target, session._clock, self._game
         for compiled, step in zip(session._compiled.handlers, session.timeline):  # noqa: B905
             if step.reason or session._done:  # a handler may stop its own session
                 continue
             if compiled.at_once and not late:
                 clock = game if compiled.on_game_clock else own
-                self._begin(Run(
+                run = Run(
                     session, compiled.handler, compiled.precomputed, step.intensity, step.intensity,
                     compiled, step, stage, target, clock, clock.now, clock.now,
-                ))  # fmt: skip
+                )  # fmt: skip
+                self._begin(run, session, compiled)
             elif compiled.lifetime is not _ON_RELEASE:
                 self.start(session, compiled, late=late)
 
@@ -135,19 +136,17 @@ class Scheduler:
 
     def resume(self, runs: Iterable[Run]) -> None:
         """Runs each generator up to its next `yield`."""
-        keep = self.generators.append
         for run in runs:
             if run._ended:
                 continue
             try:
-                pause = next(run._generator)
-                if pause is None:
-                    keep(run)
+                if (pause := next(run._generator)) is None:
+                    self.generators.append(run)
                     continue
                 if type(pause) is not float or not 0.0 <= pause < math.inf:
                     pause = checks.number("what a handler yields", pause, 0.0)
-                run._cursor = run._now() + pause
-                heapq.heappush(run._clock.sleepers, (run._cursor, next(self._order), run))
+                run._cursor = until = run._now() + pause
+                heapq.heappush(run._clock.sleepers, (until, next(self._order), run))
             except StopIteration:
                 self._finish(run, run._now())
             except BaseException as error:
@@ -225,7 +224,7 @@ class Scheduler:
     def _new_run(self, session: Session, compiled: CompiledHandler, again: bool) -> Run:
         step, handler = session.timeline[compiled.index], compiled.handler
         handler = read_once(handler, session._scope) if followed(handler) else handler
-        clock = self._runtime.game if handler.clock == "game" else session._clock
+        clock = self._game if handler.clock == "game" else session._clock
         run = Run(
             session, handler, compiled.precomputed, step.intensity, step.intensity,
             compiled, step, self._stage, session._target, clock, clock.now, clock.now,
@@ -275,20 +274,19 @@ class Scheduler:
         if self._sits_out(run):
             self._finish(run, run._start)
         else:
-            self._begin(run)
+            if compiled.animation_length:
+                run._start, run.age = run._start - run._head_start, run._head_start
+            self._begin(run, run.session, compiled)
         if every and run._repeats_left != 0 and not run.session._done:
             self._repeat(run, every)
 
-    def _begin(self, run: Run) -> None:
+    def _begin(self, run: Run, session: Session, compiled: CompiledHandler) -> None:
         """Calls its handler. A generator goes as far as its first `yield`."""
-        compiled, session = run._compiled, run.session
         run._begun, run.released = True, session._released
         if self.fresh is not None:
             self.fresh.append(run)
         try:
             if compiled.animation_length:
-                if run._head_start:
-                    run._start, run.age = run._start - run._head_start, run._head_start
                 if compiled.keeps_state:
                     run.state = run.handler.start(run)
                 run._clock.animations[compiled].append(run)

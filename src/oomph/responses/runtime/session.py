@@ -1,7 +1,7 @@
 """One play of one response: what was asked for, what was planned, and how it stands now."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -151,8 +151,9 @@ class Session(msgspec.Struct, eq=False, weakref=True, dict=True):
     _source: Callable[[], Any] | None = None
     _instigator: Callable[[], Any] | None = None
     _last_seen: Point | None = None
-    _measured: dict[object, Any] | None = None
-    """What its bursts have found out about its target in this frame, which they share."""
+    _measured: dict[Hashable, Any] = {}
+    _measured_in: int = -1
+    """What `Run.measured` keeps, and in which frame."""
     _is_weak: bool = False
     _group: Group | None = None
     _follower: Follower[Response] | None = None
@@ -299,6 +300,7 @@ class Session(msgspec.Struct, eq=False, weakref=True, dict=True):
         self._changed()
 
     def _changed(self) -> None:
+        self._measured_in = -1
         for run in list(self._runs):
             run._changed()
 
