@@ -6,8 +6,13 @@ import sys
 
 PROGRAM = """
 import hashlib, sys, threading
-from oomph import Audio, Feel, Space
+import numpy as np
+from oomph import Audio, Feel, ParticleStyle, Space
 from oomph.presets import sounds
+
+def pictures():
+    regions = dict.fromkeys(map(tuple, feel.graphics.quads()[12:16].T.round().astype(int)))
+    return b"".join(feel.graphics.atlas[y : y + h, x : x + w].tobytes() for x, y, w, h in regions)
 
 makers, synthesise = set(), sounds.synthesise
 sounds.synthesise = lambda *args: makers.add(threading.current_thread().name) or synthesise(*args)
@@ -21,6 +26,24 @@ for name in feel.names:
     feel.play(name, target=1, at=(0, 0))
     feel.update(0.02)
     seen.update(feel.audio.render(960).tobytes() + feel.particles.positions.tobytes())
+    seen.update(pictures())
+version = feel.graphics.atlas_version
+for name in feel.names:
+    feel.stop_all()
+    feel.update(10.0)
+    feel.play(name, target=1, at=(0, 0))
+assert feel.graphics.atlas_version == version or sys.argv[1] != "after", "it was packed again"
+# The game's own fill the room below them many times over, and the last is too large for it.
+for shade, side in enumerate([200] * 40 + [900]):
+    feel.stop_all()
+    feel.play("hit", target=1, at=(0, 0))
+    feel.particles.emit(1, style=ParticleStyle(image=np.full((side, side, 4), 99 + shade, "u1")))
+    feel.update(0.02)
+    seen.update(pictures())
+feel.play("explosion", target=1, at=(0, 0))
+feel.update(0.02)
+seen.update(pictures())
+assert len(feel.graphics.atlas) in (2048, 4096)
 print(seen.hexdigest(), *sorted(makers), sep=",", end="")
 """
 

@@ -168,7 +168,9 @@ def test_after_any_scenes_are_made_and_dropped_nothing_of_them_is_left(seed, tmp
 
     gc.collect()
     mix, before = state_of(shared), settled()
-    play_and_drop()  # the presets' sounds and pictures are made once for the whole program
+    # The presets' sounds and pictures are made once for the whole program, smooth or not.
+    Feel(audio=Audio(space=Space.SCREEN))
+    play_and_drop()
     for thread in threading.enumerate():
         if thread.name == "oomph presets":
             thread.join()

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
+_MANY_OBJECTS = 2000
+
 
 @contextlib.contextmanager
 def collector_paused() -> Iterator[None]:
@@ -24,7 +26,19 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            _age_new_objects()
             gc.enable()
+
+
+def _age_new_objects() -> None:
+    """Puts them in the oldest generation, or one of the game's frames would go through them all."""
+    if gc.get_count()[0] < _MANY_OBJECTS:
+        return
+    if gc.get_freeze_count():  # which must stay frozen
+        gc.collect(1)
+    else:  # the same, without looking at any
+        gc.freeze()
+        gc.unfreeze()
 
 
 class LazyImports:

@@ -8,18 +8,17 @@ import contextlib
 import functools
 import importlib
 import threading
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from oomph.audio.audio import Audio
 from oomph.audio.mixing.reverb_design import design
 from oomph.audio.mixing.reverb_presets import Reverb
-from oomph.audio.sounds.sound import SoundOptions
 from oomph.core import threads
 from oomph.core.errors import OomphError
 from oomph.core.space import Space
-from oomph.data.definition import fields_of
 from oomph.handlers import soundtrack
 from oomph.handlers.particles import Styled
 from oomph.presets import sounds
@@ -36,6 +35,13 @@ from oomph.stage.particles import Particles
 from oomph.stage.theme import Theme
 
 _PRESETS = RESPONSES | HELD | UI_RESPONSES
+_KINDS_KEPT = 4
+
+_Kind: TypeAlias = tuple[Space, tuple[str, ...], Theme, int, Palette | None]
+"""Of game: its space, buses, theme and sample rate, and its palette if it is pixel art."""
+_begun: dict[_Kind, list[_Kind]] = {}
+"""For each kind that a thread has begun, what a game that asked for it wants now."""
+_packed_art: list[object] = []  # the one latest
 
 
 class Presets:
@@ -52,6 +58,8 @@ class Presets:
         # With no device, no frame can be late, and nothing is made ahead.
         self._sample_rate = audio.sample_rate if audio and not audio._engine.mixer.offline else 0
         self._audio, self.theme = audio, Theme()
+        self._pixel_art: Palette | None = None
+        self._wanted: list[_Kind] = []  # the one latest, which its threads look at
         if audio is not None and SOUND_PREFIX + "hit" not in audio._engine.bank.offered:
             sounds.offer(audio, SOUND_PREFIX, self.theme.sounds)  # unless another `Feel` has
         self.use_theme(self.theme)
@@ -60,12 +68,11 @@ class Presets:
         if self._audio is not None and theme.sounds != self.theme.sounds:
             sounds.offer(self._audio, SOUND_PREFIX, theme.sounds)
         self.theme, self._made = theme, {}
-        if self._sample_rate:
-            _in_the_background(_making, self._space, self._buses, theme, self._sample_rate)
+        self._make_ahead()
 
-    def use_pixel_art(self, palette: Palette) -> None:
-        if self._sample_rate:
-            _in_the_background(_making_pixel_art, self._space, self._buses, self.theme, palette)
+    def use_pixel_art(self, palette: Palette | None) -> None:
+        self._pixel_art = palette
+        self._make_ahead()
 
     def response(self, name: str) -> Response:
         # Once, so that a reload's thread cannot put an old theme's preset among a new one's.
@@ -73,8 +80,21 @@ class Presets:
             made[name] = _response(name, self._space, self._buses, self.theme)
         return made[name]
 
+    def _make_ahead(self) -> None:
+        """Starts a thread, once for each kind of game."""
+        kind = self._space, self._buses, self.theme, self._sample_rate, self._pixel_art
+        self._wanted[:] = [kind]
+        if not self._sample_rate or (earlier := _begun.get(kind)) == [kind]:
+            return
+        if len(_begun) >= 2 * _KINDS_KEPT:
+            _begun.clear()
+        _begun[kind] = self._wanted
+        if earlier is None:
+            work = functools.partial(_make, kind)
+            threads.Thread(target=work, name="oomph presets", daemon=False).start()
 
-@functools.lru_cache(maxsize=4 * len(_PRESETS))
+
+@functools.lru_cache(maxsize=_KINDS_KEPT * len(_PRESETS))
 def _response(name: str, space: Space, buses: tuple[str, ...], theme: Theme) -> Response:
     response = _PRESETS[name](PresetBuilder(space, buses, theme))
     if theme.palette:
@@ -84,55 +104,43 @@ def _response(name: str, space: Space, buses: tuple[str, ...], theme: Theme) -> 
     return replace(response, offscreen_radius=response.offscreen_radius or 1.0)
 
 
-@functools.lru_cache(maxsize=8)
-def _in_the_background(making: Callable[..., Iterator[object]], *arguments: Hashable) -> None:
-    """Starts a thread, once for each kind of game. It stops early if the program ends."""
-
-    def work() -> None:
-        # A preset that does not fit this game says so when it is played, on the game's thread.
-        with contextlib.suppress(OomphError):
-            for _ in making(*arguments):
-                if not threading.main_thread().is_alive():
-                    return
-                threads.give_way()
-
-    threads.Thread(target=work, name="oomph presets", daemon=False).start()
+def _make(kind: _Kind) -> None:
+    """The thread. It stops early if the program ends, or the game comes to want another kind."""
+    # A preset that does not fit this game says so when it is played, on the game's thread.
+    with contextlib.suppress(OomphError):
+        for _ in _making(*kind):
+            if _begun.get(kind, [kind]) != [kind] or not threading.main_thread().is_alive():
+                _begun.pop(kind, None)
+                return
+            threads.give_way()
 
 
 def _making(
-    space: Space, buses: tuple[str, ...], theme: Theme, sample_rate: int
+    space: Space, buses: tuple[str, ...], theme: Theme, rate: int, pixel_art: Palette | None
 ) -> Iterator[object]:
     """Makes one thing at each step, the most used presets first."""
-    from oomph.stage.particles import atlas
+    from oomph.stage.particles.atlas import Packer
+    from oomph.stage.particles.native_styles import make_ahead
 
-    yield importlib.import_module("oomph.stage.particles.native_styles")  # and with it, the kernels
     yield importlib.import_module("oomph.native.flashes")
-    atlas.reserve()
-    yield fields_of(SoundOptions)
+    # Pixel art is so small that the first atlas holds it all.
+    particles, art = Particles(space), (theme.art, theme.palette, space.dimensions)
+    packer = Packer() if pixel_art is None and art not in _packed_art else None
     for name in _PRESETS:
         response = _response(name, space, buses, theme)
-        yield from _drawing(response, space, None)
+        for handler in response.handlers:
+            if isinstance(handler, Styled):
+                emitter = handler.precompute(space, particles)
+                yield (sheet := make_ahead(emitter.style, emitter._overrides, space, pixel_art))
+                if packer:
+                    packer.add(sheet)
+            elif isinstance(handler, soundtrack.Reverb):
+                yield design(Reverb.preset(handler.name), rate)
         for need in response.needs():
             if need.kind == "sound":
                 sound = need.name.removeprefix(SOUND_PREFIX)
-                yield sounds.clips_for(sound, sample_rate, theme.sounds)
-        for handler in response.handlers:
-            if isinstance(handler, soundtrack.Reverb):
-                yield design(Reverb.preset(handler.name), sample_rate)
-
-
-def _making_pixel_art(
-    space: Space, buses: tuple[str, ...], theme: Theme, palette: Palette
-) -> Iterator[object]:
-    for name in _PRESETS:
-        yield from _drawing(_response(name, space, buses, theme), space, palette)
-
-
-def _drawing(response: Response, space: Space, pixel_art: Palette | None) -> Iterator[None]:
-    from oomph.stage.particles.native_styles import draw_ahead
-
-    for handler in response.handlers:
-        if isinstance(handler, Styled):
-            emitter = handler.precompute(space, Particles(space))
-            draw_ahead(emitter.style, emitter._overrides, space, pixel_art)
-            yield None
+                yield sounds.options_for(sound, space, buses)
+                yield sounds.clips_for(sound, rate, theme.sounds)
+    if packer:
+        packer.finish()
+        _packed_art[:] = [art]

@@ -57,7 +57,7 @@ class Graphics:
     def __init__(self, particles: Particles) -> None:
         self._particles, self._palette = particles, NO_PALETTE
         particles._bounds_of = self.bounds
-        self._on_pixel_art: Callable[[Palette], None] = lambda _: None  # to draw presets ahead
+        self._on_pixel_art: Callable[[Palette | None], None] = lambda _: None  # to draw ahead
         self._viewpoint: Viewpoint | None = None
         self._recorded: tuple[object, Any] = None, None
         # Only an adapter says, since a game may not keep its own viewpoint up with its camera.
@@ -122,8 +122,7 @@ class Graphics:
     def pixel_art(self, pixel_art: bool) -> None:
         is_on = checks.instance("pixel_art", pixel_art, bool)
         self._particles._pixel_art = self._palette if is_on else None
-        if is_on:
-            self._on_pixel_art(self._palette)
+        self._on_pixel_art(self._particles._pixel_art)
 
     @property
     def palette(self) -> Palette:

@@ -1,6 +1,7 @@
 """The samples of one file or array. A file is decoded when it is first needed."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from oomph.audio.sounds import decode
 from oomph.audio.sounds.decode import FileInfo, Reader, Samples
 from oomph.audio.sounds.decode.formats import opened
 from oomph.audio.sounds.loudness import Floats, Measurement, Meter
-from oomph.audio.sounds.pcm_storage import Pcm, as_floats, compacted
+from oomph.audio.sounds.pcm_storage import Pcm, as_floats, compacted, envelope
 from oomph.audio.sounds.synth.definition import Synth
 from oomph.core import threads
 from oomph.core.disk import Stamp, stamp
@@ -103,6 +104,10 @@ class Clip:
             samples, info = decode.decode(self.file, self.label)
             self._check_is_same(info)
             return self._keep(samples)
+
+    @functools.cached_property
+    def envelope(self) -> tuple[float, int, list[float]]:
+        return envelope(self.load(), self.sample_rate)
 
     def load_backwards(self) -> Pcm:
         if self._backwards is None:

@@ -103,6 +103,8 @@ class Variation:
 
     @functools.cached_property
     def _envelope(self) -> tuple[float, int, list[float]]:
+        if self.limited is None and not self.reverse:
+            return self.clip.envelope
         return envelope(self.load(), self.clip.sample_rate)
 
     def level_left(self, frame: float) -> float:

@@ -76,7 +76,7 @@ class NativeStyles:
             if not overrides:
                 native = self._make(style, pixel_art)
             elif _changes_picture(overrides, pixel_art):
-                native = self._make(_with(style, overrides), pixel_art)._replace(style=style)
+                native = self._make(style, pixel_art, overrides)
             elif native := self.find(style, pixel_art):
                 record = Record("Style", _overridden(overrides), native.record)
                 native = native._replace(record=record)
@@ -97,24 +97,17 @@ class NativeStyles:
         self._forget_idle()
         return itertools.chain((native.sheet for native in self._made.values()), self.pinned)
 
-    def _make(self, style: ParticleStyle, pixel_art: Palette | None) -> NativeStyle:
-        written, unit, shape = style, particle_unit(self._space), style.shape or "dot"
-        if style.image is None:
-            size, aspect = _size_of(style, unit), shapes.SHAPES[shape].aspect
-            style, sheet = _drawn(style, self._space, pixel_art)
-        else:
-            sheet = cast(Sheet, self._styles.prepare(style).image)
-            size = (sheet.height if self._space.dimensions == 2 else self._space.unit,) * 2
-            aspect = sheet.width / sheet.height
-            if pixel_art:
-                style, sheet = image_on_palette(style, sheet, pixel_art)
-        plays_once = sheet.frames > 1 and style.frame_rate is None
-        rebounds = style.bounce is not None or style.friction is not None
-        collides = rebounds or bool(style.stick or style.on_hit)
-        tints = np.transpose(style.color_over_life or [(1, 1, 1)])
-        times = np.linspace(0, 1, len(tints[0]))
-        pictures = {"frames": sheet.frames, "levels": len(sheet.blocks), "cover": sheet.cover}
-        pictures |= {
+    def _make(
+        self, style: ParticleStyle, pixel_art: Palette | None, overrides: Overrides = ()
+    ) -> NativeStyle:
+        if (native := _made_ahead.get((id(style), overrides, pixel_art, self._space))) is None:
+            image = None if style.image is None else cast(Sheet, self._styles.prepare(style).image)
+            native = _unbound(style, overrides, image, self._space, pixel_art)
+        sheet = native.sheet
+        pictures = {
+            "frames": sheet.frames,
+            "levels": len(sheet.blocks),
+            "cover": sheet.cover,
             "width": sheet.texels[0],
             "height": sheet.texels[1],
             "colors": sheet.colors,
@@ -122,41 +115,11 @@ class NativeStyles:
             "regions": self.atlas.regions(sheet),
         }
         fields = {
-            "speed": style.speed or (14 * unit, 44 * unit),
-            "lifetime": style.lifetime,
-            "size": style.size or size,
-            "rotation": [angle / 360 for angle in style.rotation],
-            "spin": [angle / 360 for angle in style.spin],
-            "gravity": style.gravity,
-            "drag": style.drag,
-            "sway": style.sway,
-            "collides": collides,
-            "bounce": (style.bounce or 0) if rebounds else -1,
-            "friction": _FRICTION if style.friction is None else style.friction,
-            "stick": style.stick,
+            "sheet": Record("Sheet", pictures),
             "on_hit": self._link(style.on_hit, style.hit_count),
             "on_end": self._link(style.on_end, style.end_count),
-            "stretch": style.stretch,
-            "aspect": style.aspect or aspect,
-            "radius": style.radius,
-            "softness": _SOFTNESS.get(shape, 0.0),
-            "frame_rate": -1 if style.frame_rate is None else style.frame_rate,
-            "emitter": _EMITTERS.index(style.emitter),
-            "behind": style.layer == "behind",
-            "additive": style.blend == "additive",
-            "aligned": style.align or style.stretch > 0,
-            "flat": style.flat,
-            "hard": style.image is None,
-            "size_curve": _ramps(style.size_over_life or SOLID),
-            "opacity_curve": _ramps(
-                style.opacity_over_life or (SOLID if plays_once or style.stick else _FADE_LATE)
-            ),
-            "tint_curves": [_ramps(list(zip(times, part, strict=True))) for part in tints],
-            "sheet": Record("Sheet", pictures),
-            **_paint(style.colors, style.end_color),
         }
-        has_sequel = bool(style.on_end or (style.stick and not style.gravity))
-        return NativeStyle(written, sheet, Record("Style", fields), collides, has_sequel)
+        return native._replace(record=Record("Style", fields, native.record))
 
     def _link(self, name: str | None, count: int) -> tuple[int, int]:
         """An `OomphLink`."""
@@ -167,13 +130,76 @@ class NativeStyles:
         return number, count
 
 
-def draw_ahead(
+_made_ahead: dict[Hashable, NativeStyle] = {}
+
+
+def make_ahead(
     style: ParticleStyle, overrides: Overrides, space: Space, pixel_art: Palette | None
-) -> None:
-    """Draws the shape that `find` will want. Any thread may, since every `Feel` shares those."""
-    if style.image is None:
-        changed = _changes_picture(overrides, pixel_art)
-        _drawn(_with(style, overrides) if changed else style, space, pixel_art)
+) -> Sheet:
+    """Does most of what `find` will do for a shape. Any thread may, as every `Feel` shares it."""
+    if len(_made_ahead) >= _KEPT:
+        _made_ahead.clear()
+    overrides = overrides if _changes_picture(overrides, pixel_art) else ()
+    native = _unbound(style, overrides, None, space, pixel_art)
+    _made_ahead[id(style), overrides, pixel_art, space] = native
+    return native.sheet
+
+
+def _unbound(
+    written: ParticleStyle,
+    overrides: Overrides,
+    image: Sheet | None,
+    space: Space,
+    pixel_art: Palette | None,
+) -> NativeStyle:
+    """A style without what belongs to one `Feel`: its place in the atlas, and its links."""
+    style = _with(written, overrides) if overrides else written
+    unit, shape = particle_unit(space), style.shape or "dot"
+    if image is None:
+        size, aspect = _size_of(style, unit), shapes.SHAPES[shape].aspect
+        style, sheet = _drawn(style, space, pixel_art)
+    else:
+        size = (image.height if space.dimensions == 2 else space.unit,) * 2
+        aspect = image.width / image.height
+        style, sheet = image_on_palette(style, image, pixel_art) if pixel_art else (style, image)
+    plays_once = sheet.frames > 1 and style.frame_rate is None
+    rebounds = style.bounce is not None or style.friction is not None
+    collides = rebounds or bool(style.stick or style.on_hit)
+    tints = np.transpose(style.color_over_life or [(1, 1, 1)])
+    times = np.linspace(0, 1, len(tints[0]))
+    fields = {
+        "speed": style.speed or (14 * unit, 44 * unit),
+        "lifetime": style.lifetime,
+        "size": style.size or size,
+        "rotation": [angle / 360 for angle in style.rotation],
+        "spin": [angle / 360 for angle in style.spin],
+        "gravity": style.gravity,
+        "drag": style.drag,
+        "sway": style.sway,
+        "collides": collides,
+        "bounce": (style.bounce or 0) if rebounds else -1,
+        "friction": _FRICTION if style.friction is None else style.friction,
+        "stick": style.stick,
+        "stretch": style.stretch,
+        "aspect": style.aspect or aspect,
+        "radius": style.radius,
+        "softness": _SOFTNESS.get(shape, 0.0),
+        "frame_rate": -1 if style.frame_rate is None else style.frame_rate,
+        "emitter": _EMITTERS.index(style.emitter),
+        "behind": style.layer == "behind",
+        "additive": style.blend == "additive",
+        "aligned": style.align or style.stretch > 0,
+        "flat": style.flat,
+        "hard": style.image is None,
+        "size_curve": _ramps(style.size_over_life or SOLID),
+        "opacity_curve": _ramps(
+            style.opacity_over_life or (SOLID if plays_once or style.stick else _FADE_LATE)
+        ),
+        "tint_curves": [_ramps(list(zip(times, part, strict=True))) for part in tints],
+        **_paint(style.colors, style.end_color),
+    }
+    has_sequel = bool(style.on_end or (style.stick and not style.gravity))
+    return NativeStyle(written, sheet, Record("Style", fields), collides, has_sequel)
 
 
 def _drawn(
