@@ -326,6 +326,11 @@ class Params(MutableMapping[str, Value]):
         """The value in force, which may still be gliding to the one that was set, or None."""
         return self._scope.get(name)
 
+    def own(self, name: str) -> Value | None:
+        """What a session or a voice has in place of the game's value, or None."""
+        *inner, _game = self._scope.outward()
+        return next((scope.goals[name] for scope in inner if name in scope.goals), None)
+
     def __delitem__(self, name: str) -> None:
         if name in self._scope.goals:
             self._scope.forget(name)

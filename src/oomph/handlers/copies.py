@@ -14,7 +14,7 @@ def replace_older(run: Run) -> None:
     kept: list[Run] = [run]
     older: list[Run] = []
     for each in run.swap_latest(run.handler.__class__, kept) or ():
-        if not each._ended and each is not run:
+        if not each.ended and each is not run:
             # One response may layer several on purpose.
             layered = each.session is run.session and each.handler != run.handler
             (kept if layered else older).append(each)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta
@@ -9,8 +10,7 @@ from msgspec import Meta
 from oomph.core.errors import OomphError
 from oomph.core.space import HudPoint, Point, Space, between, moved
 from oomph.data.options import Colors, Direction, Length, Name, Range, Seconds, SolidColor
-from oomph.handlers.fitting import colors_of, scale_to_fit
-from oomph.handlers.places import origin_of, place_of, turned_to_hud
+from oomph.handlers.places import origin_of, place_of, scale_to_fit, turned_to_hud
 from oomph.handlers.teleports import Teleports
 from oomph.responses.handler import Handler, Kind, Need, Playing
 from oomph.responses.runtime.run import Run
@@ -34,7 +34,7 @@ class Styled(Handler, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         # A named style's file is read as it is registered, and not in the middle of a frame.
-        if isinstance(self.style, ParticleStyle) and self.style._names_files:
+        if isinstance(self.style, ParticleStyle) and self.style.names_files:
             raise OomphError(
                 "a style with an image file needs a name: use register_style or [particles.NAME]"
             )
@@ -106,8 +106,10 @@ class Particles(Styled, frozen=True, kw_only=True):
     def play(self, run: Run) -> Playing | None:
         """Launches the burst, or starts the trail."""
         emitter: Emitter = run.precomputed
-        if self.target_colors and (colors := colors_of(run)):
-            emitter = emitter._colored(colors)
+        if self.target_colors:
+            picture = partial(run.target_picture, quietly=True)
+            if colors := run.graphics.target_colors.of(run.target, run.frame, picture):
+                emitter = emitter.with_colors(colors)
         if self.mode == "trail":
             return self._trail(run, emitter)
         site = run.measured((self.origin, self.fit), self._site)

@@ -1,6 +1,7 @@
-"""Where in the world an effect starts."""
+"""Where in the world an effect starts, and how large it is on its target."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from oomph.core.space import HudPoint, Point, blend, dot, moved
@@ -13,6 +14,8 @@ Box: TypeAlias = tuple[Point, Point]
 
 _MIDDLE = 0.3  # of the way to its edge: a place within this is the target's own, and not a wound's
 _EDGE = 0.8  # of the way to its edge, since few targets fill their box
+_SMALLEST_FIT, _LARGEST_FIT = 0.4, 3.0
+_GROWTH = 0.75  # below 1, so that a giant's effects leave it in view and a rat's can still be seen
 
 
 def place_of(run: Run) -> Point:
@@ -77,6 +80,23 @@ def origin_of(run: Run, origin: Origin, at: Point) -> Point:
                 return moved(centre, way, reach)
             at = moved(centre, way, _EDGE * (reach if origin == "front" else -reach))
     return _brought_into_view(at, box, run.graphics.viewpoint) if solid else at
+
+
+def scale_to_fit(run: Run, sizes: Sequence[float]) -> float:
+    """What lengths that suit targets of those `sizes` are multiplied by, to suit this one.
+
+    A target's size is the mean of its two longest sides, which holds however it is turned.
+    """
+    if run.graphics.bounds_of is None or type(run.context.at) is HudPoint:
+        return 1.0
+    if (box := box_of(run)) is None:
+        return 1.0
+    _, shorter, longer = sorted(map(abs, box[1]))
+    size, (least, most) = math.sqrt(shorter * longer), sizes
+    if least <= size <= most or not size * most > 0:
+        return 1.0
+    scale = math.pow(size / (least if size < least else most), _GROWTH)
+    return min(max(scale, _SMALLEST_FIT), _LARGEST_FIT)
 
 
 def _ask_for_box(run: Run) -> Box | None:

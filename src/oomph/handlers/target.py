@@ -15,7 +15,6 @@ from oomph.handlers.envelopes import plateau
 from oomph.responses.handler import Animation, Handler, Playing
 from oomph.responses.runtime.run import Run
 from oomph.stage.frame import WHITE
-from oomph.stage.look import Look
 from oomph.stage.noise import noise
 
 _THINNEST = 0.05  # the least that a target is scaled to, so that it never turns inside out
@@ -35,11 +34,6 @@ class LookAnimation(Animation, frozen=True, kw_only=True):
     outlives_target: ClassVar[bool] = True
 
 
-def _looks_of(runs: Sequence[Run]) -> dict[object, Look]:
-    """`Run.look` by target, which saves a call for each of a crowd."""
-    return runs[0]._stage.draft_looks
-
-
 class Flash(LookAnimation, frozen=True, kw_only=True):
     """Turns the target a solid colour, which then drains away.
 
@@ -56,11 +50,11 @@ class Flash(LookAnimation, frozen=True, kw_only=True):
     """Seconds. It is at its fullest for the first third. None keeps it until its release."""
 
     def draw(self, runs: Sequence[Run]) -> None:
-        amount, color, looks = self.amount * alpha_of(self.color), self.color, _looks_of(runs)
-        for run in runs:
+        amount, color = self.amount * alpha_of(self.color), self.color
+        for run, look in self.with_looks(runs):
             t, full = run.progress, amount * run.intensity
             left = 1.0 if t < 1 / 3 else 2.25 * (1.0 - t) * (1.0 - t)
-            looks[run._target].add_flash(full * left if full < 1.0 else left, color)
+            look.add_flash(full * left if full < 1.0 else left, color)
 
 
 class Outline(LookAnimation, frozen=True, kw_only=True):
@@ -225,12 +219,11 @@ class Squash(LookAnimation, frozen=True, kw_only=True):
         space, kept, frequency = runs[0].space, 1.0 - self.amount, self.frequency
         axis = (2 if space.up[2] else 1) if self.axis == "up" else "xyz".index(self.axis)
         spread, cos, tau = -0.5 if space.dimensions == 3 or axis == 2 else -1.0, math.cos, math.tau
-        looks = _looks_of(runs)
-        for run in runs:
+        for run, look in self.with_looks(runs):
             depth, left = run.intensity if run.intensity < 3.0 else 3.0, 1.0 - run.progress
             # As a power, so that a squash and the stretch after it match, at any intensity.
             along = kept ** (depth * cos(run.cycles(frequency) * tau) * left * left)
-            across, look = along**spread, looks[run._target]
+            across = along**spread
             if self.planted:
                 look.plant()
             if axis == 1:

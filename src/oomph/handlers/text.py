@@ -118,7 +118,7 @@ class FloatingText(Animation, frozen=True, positional="text"):
             label.anchor, label.hud = at, hud
             label.text = label.text and filled(self.text, run, magnitude=label.total)
         else:
-            own = shared.parameters and self._own(run)
+            own = shared.parameters and tuple(_own_values(run, shared.parameters))
             style = self.add_up and (self.text, self.color, context.tag, hud, own)
             lean = 0.9 * uniform(run.seed) - 0.45
             label = _Floating(run, style, context.magnitude, lean, at, at, hud)
@@ -157,12 +157,6 @@ class FloatingText(Animation, frozen=True, positional="text"):
         labels.intensities += intensities
         largest = runs[0].precomputed.largest * (1 + _POP) * math.sqrt(max(intensities))
         labels.largest = max(labels.largest, largest)
-
-    def _own(self, run: Run) -> tuple[Any, ...]:
-        """The values that the play itself gives to the parameters in the text."""
-        needs = parameters_in(self.text)
-        scopes = [*run.session.params._scope.outward()][:-1]  # all but the game's
-        return tuple(scope.goals.get(need.name) for need in needs for scope in scopes)
 
     def _usual_rest(self, label: _Floating) -> Point:
         """Each leans its own way, so that a run of numbers can all be read."""
@@ -207,6 +201,10 @@ class FloatingText(Animation, frozen=True, positional="text"):
             places.hand_over(found, label)
             label.take_over(found)
             label.rest, label.text = found.rest, filled(self.text, run, magnitude=label.total)
+
+
+def _own_values(run: Run, parameters: Iterable[Need]) -> Iterable[object]:
+    return (run.session.params.own(need.name) for need in parameters)
 
 
 def _scale(grown: float, crowding: float) -> float:

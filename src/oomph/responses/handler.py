@@ -7,6 +7,7 @@ sleeps for half a second. An `Animation` has a `draw` method instead.
 
 import enum
 import inspect
+import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeAlias, get_args
@@ -18,6 +19,7 @@ from oomph.core.errors import OomphError, hint
 from oomph.core.space import Space
 from oomph.data.definition import FIXED, Parametric
 from oomph.data.options import Amount, Curve, Fraction, Length, Names, Seconds
+from oomph.stage.look import Look
 from oomph.stage.particles import Particles
 
 Kind: TypeAlias = Literal[
@@ -28,6 +30,7 @@ Playing: TypeAlias = Iterator[float | None]
 _USUAL_RISE, _USUAL_RELEASE = 0.15, 0.2
 _KINDS = get_args(Kind)
 _SCHEDULING = ("every", "times", "when")
+_target_of = operator.attrgetter("_target")
 
 
 class Need(NamedTuple):
@@ -169,6 +172,12 @@ class Animation(Handler, frozen=True, kw_only=True):
     def draw(self, runs: Sequence[Any]) -> None:
         """Adds each `oomph.Run` to this frame, by its `progress`, `age` and `intensity`."""
         raise OomphError(f"{type(self).__name__} has no draw method")
+
+    @staticmethod
+    def with_looks(runs: Sequence[Any]) -> Iterator[tuple[Any, Look]]:
+        """Each run with its `look`, which in a crowd is quicker than asking them one by one."""
+        looks = map(runs[0]._stage.draft_looks.__getitem__, map(_target_of, runs))
+        return zip(runs, looks, strict=True)
 
     def play(self, run: Any) -> Playing:
         """Draws one run by itself. That is needed if it is endless, or has a curve or a `By`."""

@@ -2,14 +2,12 @@
 camera and the shapes of targets come in."""
 
 import math
-import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from oomph.core import checks
-from oomph.core.colors import Rgb
 from oomph.core.errors import unknown
 from oomph.core.space import Point, Position, to_point
 from oomph.stage.frame import Strip
@@ -18,6 +16,7 @@ from oomph.stage.palette import NO_PALETTE, Palette
 from oomph.stage.particles import Floats, Particles
 from oomph.stage.particles.images import ImageReader, Pixels
 from oomph.stage.particles.style import Layer
+from oomph.stage.particles.target_colors import TargetColors
 from oomph.stage.strips import overrides_for, strip_quads
 from oomph.stage.viewpoint import Viewpoint, usual_viewpoint
 
@@ -74,9 +73,8 @@ class Graphics:
         self.picture_of: PictureFinder | None = None
         """Gives a target's RGBA bytes as it appears on screen, its centre, and the picture's width
         and height in the game's units; or None. `vanish` needs it, unless the `Backend` has it."""
-        self._target_colors = weakref.WeakKeyDictionary[Any, tuple[Rgb, ...]]()
-        self._color_reads: tuple[object, int] = None, 0
-        """A frame, and how many pictures have been read for their colours in it."""
+        self.target_colors = TargetColors(solid=particles._space.dimensions == 3)
+        """Keeps the main colours of each target."""
         self.beyond_view: Callable[[Point], float] = self._beyond_viewpoint
         """Gives how far a point lies outside the view, in heights of it. It is 0 inside."""
         self.label_places = LabelPlaces()

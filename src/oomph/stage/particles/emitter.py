@@ -96,8 +96,8 @@ class Emitter:
             particles._start(particles._collide(len(particles._bursts) - 1, launching=True))
         return count
 
-    def _colored(self, colors: tuple[Rgb, ...]) -> "Emitter":
-        """The same, in other colours."""
+    def with_colors(self, colors: tuple[Rgb, ...]) -> "Emitter":
+        """The same, in other colours: red, green and blue from 0 to 1."""
         if (emitter := self._variants.get(colors)) is None:
             if len(self._variants) == _VARIANTS_KEPT:
                 self._variants.clear()

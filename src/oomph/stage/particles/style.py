@@ -149,7 +149,7 @@ class ParticleStyle(Definition, frozen=True, kw_only=True):
     """Its opacity. By default it fades late, unless it sticks or is a flipbook that plays once."""
 
     @property
-    def _names_files(self) -> bool:
+    def names_files(self) -> bool:
         """Whether its image has yet to be read from a file, as `Feel.register_style` does."""
         sources = self.image if type(self.image) is tuple else (self.image,)
         return any(isinstance(source, str) for source in sources)
