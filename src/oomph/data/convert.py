@@ -94,12 +94,13 @@ def from_table(
     cls: Any, table: Any, key: str, nested: Mapping[str, Callable[[Any, str], Any]] | None = None
 ) -> Any:
     """Builds a definition from a file's table. `nested` first builds the options it names."""
-    if not isinstance(table, Mapping):
+    if type(table) is not dict and not isinstance(table, Mapping):
         return convert(table, cls, key=key)
     checkpoint()
     fields, given = _fields_by_key(cls), {}
-    for name, (written, value) in fold_keys(table, key).items():
-        if (field := fields.get(name)) is None:
+    as_listed = table.keys() <= fields.keys()
+    for written, value in table.items() if as_listed else fold_keys(table, key).values():
+        if (field := fields.get(written) or fields.get(folded(written))) is None:
             raise OomphError(f"unknown key {dotted(key, written)}{option_hint(cls, written)}")
         place = f"{key}.{written}" if key else written
         if nested and field.name in nested:
@@ -108,7 +109,7 @@ def from_table(
     for name in _required(cls):
         if name not in given:
             raise OomphError(f"{dotted(key, name)} is missing")
-    return _built(key, lambda: cls.from_clean(given) if isinstance(cls, Table) else cls(**given))
+    return _built(key, cls.from_clean if isinstance(cls, Table) else lambda x: cls(**x), given)
 
 
 def to_table(
@@ -246,15 +247,15 @@ def _record(kind: Any, cls: Any) -> Parser:
     def read(key: str, value: Any) -> Any:
         if type(value) is cls:
             return value
-        return _built(key, lambda: msgspec.convert(plain(value, ""), kind))
+        return _built(key, lambda given: msgspec.convert(plain(given, ""), kind), value)
 
     return Parser(read, {})
 
 
-def _built(key: str, build: Callable[[], Any]) -> Any:
+def _built(key: str, build: Callable[[Any], Any], given: Any) -> Any:
     """A `__post_init__` may refuse a value in any of the ways that msgspec allows."""
     try:
-        return build()
+        return build(given)
     except (OomphError, TypeError, ValueError, msgspec.ValidationError) as error:
         with located(key):
             if isinstance(error, OomphError):

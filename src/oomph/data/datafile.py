@@ -87,10 +87,11 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def _check_keys(text: str) -> None:
-    count = 0
+    # Each key or part of one comes with one of these marks, so in most files none need be counted.
+    count, may_be_too_many = 0, sum(map(text.count, "=.[")) > MAX_KEYS
     # A search keeps the interpreter's lock, so each is of a few lines. No key spans two lines.
     for lines in re.finditer(r"(?:.*\n?){1,100}", text):
-        for key in re.finditer(_HEADER_OR_KEY, lines[0]):
+        for key in re.finditer(_HEADER_OR_KEY, lines[0]) if may_be_too_many else ():
             checkpoint()
             if (count := count + key[0].count(".") + 1) > MAX_KEYS:
                 limit = f"the limit of {MAX_KEYS:,} keys"

@@ -153,8 +153,8 @@ def bys_in(thing: Any) -> list[By]:
     """The `By`s of a definition, a dict or a single value. A definition inside it has its own."""
     if type(thing) is By:
         return [thing]
-    if isinstance(thing, Parametric):
-        return [by for name in followed(thing) for by in bys_in(getattr(thing, name))]
+    if isinstance(thing, Parametric) and thing._followed:
+        return [by for name in thing._followed for by in bys_in(getattr(thing, name))]
     if type(thing) is dict:
         return [
             by for each in thing.values() if not isinstance(each, Parametric) for by in bys_in(each)
@@ -181,8 +181,11 @@ def resolved(thing: Any, value_of: Callable[[str], Value | None]) -> Any:
 
 def plain_forms(thing: _T) -> Iterator[_T]:
     """The thing itself or, if it has a `By`, what it comes to at every point and word of each."""
+    if not (bys := bys_in(thing)) and type(thing) is not dict:
+        yield thing
+        return
     yield resolved(thing, lambda _: None)
-    named = [(by.param, value) for by in bys_in(thing) for value in inputs_of(by)]
+    named = [(by.param, value) for by in bys for value in inputs_of(by)]
     for param, value in dict.fromkeys(named):
         yield resolved(thing, {param: value}.get)
 
@@ -191,7 +194,9 @@ def needs_of(definition: Any) -> list[Any]:
     """The kind and name of each thing that a definition names, however its parameters go."""
     if not hasattr(definition, "needs"):
         return []
-    forms = plain_forms(definition) if bys_in(definition) else [definition]
+    if not bys_in(definition):
+        return list(definition.needs()) if getattr(definition, "enabled", True) else []
+    forms = plain_forms(definition)
     return [need for form in forms if getattr(form, "enabled", True) for need in form.needs()]
 
 

@@ -15,7 +15,7 @@ MAX_DEPTH = 32
 def dotted(key: str, name: object) -> str:
     """The key of `name` inside `key`, quoted if TOML would need that."""
     part = str(name)
-    if not part.replace("_", "a").replace("-", "a").isalnum():
+    if not part.isalnum() and not part.replace("_", "a").replace("-", "a").isalnum():
         part = repr(part)
     return f"{key}.{part}" if key else part
 
@@ -46,10 +46,20 @@ def spelling(table: Mapping[Any, Any], name: str) -> Any:
 
 def without_tag(table: Mapping[Any, Any], tag: str, key: str) -> tuple[Any, dict[Any, Any]]:
     """The value of a key such as `type`, which says what the rest of a table is, and the rest."""
+    if tag in table and _is_folded(table):
+        rest = dict(table)
+        return rest.pop(tag), rest
     items = fold_keys(table, key)
     if tag not in items:
         raise OomphError(f"{dotted(key, tag)} is missing")
     return items.pop(tag)[1], dict(items.values())
+
+
+def _is_folded(table: Mapping[Any, Any]) -> bool:
+    try:
+        return (written := "".join(table)).casefold() == written
+    except TypeError:  # a key is not text
+        return False
 
 
 @contextlib.contextmanager
@@ -70,11 +80,12 @@ def plain(value: Any, key: str, depth: int = 0, *, finite: bool = True) -> Any:
     checkpoint()
     if isinstance(value, dict):
         for name, item in value.items():
-            plain(item, dotted(key, name), depth + 1, finite=finite)
-    elif isinstance(value, list | tuple):
+            if type(item) is not str or depth == MAX_DEPTH:
+                plain(item, dotted(key, name), depth + 1, finite=finite)
+    elif isinstance(value, (list, tuple)):
         for index, item in enumerate(value):
             plain(item, f"{key}[{index}]", depth + 1, finite=finite)
-    elif isinstance(value, float) and finite:
+    elif isinstance(value, float) and finite and not abs(value) < checks.LARGEST:
         checks.number(key or "the value", value)
     elif isinstance(value, int) and value.bit_length() > 64:
         raise OomphError(f"{key or 'the value'} is too large a number")

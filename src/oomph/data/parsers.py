@@ -26,6 +26,7 @@ KIND = "x-kind"
 """In a schema, the parser's `kind`. The editor picks a control by it, and the manual its words."""
 BY_SCHEMA = {"$ref": "#/definitions/by", KIND: "by"}
 NONE_SCHEMA = {"const": "none", KIND: "none"}
+_FIT_BY_TYPE = str, int, float, bool, dict  # whether a list fits may depend on its length
 _SCHEMA_LIMITS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
 _SCHEMA_LIMITS |= {"lt": "exclusiveMaximum", "multiple_of": "multipleOf"}
 
@@ -90,13 +91,19 @@ def one_of(members: Sequence[Parser], *, optional: bool = False) -> Parser:
     # TOML has no null.
     spells_none = optional and str not in gives and (float in gives or int in gives)
 
+    only_reader: dict[type, Callable[[str, Any], Any]] = {}
+
     def read(key: str, value: Any) -> Any:
         if optional and (value is None or (spells_none and _is_none(value))):
             return None
+        if known := only_reader.get(type(value)):
+            return known(key, value)
         if hasattr(value, "tolist") and not any(m.fits(value) and not m.gives for m in members):
             value = value.tolist()  # a numpy scalar or array
         fitting = [member for member in members if member.fits(value)]
         if len(fitting) == 1:
+            if type(value) in _FIT_BY_TYPE:
+                only_reader[type(value)] = fitting[0].read
             return fitting[0].read(key, value)
         refusals = []
         for member in sorted(fitting, key=lambda member: member.gives is not type(value)):
@@ -139,12 +146,15 @@ def or_by(parser: Parser) -> Parser:
 def number(kind: type, limits: Meta, unit: Unit | None) -> Parser:
     """A finite float or an int, within its limits."""
     check = checks.whole if kind is int else checks.number
-    low = next((end for end in (limits.ge, limits.gt) if end is not None), -checks.LARGEST)
-    high = next((end for end in (limits.le, limits.lt) if end is not None), checks.LARGEST)
+    low = max((end for end in (limits.ge, limits.gt) if end is not None), default=-checks.LARGEST)
+    high = min((end for end in (limits.le, limits.lt) if end is not None), default=checks.LARGEST)
+    plain_types = {int, kind}
     ends = {"low": limits.ge, "high": limits.le}
     closed = {end: at for end, at in ends.items() if at is not None}
 
     def read(key: str, value: Any) -> float:
+        if type(value) in plain_types and low < value < high and not limits.multiple_of:
+            return kind(value)  # type: ignore[no-any-return]
         name = key or "the value"
         if unit and isinstance(value, str):
             clean = unit.read(name, value, low, high)
