@@ -14,6 +14,22 @@ from oomph import Audio, Feel, Space
 
 PROGRAMS = 7
 STATM = Path("/proc/self/statm")  # Linux only
+START = """
+import time
+began = time.thread_time()
+import numpy
+theirs = time.thread_time() - began
+import pygame
+screen = pygame.display.set_mode((1280, 720))
+began = time.thread_time()
+from oomph.engines.pygame import attach
+feel = attach(screen)
+played = bool(feel.play("hit", at=(640, 360)))
+feel.update(1 / 60)
+feel.apply(screen)
+assert played and feel.audio.active_count and feel.particles.count
+print(time.thread_time() - began, theirs)
+"""
 
 
 def one_program() -> dict[str, float]:
@@ -45,7 +61,19 @@ def one_program() -> dict[str, float]:
     return plays | {"during": during, "after": after, "megabytes": pages * mmap.PAGESIZE / 1e6}
 
 
+def whole_start() -> Row:
+    """Work that is only put off from the import to the first frame still counts here."""
+    env = os.environ | {"OOMPH_BACKEND": "null", "SDL_VIDEODRIVER": "dummy"}
+    env |= {"PYTHONDONTWRITEBYTECODE": "", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    command = [sys.executable, "-c", START]
+    runs = [subprocess.check_output(command, env=env).split() for _ in range(PROGRAMS + 1)]
+    ours, theirs = (Timing.of(list(map(float, each))) for each in zip(*runs[1:], strict=True))
+    work = "A pygame game's start: the import, `attach`, and a first hit with its frame"
+    return Row(work, ours, "`import numpy`", theirs, f"{ours.median / theirs.median:.2f}× its time")
+
+
 def rows() -> Iterator[Row]:
+    yield whole_start()
     command, env = [sys.executable, "-m", __name__], os.environ | {"OOMPH_BACKEND": "null"}
     runs = [json.loads(subprocess.check_output(command, env=env)) for _ in range(PROGRAMS)]
     taken = {key: Timing.of([run[key] for run in runs]) for key in runs[0]}
