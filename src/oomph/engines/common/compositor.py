@@ -126,8 +126,13 @@ class Compositor:
         if not self._runtime.idle:
             self._backend.apply_looks(self.looks(), undo)
 
-    def behind(self) -> None:
-        """Draws the "behind" layer, over the background. If it is not called, `front` does it."""
+    def behind(self, *, in_block: bool = False) -> None:
+        """Draws the "behind" layer, over the background. If it is not called, `front` does it.
+
+        With `in_block`, it is an error to call it outside `world`.
+        """
+        if in_block and not self.in_world:
+            raise OomphError("call feel.draw_behind() inside `with feel.drawing():`")
         self._drew_behind = True
         self._runtime.catch_up()
         if self._graphics.busy and self.follow_camera():

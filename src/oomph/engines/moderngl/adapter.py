@@ -64,9 +64,7 @@ class ModernGLFeel(EngineFeel):
 
         In a frame without this call, they are drawn as the block ends, under the other particles.
         """
-        if not self.compositor.in_world:
-            raise OomphError("call feel.draw_behind() inside `with feel.drawing():`")
-        self.compositor.behind()
+        self.compositor.behind(in_block=True)
 
     def finish(self) -> None:
         """Draws a change of scene and captions. Call it after the HUD, in every frame.

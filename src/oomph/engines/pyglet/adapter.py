@@ -8,7 +8,6 @@ from pyglet.math import Mat4
 from pyglet.window import BaseWindow
 
 from oomph.core import checks
-from oomph.core.errors import OomphError
 from oomph.engines import AttachOptions, EngineFeel
 from oomph.engines.pyglet.backend import PygletBackend
 from oomph.engines.versions import check_version
@@ -54,9 +53,7 @@ class WindowFeel(EngineFeel):
 
         In a frame without this call, they are drawn as the block ends, under the other particles.
         """
-        if not self.compositor.in_world:
-            raise OomphError("call feel.draw_behind() inside `with feel.drawing():`")
-        self.compositor.behind()
+        self.compositor.behind(in_block=True)
 
 
 class PygletFeel(WindowFeel):
