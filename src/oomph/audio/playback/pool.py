@@ -246,7 +246,9 @@ class VoicePool(Voices):
             self._evict(victim[0], waits=self._may_return(*victim, voice, standing))
         budget.add(voice, standing)
         if voice.protected:
-            leaving = (each for each in budget.protected if each.standing()[0] == STOPPING)
+            leaving = (
+                each for each in budget.protected if each.stop_from is not None or each.leaving
+            )
             if budget.count > budget.limit and (oldest := next(leaving, None)):
                 self._evict(oldest)
             elif budget.count > budget.room and (lowest := budget.lowest()):

@@ -80,7 +80,8 @@ class VoiceSources:
         sinc = resample == "sinc" or (resample is None and self._is_music(voice) and ratio != 1)
         sinc_ratio = ratio * voice.total_speed() if sinc else None
         if not self.would_stream(voice):
-            voice.source = variation.source(variation.load(), sinc_ratio, sound.crowd)
+            known = None if sinc else variation.cubic_source
+            voice.source = known or variation.source(variation.load(), sinc_ratio, sound.crowd)
             if not sinc:
                 variation.cubic_source = voice.source
             return

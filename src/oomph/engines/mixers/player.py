@@ -5,7 +5,7 @@ with no gap. `poll` only notices what has happened, in each call and on the host
 """
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from oomph.audio.audio import Audio
 from oomph.audio.playback.sync_points import END, SyncPoint
@@ -50,6 +50,15 @@ class Player:
     def playing(self) -> Track | None:
         self.poll()
         return self.track
+
+    @staticmethod
+    def tracks(players: Sequence["Player"]) -> Iterator[Track | None]:
+        """What each is playing. It asks the mixer once, and polls only those that have ended."""
+        asked = None
+        for player in players:
+            if (voice := player._voice) and player._voices is not asked:
+                (asked := player._voices).collect()
+            yield player.track if voice is None or voice.active else player.playing()
 
     @property
     def paused(self) -> bool:
@@ -241,7 +250,7 @@ class Player:
 
     def _replace(self, track: Track, fade_in: float) -> None:
         leaving = self._leaving if self._leaving and self._leaving.active else None
-        voice = self._start(track._replace(fade_in=fade_in), leaving)
+        voice = self._start(track, leaving, fade_in)
         self._cut(self._voice)
         self._become(voice, track)
         if self.queued:
@@ -269,13 +278,13 @@ class Player:
         self._next = None
         if self.queued and self.track:
             try:
-                self._next = self._start(self.queued, self._voice)
+                self._next = self._start(self.queued, self._voice, self.queued.fade_in)
             except OomphError as error:  # its file has gone, which pygame would not notice yet
                 self.queued = None
                 warn(f"a queued sound was skipped: {error}")
             self._host.wake()
 
-    def _start(self, track: Track, after: Voice | None) -> Voice | None:
+    def _start(self, track: Track, after: Voice | None, fade_in: float) -> Voice | None:
         factory, playable = self._engine.factory, track.playable
         repeats = track.repeats if playable.clip else -1
         playable.refresh()
@@ -284,7 +293,8 @@ class Player:
         voice.protected = True  # the engine would have played it
         bus = track.bus if track.bus and track.bus.casefold() in self._audio.buses else None
         factory.set_routing(voice, bus, None, repeats != 0)
-        factory.set_timing(voice, None, track.offset, track.fade_in)
+        if track.offset or fade_in:
+            factory.set_timing(voice, None, track.offset, fade_in)
         voice.waits, (voice.left, voice.right) = after is not None, self.sides
         limit = self._limit_of(track)
         voice.end = limit or (

@@ -4,8 +4,6 @@ Mapped point by point, sparks would lie flat on an isometric floor, or on one li
 horizon. So only a burst's birthplace is projected, and the burst stands upright about it.
 """
 
-import statistics
-
 import numpy as np
 
 from oomph.core.space import ORIGIN, Space
@@ -23,7 +21,7 @@ def projected_quads(graphics: Graphics, layer: Layer, view: View) -> Floats:
     strips = []
     for strip in graphics.strips:
         if spots := [spot for point in strip.points if (spot := view.drawn(point))]:
-            width = strip.width * statistics.fmean(size for *_, size in spots)
+            width = strip.width * sum(size for *_, size in spots) / len(spots)
             strips.append(strip._replace(points=[(x, y, 0.0) for x, y, _ in spots], width=width))
     axes = Space.SCREEN.right, Space.SCREEN.up, Space.SCREEN.forward
     laid = graphics.strip_quads(layer, strips, Viewpoint(ORIGIN, *axes, view.size[1], view.size))

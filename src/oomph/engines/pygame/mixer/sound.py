@@ -151,7 +151,8 @@ class Sound:
 
     def _players(self) -> list[Player]:
         players = state.require().channels
-        return [each for each in players if (track := each.playing()) and track.source is self]
+        pairs = zip(players, Player.tracks(players), strict=True)
+        return [each for each, track in pairs if track and track.source is self]
 
 
 class Channel:
@@ -293,9 +294,10 @@ def _track_of(
 def _play(mixer: StartedMixer, player: Player, track: Track, speed: float) -> bool:
     with mixer.audio._engine.mixer.lock:
         speed = checks.number("speed", speed, SLOWEST, FASTEST)
-        player.queue(None)
-        if player.playing():  # pygame's panning ends with the sound that it was set on
-            player.sides = 1.0, 1.0
+        if player.queued:
+            player.queue(None)
+        if player.sides != (1.0, 1.0) and player.playing():
+            player.sides = 1.0, 1.0  # pygame's panning ends with the sound that it was set on
         player.speed = speed
         return player.play(track)
 

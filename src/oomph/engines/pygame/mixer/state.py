@@ -60,8 +60,8 @@ class StartedMixer:
         self.channels = self.channels[:count] + added
 
     def idle_channel(self, first: int) -> int | None:
-        channels = self.channels
-        return next((i for i in range(first, len(channels)) if not channels[i].playing()), None)
+        tracks = enumerate(Player.tracks(self.channels[first:]), first)
+        return next((index for index, track in tracks if track is None), None)
 
     def real_mixer(self) -> Any:
         """pygame's own, which stays open from here on."""
@@ -158,4 +158,6 @@ def quantised_volume(wanted: float, current: float) -> float:
 
 
 def seconds_of(name: str, milliseconds: float) -> float:
+    if type(milliseconds) is int and not milliseconds:
+        return 0.0
     return min(max(checks.number(name, milliseconds), 0.0) / 1000, LONGEST_TIME)
