@@ -142,7 +142,10 @@ class EveryRing(Rule):
     """The strongest `MOST_RINGS` show, and together they push twice as far as one at most."""
 
     def combined(self, was: list[Ring], new: Ring) -> list[Ring]:
-        return [*was, new] if new.strength else was
+        if new.strength:
+            was = was or []  # the empty one may be shared with the frame at rest
+            was.append(new)
+        return was
 
     @staticmethod
     def bounded(value: list[Ring]) -> list[Ring]:

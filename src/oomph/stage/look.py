@@ -172,8 +172,8 @@ class Look(msgspec.Struct, gc=False):
 
     def add_ghost(self, offset: tuple[float, ...], opacity: float, color: Color = WHITE) -> None:
         """Adds an afterimage, at an offset in the game's units."""
-        # A new list, because every look starts as a shallow copy of the one at rest.
-        self.ghosts = [*self.ghosts, Ghost(offset, opacity, as_color(color))]
+        self.ghosts = self.ghosts or []  # the empty one is shared with the look at rest
+        self.ghosts.append(Ghost(offset, opacity, as_color(color)))
 
     def _keep_to(self, palette: Palette) -> None:
         """Leaves nothing that blends: a flash is solid or absent, and so is the target."""
