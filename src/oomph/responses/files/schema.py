@@ -5,7 +5,7 @@ import contextlib
 import functools
 import inspect
 import itertools
-import textwrap
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -94,16 +94,27 @@ def descriptions(cls: type) -> dict[str, str]:
 
 @functools.lru_cache(maxsize=1024)
 def _written_in(cls: type) -> dict[str, str]:
-    """Kept for each base, since finding a class's source parses the whole of its module."""
     try:
-        body = ast.parse(textwrap.dedent(inspect.getsource(cls))).body[0]
-    except (OSError, TypeError, SyntaxError):
+        source = inspect.getsource(sys.modules[cls.__module__])
+        return _by_class(source).get(cls.__qualname__.replace(".<locals>", ""), {})
+    except (KeyError, OSError, TypeError, SyntaxError):
         return {}
-    found = {}
-    for pair in itertools.pairwise(getattr(body, "body", ())):
-        match pair:
-            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
-                found[name] = " ".join(text.split())
+
+
+@functools.lru_cache(maxsize=64)
+def _by_class(source: str) -> dict[str, dict[str, str]]:
+    """For a whole module. `inspect` would parse it again for each of its classes."""
+    found: dict[str, dict[str, str]] = {}
+    waiting: list[tuple[ast.AST, str]] = [(ast.parse(source), "")]
+    for node, path in waiting:
+        if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            path = f"{path}.{node.name}".lstrip(".")
+            for pair in itertools.pairwise(node.body):
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        found.setdefault(path, {})[name] = " ".join(text.split())
+        inner = ast.iter_child_nodes(node)
+        waiting += [(each, path) for each in inner if not isinstance(each, ast.expr)]
     return found
 
 
