@@ -76,15 +76,14 @@ def command(
         for entry in bar(entries) if console.is_terminal else entries:
             sounds.check(*entry)
         check_stems(report, sounds.lengths, groups)
-        for name in filter(None, [*sounds.lengths, *_split(sound)]):
-            audio.register(name, [0.0])  # responses need only know that it exists
+        sound_names = [*sounds.lengths, *_split(sound)]
         feel = Feel(audio=audio)
         library = feel._runtime.library
         own_handlers = {name.casefold() for name in _split(handler)}
-        loaded = check_entries(report, documents, library, own_handlers)
+        loaded = check_entries(report, documents, library, sound_names, own_handlers)
         feel._runtime.reloaded()  # so that presets are checked in the files' theme
         music = [name for each in documents.values() for name in each["music"]]
-        check_transitions(report, pieces, dict.fromkeys([*music, *audio.names]))
+        check_transitions(report, pieces, dict.fromkeys([*music, *sound_names, *audio.names]))
     bys = [(file.given, *found) for file in loaded for entry in file for found in entry.bys]
     sounds.check_words(library.params.declared)
     check_params(report, [*sounds.bys, *bys], library.params.declared)

@@ -40,9 +40,13 @@ class _Together(FeelLoader):
 
 
 def check_entries(
-    report: Report, documents: Mapping[Path, Document], library: Library, own_handlers: set[str]
+    report: Report,
+    documents: Mapping[Path, Document],
+    library: Library,
+    sounds: Collection[str],
+    own_handlers: set[str],
 ) -> list[DataFile]:
-    """Leaves whatever is good installed in `library`."""
+    """Leaves whatever is good installed in `library`. Of `sounds`, it needs only the names."""
     names = {
         (title, SECTIONS[title].key(name))
         for document in documents.values()
@@ -50,6 +54,8 @@ def check_entries(
         for name in entries
     }
     loader = _Together(library, names, own_handlers)
+    bank = loader.destinations["sounds"]
+    loader.destinations["sounds"] = bank._replace(built_in=dict.fromkeys([*sounds, *bank.built_in]))
     for file, document in documents.items():
         review = Review(loader, [read := loader.read(file, document | {"sounds": {}})])
         for problem in review.problems:

@@ -3,12 +3,14 @@
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
 from oomph.core.errors import OomphError
 from oomph.data.convert import convert
+
+_T = TypeVar("_T")
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -40,14 +42,18 @@ class Report:
         except OomphError as error:
             self.error(file, key, kind, error)
 
-    def valid_keys(self, file: Path, key: str, table: dict[str, Any], kind: Any) -> dict[str, Any]:
-        """The part of a table that converts to a Struct, so that each wrong key is reported."""
+    def valid_part(
+        self, file: Path, key: str, table: dict[str, Any], kind: type[_T]
+    ) -> tuple[dict[str, Any], _T]:
+        """The keys of a table that convert to a Struct, and that. Each other key is reported."""
+        with contextlib.suppress(OomphError):
+            return table, convert(table, kind)
         valid: dict[str, Any] = {}
         for name, value in table.items():
             with self.noting(file, key, "invalid"):
                 convert(valid | {name: value}, kind, key=key)
                 valid[name] = value
-        return valid
+        return valid, convert(valid, kind)
 
     def _add(self, level: Any, file: Path, key: str, kind: str, message: object) -> None:
         text = str(message).removeprefix(f"{file}: ")

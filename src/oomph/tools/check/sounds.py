@@ -7,7 +7,6 @@ import itertools
 import math
 import unicodedata
 from collections.abc import Mapping
-from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ import numpy as np
 from oomph.audio.engine import AudioEngine
 from oomph.audio.sounds import decode
 from oomph.audio.sounds.clip import Clip
+from oomph.audio.sounds.decode.files import described
 from oomph.audio.sounds.decode.samples import check_size
 from oomph.audio.sounds.sound import SoundEntry, SoundOptions
 from oomph.audio.sounds.variation import Variation
@@ -55,6 +55,7 @@ class Sounds:
     def __init__(self, report: Report, engine: AudioEngine, stems: set[str]) -> None:
         self._report, self._bank, self._stems = report, engine.bank, stems
         self._listing = functools.cache(Listing)
+        self._silence = Clip.of_array([0.0], 48_000, "the sound")
         self._scans: dict[object, _Scan] = {}
         self._worded: list[tuple[Path, str, str, list[dict[str, str]]]] = []
         self.bys: list[tuple[Path, str, By]] = []
@@ -72,15 +73,14 @@ class Sounds:
         sources = {word: value for word, value in table.items() if word.casefold() in _SOURCES}
         others = {word: value for word, value in table.items() if word not in sources}
         # With a file in place, so that a slip for "file" gets the right hint.
-        valid = report.valid_keys(file, key, {"file": ""} | others, SoundEntry)
-        entry = convert(valid, SoundEntry)
+        valid, entry = report.valid_part(file, key, {"file": ""} | others, SoundEntry)
         self.bys += [(file, key, by) for by in bys_in(entry)]
         options = next(plain_forms(entry))
         with report.noting(file, key, "invalid"):
             # What depends on its files is checked with each of them, below.
             apart = {k: v for k, v in valid.items() if k.casefold() not in _OF_THE_FILE}
-            silence = Clip.of_array([0.0], 48_000, name)
-            self._bank.sound(name, [silence], convert(apart, SoundEntry))
+            rest = entry if apart == valid else convert(apart, SoundEntry)
+            self._bank.sound(name, [self._silence], rest)
         files: list[str] = []
         with report.noting(file, key, "invalid"):
             source = convert(sources, SoundEntry, key=key)
@@ -101,7 +101,7 @@ class Sounds:
                 path = self._find(file, key, each)
             if path is not None:
                 with report.noting(file, key, "unplayable"):
-                    seconds = self._decode(file, name, Clip.of_file(path, repr(each)), options)
+                    seconds = self._decode(file, name, path, repr(each), options)
                     self.lengths[name] = Length(file, seconds) if len(files) == 1 else None
 
     def check_words(self, declared: Mapping[str, Parameter]) -> None:
@@ -133,7 +133,7 @@ class Sounds:
         for path, words in versions:
             with self._report.noting(file, key, "unplayable"):
                 label = repr(with_words(written, words))
-                self._decode(file, name, Clip.of_file(path, label), options)
+                self._decode(file, name, path, label, options)
 
     def _find(self, file: Path, key: str, written: str) -> Path:
         path = spelled_as_on_disk(file.parent, written, self._listing)
@@ -148,14 +148,16 @@ class Sounds:
             )
         return path
 
-    def _decode(self, file: Path, name: str, clip: Clip, options: SoundOptions) -> float:
+    def _decode(
+        self, file: Path, name: str, path: Path, label: str, options: SoundOptions
+    ) -> float:
         """Decodes one file of a sound, and returns the seconds in one pass of its loop."""
+        with described(path, label) as (reader, info):
+            clip, first, last = Clip(label, info, path), options.loop_start, options.loop_end
+            variation = Variation(clip, stream=options.stream, loop_start=first, loop_end=last)
+            if (part := (path, variation.loop())) not in self._scans:
+                self._scans[part] = _scan(reader, label, *variation.loop())
         report, key, rate = self._report, dotted("sounds", name), clip.sample_rate
-        variation = Variation(
-            clip, stream=options.stream, loop_start=options.loop_start, loop_end=options.loop_end
-        )
-        if (part := (clip.path, variation.loop())) not in self._scans:
-            self._scans[part] = _scan(clip, *variation.loop())
         clip.frames, click = self._scans[part]
         if not variation.streams:
             check_size(clip.frames, clip.channels, clip.label)
@@ -195,19 +197,18 @@ def _import_engine_for(written: str) -> bool:
     return bool(importlib.util.find_spec(engine) and importlib.import_module(engine))
 
 
-def _scan(clip: Clip, start: int, end: float) -> _Scan:
+def _scan(reader: decode.Reader, label: str, start: int, end: float) -> _Scan:
     """Reads a file of any length, and keeps only the frames on either side of its seam."""
-    with closing(decode.open_reader(clip.file, clip.label)) as reader:
-        head = tail = np.empty((0, reader.channels), np.float32)
-        while len(block := reader.read(2**16)):
-            first = reader.position - len(block)
-            stop = None if end == math.inf else max(int(end) - first, 0)
-            looped = block[max(start - first, 0) : stop]
-            head = np.concatenate([head, looped[: _AROUND_A_SEAM - len(head)]])
-            tail = np.concatenate([tail, looped[-_AROUND_A_SEAM:]])[-_AROUND_A_SEAM:]
-        if not reader.position:
-            raise OomphError(f"{clip.label} holds no sound")
-        return _Scan(reader.position, _click(tail, head))
+    head = tail = np.empty((0, reader.channels), np.float32)
+    while len(block := reader.read(2**16)):
+        first = reader.position - len(block)
+        stop = None if end == math.inf else max(int(end) - first, 0)
+        looped = block[max(start - first, 0) : stop]
+        head = np.concatenate([head, looped[: _AROUND_A_SEAM - len(head)]])
+        tail = np.concatenate([tail, looped[-_AROUND_A_SEAM:]])[-_AROUND_A_SEAM:]
+    if not reader.position:
+        raise OomphError(f"{label} holds no sound")
+    return _Scan(reader.position, _click(tail, head))
 
 
 def _click(tail: decode.Samples, head: decode.Samples) -> float:

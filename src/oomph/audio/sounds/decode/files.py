@@ -1,6 +1,7 @@
 """Chooses the decoder for a file, and reads its headers or the whole of it."""
 
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO
 
 import msgspec
@@ -38,10 +39,17 @@ class FileInfo(msgspec.Struct, frozen=True, kw_only=True):
 
 def probe(source: PathOrBytes, label: str) -> FileInfo:
     """Reads only headers and tags. Raises `OomphError` if the file cannot play."""
+    with described(source, label) as (_, info):
+        return info
+
+
+@contextmanager
+def described(source: PathOrBytes, label: str) -> Iterator[tuple[Reader, FileInfo]]:
+    """An open reader, with what `probe` says of its file."""
     with opened(source, label) as file:
         kind = identify(file, label)
         with closing(_open(source, label, file, kind)) as reader:
-            return _describe(reader, file, kind)
+            yield reader, _describe(reader, file, kind)
 
 
 def open_reader(source: PathOrBytes, label: str) -> Reader:
@@ -51,12 +59,9 @@ def open_reader(source: PathOrBytes, label: str) -> Reader:
 
 def decode(source: PathOrBytes, label: str) -> tuple[Samples, FileInfo]:
     """The whole sound, up to `MAX_DECODED_BYTES`."""
-    with opened(source, label) as file:
-        kind = identify(file, label)
-        with closing(_open(source, label, file, kind)) as reader:
-            info = _describe(reader, file, kind)
-            check_size(reader.claimed_frames or 0, reader.channels, label)
-            samples = _read_all(reader, label)
+    with described(source, label) as (reader, info):
+        check_size(reader.claimed_frames or 0, reader.channels, label)
+        samples = _read_all(reader, label)
     loop = _within(info.loop, len(samples))
     return samples, msgspec.structs.replace(info, frames=len(samples), loop=loop)
 
