@@ -581,3 +581,12 @@ def test_a_hold_takes_a_seed_and_a_key():
     feel = Feel()
     assert feel.hold("shake", seed=7).seed == 7
     assert feel.hold("blur", key="ana:1").seed == feel.play("blur", key="ana:1").seed
+
+
+def test_a_response_with_no_name_follows_the_one_that_it_extends_as_it_plays():
+    feel = Feel()
+    feel.register("base", Response([fx.Vignette(amount=0.2, duration=None)]))
+    feel.play(Response(extends="base"))
+    assert vignette(feel, 1) == pytest.approx(0.2)
+    feel.register("base", Response([fx.Vignette(amount=0.6, duration=None)]))
+    assert vignette(feel, 1) == pytest.approx(0.6)

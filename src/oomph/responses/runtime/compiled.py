@@ -57,17 +57,22 @@ class CompiledResponse:
     __slots__ = (
         *("duck_owner", "follows_intensity", "group", "handlers", "has_tags", "lifetime", "name"),
         *("needs", "outlives_target", "params", "registered", "response", "uses_distance"),
-        *("aimed", "sounds", "usual_plans", "weakest"),
+        *("aimed", "sounds", "usual_plans", "weakest", "written"),
     )
 
-    def __init__(self, response: Response, name: str | None, compiler: "Compiler") -> None:
-        self.response, self.name = response, name
-        self.registered = name is not None and name in compiler.library
+    def __init__(self, written: Response, name: str | None, compiler: "Compiler") -> None:
+        library = compiler.library
+        self.written, self.name = written, name
+        self.response = response = library.as_response(written)
+        """With what it extends filled in, if that was still to do."""
+        self.registered = name is not None and name in library
         found = dict(compiler.reach(needs_of(response)))
         self.needs: list[tuple[Callable[[Any], object], Any, object]] = [
-            (compiler.library.finder(need.kind), need.name, thing) for need, thing in found.items()
+            (library.finder(need.kind), need.name, thing) for need, thing in found.items()
         ]
         """For each name, down to the end of its chains: how to find it, and what it named."""
+        if base := written.extends:
+            self.needs.append((library.response, base, library.response(base)))
         self.sounds = [need.name for need in found if need.kind == "sound"]
         lasting = _lasting(found)
         self.handlers = [
@@ -75,21 +80,21 @@ class CompiledResponse:
             for index, handler in enumerate(response.handlers)
         ]
         active = [each for each in self.handlers if each.handler.enabled]
-        written = [each.handler for each in active]
+        enabled = [each.handler for each in active]
         self.lifetime = max((each.lifetime for each in active), default=Lifetime.FINITE)
-        self.params = {by.param for part in (response, *written) for by in bys_in(part)}
+        self.params = {by.param for part in (response, *enabled) for by in bys_in(part)}
         self.follows_intensity = "intensity" in followed(response)
         self.group = response.choreography.group.casefold() if response.choreography else None
-        self.outlives_target = any(handler.outlives_target for handler in written)
-        self.aimed = any(map(is_aimed, written))
-        self.has_tags = any(handler.target_tags or handler.source_tags for handler in written)
+        self.outlives_target = any(handler.outlives_target for handler in enabled)
+        self.aimed = any(map(is_aimed, enabled))
+        self.has_tags = any(handler.target_tags or handler.source_tags for handler in enabled)
         self.uses_distance = bool(response.radius or response.offscreen_radius) or any(
-            handler.max_distance is not None for handler in written
+            handler.max_distance is not None for handler in enabled
         )
         self.usual_plans = _usual_plan(response, leads=False), _usual_plan(response, leads=True)
         """For a play that does not lead, and for one that does."""
         certain = all(each.certain for each in self.handlers)
-        self.weakest = min((one.intensity for one in written), default=1.0) if certain else 0.0
+        self.weakest = min((one.intensity for one in enabled), default=1.0) if certain else 0.0
         """The lowest share of a handler, or 0 if some may not take part."""
         sounds = (str(need.name) for each in active for need in each.needs if need.kind == "sound")
         self.duck_owner = f"response {name or ' '.join(sounds)}"
@@ -114,17 +119,17 @@ class Compiler:
         library = self.library
         if isinstance(playable, str) and (response := library.find(playable)) is not None:
             known = self._named.get(playable)
-            if known is None or known.response is not response or _outdated(known):
+            if known is None or known.written is not response or _outdated(known):
                 known = self._named[playable] = self._compile(response, playable)
             return known
-        if isinstance(playable, Response):
-            playable = library.as_response(playable)  # with what it extends, as that is now
         name = playable if isinstance(playable, str) else None
         key = _key(playable) if name is None else (library.handler_types.get(name.casefold()), name)
         if (known := self._unnamed.get((key, endless))) is None or _outdated(known):
             if len(self._unnamed) >= _MOST_UNNAMED:
                 self._unnamed.clear()
-            known = self._compile(library.as_response(playable, endless=endless), name)
+            if not isinstance(playable, Response):
+                playable = library.as_response(playable, endless=endless)
+            known = self._compile(playable, name)
             self._unnamed[key, endless] = known
         return known
 
@@ -134,7 +139,7 @@ class Compiler:
             assert compiled.name is not None
             self.library.response(compiled.name)  # or a handler's type could pass for it
             return self.compiled(compiled.name)
-        return self._compile(compiled.response, compiled.name) if _outdated(compiled) else compiled
+        return self._compile(compiled.written, compiled.name) if _outdated(compiled) else compiled
 
     def reach(self, needs: list[Need]) -> Iterator[tuple[Need, Any]]:
         """Each need with what it names, and so on through the responses among them."""

@@ -167,7 +167,7 @@ class Runtime:
         return known.drama(self.real.now, self.profile.drama_half_life) if known else 0.0
 
     def cooling(self, compiled: CompiledResponse) -> bool:
-        entry = self._cooldowns.get(compiled.name or id(compiled.response))
+        entry = self._cooldowns.get(compiled.name or id(compiled.written))
         return entry is not None and self.now(entry[1]) < entry[0] - INSTANT
 
     def ticks(self, rate: float | None) -> int:
@@ -360,9 +360,9 @@ class Runtime:
             self._cooldowns = {key: one for key, one in entries if one[0] > self.now(one[1])}
             self._prune_at = 2 * len(self._cooldowns)
         # A response with no name is kept, so that no other can take its address.
-        response = compiled.response
-        entry = self.now(response.pausable) + seconds, response.pausable, response
-        self._cooldowns[compiled.name or id(response)] = entry
+        pausable, written = compiled.response.pausable, compiled.written
+        entry = self.now(pausable) + seconds, pausable, written
+        self._cooldowns[compiled.name or id(written)] = entry
 
     def clock_for(self, session: Session, response: Response) -> Clock:
         return self.real if response.pausable and not session._unpausable else self.menu
