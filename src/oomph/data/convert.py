@@ -134,11 +134,16 @@ def to_table(
 @functools.lru_cache(maxsize=1024)
 def fields_of(cls: Any) -> dict[str, Field]:
     """The options of a definition, or of any Struct. Those that need no keyword come first."""
-    fields, live = {}, isinstance(cls, Table) and cls.takes_by()
+    fields, live = {}, _takes_by(cls)
+    base = cls.__mro__[1]
+    inherited = fields_of(base) if isinstance(base, Table) and _takes_by(base) == live else {}
     for field in msgspec.structs.fields(cls):
         made = field.default_factory is not msgspec.NODEFAULT
         default = field.default_factory() if made else field.default
-        fields[field.name] = Field(field.name, field.type, default, parser_for(field.type, live))
+        known = inherited.get(field.name)  # most of a handler's options are
+        parser = known.parser if known and known.annotation is field.type else None
+        parser = parser or parser_for(field.type, live)
+        fields[field.name] = Field(field.name, field.type, default, parser)
     return {name: fields[name] for name in cls.__match_args__} | fields
 
 
@@ -271,6 +276,10 @@ def _limits(marks: tuple[Any, ...]) -> Meta:
 
 def _own_parser(marks: tuple[Any, ...]) -> Parser | None:
     return next((mark for mark in reversed(marks) if isinstance(mark, Parser)), None)
+
+
+def _takes_by(cls: Any) -> bool:
+    return isinstance(cls, Table) and cls.takes_by()
 
 
 def _is_struct(kind: Any) -> bool:
