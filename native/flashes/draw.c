@@ -57,7 +57,15 @@ void start_drawing(OomphMeter *meter) {
     memcpy(meter->shown, meter->drawing, sizeof meter->shown);
 }
 
-/* Finds the square of the chequered ground that each sample then shows. */
+/* For a distance from the middle of the picture, in fields. A block just fits in one, so that a
+ * zoom or a blur moves all of its edges the same way there. */
+static inline bool is_on_block(float distance) {
+    const float side = 0.9f, period = 1.5f;
+    const float turns = within((fabsf(distance) + side / 2) / period, 0, 1e3f);
+    return turns - (float)(int)turns < side / period;
+}
+
+/* Finds which samples then show a block of the patterned ground. */
 void oomph_meter_move(OomphMeter *meter, float right, float up, float roll, float zoom) {
     const Camera camera = {right, up, roll, zoom};
     if (!memcmp(&camera, &meter->camera, sizeof camera)) return;
@@ -70,11 +78,8 @@ void oomph_meter_move(OomphMeter *meter, float right, float up, float roll, floa
                         y = (float)j + meter->nudge_y[i] - ROWS / 2;
             const float across = (x * cos + y * sin + right * ROWS) * (3 / stretch / COLUMNS),
                         down = (y * cos - x * sin - up * ROWS) * (3.f / ROWS);
-            const int sum =
-                (int)within(across + 500.5f, 0, 1e3f) + (int)within(down + 500.5f, 0, 1e3f);
-            meter->blank[j * COLUMNS + i] = (Overlay){.all = 0};
-            meter->blank[j * COLUMNS + i].ground = 255,
-                                       meter->blank[j * COLUMNS + i].square = sum & 1;
+            Overlay *blank = meter->blank + j * COLUMNS + i;
+            blank->ground = 255, blank->on_block = is_on_block(across) && is_on_block(down);
         }
 }
 
@@ -147,29 +152,101 @@ static inline void lay(const Pen *pen, int sample, Paint over) {
 
 /* Quads */
 
-static inline float side_of(Place a, Place b, float x, float y) {
-    return (a.x - x * a.w) * (b.y - y * b.w) - (a.y - y * a.w) * (b.x - x * b.w);
+enum { LANES = 4 };
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
+_Static_assert(COLUMNS % LANES == 0, "a row is filled a few samples at a time");
+
+/* A number that changes evenly across the grid. */
+typedef struct {
+    float x, y, one;
+} Slope;
+
+/* A place is `u` and `v` of the way across a picture, once they are divided by `sum`. That is
+ * positive in front of the camera, so a quad that reaches behind it needs no clipping. */
+typedef struct {
+    Slope u, v, sum;
+} Mapping;
+
+typedef enum { PARALLELOGRAM, UPPER_TRIANGLE, LOWER_TRIANGLE } Part;
+
+static inline Place minus(Place a, Place b) { return (Place){a.x - b.x, a.y - b.y, a.w - b.w}; }
+
+static inline Slope cross(Place a, Place b, float scale) {
+    return (Slope){(a.y * b.w - a.w * b.y) * scale, (a.w * b.x - a.x * b.w) * scale,
+                   (a.x * b.y - a.y * b.x) * scale};
 }
 
-/* Whether a triangle covers a point, and if so the weights of its last two corners there. Nothing
- * is divided by `w`, so a triangle that reaches behind the camera needs no clipping. */
-static inline bool covers(Place a, Place b, Place c, float x, float y, float weights[2]) {
-    const float of_a = side_of(b, c, x, y), of_b = side_of(c, a, x, y), of_c = side_of(a, b, x, y);
-    const float sum = of_a + of_b + of_c;
-    if (!(of_a * sum >= 0 && of_b * sum >= 0 && of_c * sum >= 0)) return false;
-    weights[0] = of_b / sum, weights[1] = of_c / sum;
-    return (of_a * a.w + of_b * b.w + of_c * c.w) * sum > 0;
+/* For a picture with its top left at `corner`. One with no area maps to NaN, which covers nothing.
+ */
+static inline Mapping mapping_of(Place corner, Place across, Place down) {
+    const Slope sum = cross(across, down, 1);
+    const float scale = 1 / (sum.x * corner.x + sum.y * corner.y + sum.one * corner.w);
+    return (Mapping){cross(down, corner, scale), cross(corner, across, scale),
+                     cross(across, down, scale)};
 }
 
-static inline Paint texel_of(const OomphQuads *quads, const float *quad, float u, float v) {
-    const ptrdiff_t row = quads->stride;
-    const float *region = quad + OOMPH_REGION * row, *color = quad + OOMPH_COLOR * row;
-    const int x = (int)within(region[0] + u * region[2 * row], 0, (float)quads->atlas_width - 1);
-    const int y = (int)within(region[row] + v * region[3 * row], 0, (float)quads->atlas_height - 1);
-    const uint8_t *texel = (const uint8_t *)(quads->atlas + (ptrdiff_t)y * quads->atlas_width + x);
-    Paint over = {.clear = 1 - texel[3] * (1 / 255.f) * color[3 * row]};
-    for (int i = 0; i < 3; i++) over.color[i] = texel[i] * (1 / 255.f) * color[i * row];
-    return over;
+static inline Floats value_at(Slope s, Floats x, Floats y) { return s.x * x + s.y * y + s.one; }
+static inline Floats floats_of(Ints ints) { return __builtin_convertvector(ints, Floats); }
+static inline Ints ints_of(Floats floats) { return __builtin_convertvector(floats, Ints); }
+
+static inline Floats channel(Ints words, int byte) { return floats_of(words >> 8 * byte & 255); }
+
+static inline Ints to_channel(Floats value, int byte) {
+    const Ints whole = ints_of(value + 0.5f);
+    return (Ints)((Words)((whole | (whole > 255)) & (whole > 0) & 255) << 8 * byte);
+}
+
+/* What `lay` does, for texels on a few samples side by side. */
+static inline void lay_texels(const Pen *pen, int sample, Ints texels, const float color[4]) {
+    Ints halves[2];
+    memcpy(halves, pen->meter->drawing + sample, sizeof halves);
+    const Ints front = {halves[0][0], halves[0][2], halves[1][0], halves[1][2]};
+    Ints back = {halves[0][1], halves[0][3], halves[1][1], halves[1][3]};
+    const Floats clear = 1 - channel(texels, 3) * (color[3] / 255);
+    Ints laid = to_channel(channel(front, 3) * clear, 3), counts = clear < 1 - FAINT;
+    for (int i = 0; i < 3; i++) {
+        const Floats light = channel(texels, i) * color[i];
+        laid |= to_channel(light + channel(front, i) * clear, i);
+        counts |= light > 255 * FAINT;
+    }
+    back = (back & ~255) | to_channel(channel(back, 0) * clear, 0);
+    halves[0] = (Ints){laid[0], back[0], laid[1], back[1]};
+    halves[1] = (Ints){laid[2], back[2], laid[3], back[3]};
+    memcpy(pen->meter->drawing + sample, halves, sizeof halves);
+    for (int lane = 0; pen->tally && lane < LANES; lane++)
+        if (counts[lane]) count_in(pen, sample + lane);
+}
+
+static void fill(const Pen *pen, const OomphQuads *quads, const float *quad, Cells cells, Mapping m,
+                 Part part) {
+    float region[4], color[4];
+    for (int i = 0; i < 4; i++) {
+        region[i] = quad[(ptrdiff_t)(OOMPH_REGION + i) * quads->stride];
+        color[i] = within(quad[(ptrdiff_t)(OOMPH_COLOR + i) * quads->stride], 0, 1e3f);
+    }
+    const int width = quads->atlas_width, height = quads->atlas_height;
+    for (int i = cells.left / LANES * LANES; i < cells.right; i += LANES) {
+        Floats nudge_y;
+        memcpy(&nudge_y, pen->meter->nudge_y + i, sizeof nudge_y);
+        for (int j = cells.top; j < cells.bottom; j++) {
+            const Floats x = (Floats){0, 1, 2, 3} + ((float)i + pen->meter->nudge_x[j]),
+                         y = nudge_y + (float)j, scale = 1 / value_at(m.sum, x, y);
+            const Floats u = value_at(m.u, x, y) * scale, v = value_at(m.v, x, y) * scale;
+            Ints inside = (scale > 0) & (u >= 0) & (u < 1) & (v >= 0) & (v < 1);
+            if (part != PARALLELOGRAM) inside &= part == UPPER_TRIANGLE ? u >= v : u < v;
+            if (!any((Levels)inside)) continue;
+            const Ints column = ints_of((Floats)((Ints)(region[0] + u * region[2]) & inside)),
+                       row = ints_of((Floats)((Ints)(region[1] + v * region[3]) & inside));
+            inside &= (column >= 0) & (column < width) & (row >= 0) & (row < height);
+            const Ints at = (row & inside) * width + (column & inside);
+            const uint32_t *atlas = quads->atlas;
+            const Ints texels =
+                (Ints)(Words){atlas[at[0]], atlas[at[1]], atlas[at[2]], atlas[at[3]]} & inside;
+            lay_texels(pen, j * COLUMNS + i, texels, color);
+        }
+    }
 }
 
 /* The boxes round a batch of quads. Most particles miss every sample, and need no more than this.
@@ -197,31 +274,32 @@ static void find_bounds(const Pen *pen, const float *rows, ptrdiff_t row, int co
     *out = b;
 }
 
-/* False if it is all behind the camera. */
-static bool find_corners(const Pen *pen, const float *quad, ptrdiff_t row, Place corners[4]) {
-    for (int i = 0; i < 4; i++, quad += 3 * row)
-        corners[i] = place_of(pen, quad[0], quad[row], quad[2 * row]);
-    return corners[0].w > 0 || corners[1].w > 0 || corners[2].w > 0 || corners[3].w > 0;
+static inline bool holds_a_sample(const OomphMeter *meter, Cells cells, const Bounds *b, int at) {
+    for (int j = cells.top; j < cells.bottom; j++)
+        for (int i = cells.left; i < cells.right; i++) {
+            const float x = (float)i + meter->nudge_x[j], y = (float)j + meter->nudge_y[i];
+            if ((x >= b->left[at]) & (x <= b->right[at]) & (y >= b->top[at]) & (y <= b->bottom[at]))
+                return true;
+        }
+    return false;
 }
 
 static inline void draw_quad(const Pen *pen, const OomphQuads *quads, const float *quad,
                              const Bounds *b, int at) {
-    const float left = b->left[at], top = b->top[at], right = b->right[at], bottom = b->bottom[at];
-    const Cells cells = cells_under(left, top, right, bottom);
+    const Cells cells = cells_under(b->left[at], b->top[at], b->right[at], b->bottom[at]);
+    if (!holds_a_sample(pen->meter, cells, b, at)) return;
+    const ptrdiff_t row = quads->stride;
     Place p[4];
-    bool placed = false;
-    for (int j = cells.top; j < cells.bottom; j++)
-        for (int i = cells.left; i < cells.right; i++) {
-            const float x = (float)i + pen->meter->nudge_x[j],
-                        y = (float)j + pen->meter->nudge_y[i];
-            if ((x < left) | (x > right) | (y < top) | (y > bottom)) continue;
-            if (!placed && !(placed = find_corners(pen, quad, quads->stride, p))) return;
-            float w[2];
-            if (covers(p[0], p[1], p[2], x, y, w))
-                lay(pen, j * COLUMNS + i, texel_of(quads, quad, w[0] + w[1], w[1]));
-            else if (covers(p[0], p[2], p[3], x, y, w))
-                lay(pen, j * COLUMNS + i, texel_of(quads, quad, w[0], w[0] + w[1]));
-        }
+    for (int i = 0; i < 4; i++)
+        p[i] = place_of(pen, quad[3 * i * row], quad[(3 * i + 1) * row], quad[(3 * i + 2) * row]);
+    if (!(p[0].w > 0 || p[1].w > 0 || p[2].w > 0 || p[3].w > 0)) return;
+    const Place top = minus(p[1], p[0]), right = minus(p[2], p[1]), bottom = minus(p[2], p[3]);
+    const Place skew = minus(bottom, top);
+    const bool even = fabsf(skew.x) + fabsf(skew.y) + COLUMNS * fabsf(skew.w) < 0.01f * p[0].w;
+    fill(pen, quads, quad, cells, mapping_of(p[0], top, right),
+         even ? PARALLELOGRAM : UPPER_TRIANGLE);
+    if (!even)
+        fill(pen, quads, quad, cells, mapping_of(p[0], bottom, minus(p[3], p[0])), LOWER_TRIANGLE);
 }
 
 void oomph_meter_quads(OomphMeter *meter, const OomphQuads *quads, OomphTally *tallies) {

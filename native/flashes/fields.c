@@ -79,7 +79,7 @@ static double all_free_at(const OomphMeter *meter, const History *past) {
 /* Whether a ground between these may have had three flashes: one of these has had three in quick
  * succession, or has just had two where another had fewer. So may a field with two tones in it, if
  * screen effects have just moved them opposite ways twice. */
-static bool is_in_doubt(const OomphMeter *meter, int field) {
+static bool is_in_doubt(const OomphMeter *meter, int field, int ground) {
     const History *past = meter->history + field;
     bool two = false, fewer = false, up = false, down = false;
     for (int g = 0; g < GROUNDS; g++) {
@@ -87,7 +87,8 @@ static bool is_in_doubt(const OomphMeter *meter, int field) {
         if (meter->now < free_at(changes, USUAL, false) && changes[1] - changes[3] < QUICK)
             return true;
         const bool twice = meter->now - changes[3] < QUICK;
-        two |= twice && meter->now - changes[0] > 2 * EARLY; /* any sooner, it is the same event */
+        /* On another ground, any sooner is the same event. */
+        two |= twice && (g == ground || meter->now - changes[0] > 2 * EARLY);
         fewer |= !twice && meter->now - changes[0] < QUICK;
         if (twice && g < BY_REDNESS) *(meter->heading[field][g] > 0 ? &up : &down) = true;
     }
@@ -186,7 +187,10 @@ static bool field_allows(OomphMeter *meter, int field) {
         if (wary || swing > large) meter->turn[field][g] = (int16_t)way;
         /* What comes back long after it left is no longer the end of that flash. */
         const bool late = meter->now < past->closed_until && meter->now - changes[0] > SHORT_WAIT;
-        const bool begins = sums.departures[g] > 0 || late;
+        /* What soon opposes the start of a flash ends it, even by going past the ground's level. */
+        const bool ends = !wary && meter->began[field][g] && meter->now - changes[0] < SHORT_WAIT;
+        const bool begins = (sums.departures[g] > 0 && !ends) || late;
+        meter->begins[field][g] = begins;
         /* Gradual flashes at a steady three a second do not each take the same time. */
         const bool steady = fmin(changes[0] - changes[2], changes[2] - changes[4]) >= EVEN.gap;
         const bool gradual = higher(sums.rises, sums.falls)[g] <= LARGE;
@@ -194,7 +198,7 @@ static bool field_allows(OomphMeter *meter, int field) {
         refused |= meter->now + slack < free_at(changes, pace_of(meter, past), begins);
         /* The real ground may be like one that is spent in some ways, and like this in others. */
         const bool spent =
-            begins && (wary ? meter->now < all_free_at(meter, past) : is_in_doubt(meter, field));
+            begins && (wary ? meter->now < all_free_at(meter, past) : is_in_doubt(meter, field, g));
         refused |= spent;
         too_fast |=
             swing > large && (meter->now < free_at(changes, EVEN, begins) || (spent && !wary));
@@ -211,7 +215,8 @@ bool oomph_meter_allows(OomphMeter *meter, OomphPath path, const OomphEffects *e
     memset(meter->told.marked, 0, sizeof meter->told.marked);
     if (!meter->turned) return allowed;
     sum_fields(meter->blocks, meter->sums);
-    for (int i = 0; i < FIELDS; i++) allowed &= !(meter->told.marked[i] = !field_allows(meter, i));
+    for (int i = 0; i < FIELDS; i++)
+        allowed &= !(meter->told.marked[i] = !field_allows(meter, i));
     return allowed;
 }
 
@@ -222,6 +227,7 @@ static void record_changes(OomphMeter *meter, int field) {
     for (int i = 0; i < MOMENTS; i++)
         meter->lately[i][field] = choose(turn != 0, meter->level[field], meter->lately[i][field]);
     meter->heading[field] = choose(turn != 0, turn, meter->heading[field]);
+    meter->began[field] = choose(turn != 0, meter->begins[field], meter->began[field]);
     for (int g = 0; g < GROUNDS; g++) {
         if (!turn[g]) continue;
         double *changes = past->changes[g];

@@ -45,7 +45,7 @@ typedef union {
     struct {
         uint8_t color[3], ground, target;
         bool at_rest; /* whether a target would be there if it had no look */
-        bool square;  /* which square of a chequered ground is there */
+        bool on_block; /* whether the patterned ground has a block there */
     };
     uint64_t all;
 } Overlay;
@@ -98,7 +98,7 @@ struct OomphMeter {
     OomphEffects effects, shown_effects;
     Overlay under[SAMPLES], shown_under[SAMPLES]; /* what they act on, with `drawing` over that */
     int16_t linear[256];
-    Levels bare[2]; /* with nothing drawn, on either square */
+    Levels bare[2]; /* with nothing drawn, between the blocks and on one */
     int32_t moved_count;
     bool turned;
     uint16_t moved[SAMPLES];
@@ -111,6 +111,7 @@ struct OomphMeter {
     /* A field's level is how many more of its samples have risen than fallen. It may wrap round. */
     Levels level[FIELDS], lately[MOMENTS][FIELDS];
     Levels heading[FIELDS], turn[FIELDS]; /* the way of its last change, and of the drawing's */
+    Levels began[FIELDS], begins[FIELDS]; /* whether each of those begins a flash */
     Levels stir[FIELDS];                  /* how many of its samples turned in the last frame */
     Sums sums[FIELDS];
     History history[FIELDS];

@@ -6,8 +6,8 @@ enum { OUT_OF_REACH = 2 * FULL };
 /* The grounds, and the target that stands on each. Five are judged by their relative luminance:
  *  - dark with pale targets, and the reverse. Faint light shows less on pure black or white;
  *  - grey and white, with targets to match, on which faint light and faint shade show the most;
- *  - a chequer, with squares the size of a field. It has the edges that a camera, a blur or a bloom
- *    acts on, and it puts dark and bright in one field, where flashes on each add up.
+ *  - a pattern of light blocks on dark. It has the edges that a camera, a blur or a bloom acts on,
+ *    and it puts dark and bright in one field, where flashes on each add up.
  * Black, pale and red are judged by their redness. Nothing is drawn over the red, which is there
  * for the screen effects that change only hue. */
 enum { ON_RED = 7, DARK = 32, GREY = 140, LIGHT = 195, PALE = 235 };
@@ -36,7 +36,7 @@ typedef struct {
 static inline Pixels pixels_of(Overlay o) {
     Pixels pixels;
     for (int g = 0; g < GROUNDS; g++) {
-        const uint16_t parts = o.ground * GROUND[o.square][g] + o.target * TARGET[o.square][g];
+        const uint16_t parts = o.ground * GROUND[o.on_block][g] + o.target * TARGET[o.on_block][g];
         const uint16_t under = parts / 255;
         pixels.on[g] = 0;
         for (int c = 0; c < 3; c++)
@@ -59,12 +59,12 @@ void start_samples(OomphMeter *meter) {
         const double x = i / 255.0;
         meter->linear[i] = (int16_t)(FULL * (i <= 10 ? x / 12.92 : pow((x + 0.055) / 1.055, 2.4)));
     }
-    for (int square = 0; square < 2; square++) {
-        const Pixels pixels = pixels_of((Overlay){.ground = 255, .square = square});
-        meter->bare[square] = levels_of(meter, &pixels);
+    for (int on_block = 0; on_block < 2; on_block++) {
+        const Pixels pixels = pixels_of((Overlay){.ground = 255, .on_block = on_block});
+        meter->bare[on_block] = levels_of(meter, &pixels);
     }
     for (int i = 0; i < SAMPLES; i++) {
-        const Levels level = meter->bare[meter->shown[i].square];
+        const Levels level = meter->bare[meter->shown[i].on_block];
         meter->tracks[i] = (Track){level, level, level};
     }
 }
@@ -87,7 +87,7 @@ static void filter(OomphMeter *meter, OomphPath path, uint32_t *scratch) {
 /* Lays what is over the screen effects on them. */
 static inline void cover(Pixels *pixels, Overlay o) {
     for (int g = 0; g < ON_RED; g++) {
-        const int target = o.target * TARGET[o.square][g];
+        const int target = o.target * TARGET[o.on_block][g];
         uint32_t pixel = 0;
         for (int c = 0; c < 3; c++) {
             const int sum = o.color[c] + (o.ground * (pixels->on[g] >> 8 * c & 255) + target) / 255;
@@ -117,7 +117,7 @@ static inline void move_sample(OomphMeter *meter, int sample, Levels level, Leve
     if (!any(rises | falls)) return;
     if (!meter->turned) memset(meter->blocks, 0, sizeof meter->blocks);
     meter->turned = true;
-    const Levels bare = meter->bare[overlay.square];
+    const Levels bare = meter->bare[overlay.on_block];
     const Levels departs = distance(level, bare) > distance(track->level, bare);
     Sums *block = meter->blocks + block_of(sample);
     block->rises -= rises, block->falls -= falls;

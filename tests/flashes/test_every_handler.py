@@ -61,6 +61,12 @@ def test_in_2d(name):
         pytest.param("Kick", 7, "dark", id="the dark rim of white text"),
         pytest.param("Blur", 13, "bright", id="a quick squash between two fields"),
         pytest.param("CameraFocus", 13, "dark", id="a grade that moves two tones opposite ways"),
+        pytest.param("Zoom", 209, "dark", id="a zoom and a blur on what just fits in a field"),
+        pytest.param("Blur", 201, "dark", id="the same under a burst"),
+        pytest.param("Particles", 203, "dark", id="a zoom that adds to a shrunken burst"),
+        pytest.param("Particles", 203, "bright", id="the same on a pale ground"),
+        pytest.param("Flicker", 207, "bright", id="a flicker whose first change one ground misses"),
+        pytest.param("Vanish", 101, "dark", id="shards that flicker in a red grade"),
     ],
 )
 def test_mixes_that_are_hard_to_measure(name, seed, ground):

@@ -338,3 +338,50 @@ def test_no_frame_is_measured_more_than_seven_times(monkeypatch):
             feel.play(("explosion", "heavy_hit")[frame % 2], target=boss)
         feel.update(1 / FPS)
     assert 4 < max(counts) <= 7
+
+
+@pytest.mark.parametrize("every", [10, 6])
+def test_a_guns_light_is_small_from_the_fourth_shot_and_leaves_room_for_an_explosion(every):
+    def played(limit):
+        feel = attach(pygame.Surface((1280, 720), 0, 32), audio=False, quality=1, seed=1)
+        feel.comfort.flash_limit, radii, blast = limit, [], []
+        for frame in range(130):
+            if frame % every == 0:
+                feel.play("shoot", at=(600, 360), direction=(1, 0))
+            if frame == 105:
+                feel.play("explosion", at=(700, 360))
+            feel.update(1 / FPS)
+            if frame % every == 0 and frame < 105:
+                radii.append(feel.frame.lights[-1].radius)
+            widest = max(feel.frame.lights, key=lambda light: light.radius, default=None)
+            blast.append((widest, feel.frame.offset, feel.particles.sizes.max(initial=0)))
+        return radii, blast[105:]
+
+    (radii, blast), (whole, whole_blast) = played(True), played(False)
+    assert radii[:3] == whole[:3]
+    assert all(whole[0] / 5 < radius < whole[0] / 3 for radius in radii[3:])
+    assert blast == whole_blast
+
+
+def test_torches_that_are_lit_in_quick_succession_soon_have_their_whole_size():
+    feel = attach(pygame.Surface(SIZE, 0, 32), audio=False, quality=1)
+    for frame in range(60):
+        if frame < 6:
+            feel.play(fx.Light(radius=100, duration=None), at=(200 + frame, 135))
+        feel.update(1 / FPS)
+    assert [light.radius for light in feel.frame.lights] == [100] * 6
+
+
+def test_a_hit_shows_its_sparks_while_all_else_is_held_back():
+    feel, boss = attach(pygame.Surface(SIZE, 0, 32), audio=False, quality=1, seed=1), sprite(BOSS)
+    spark = fx.Particles(style="dot", count=1, size=10, speed=0, lifetime=0.3, colors=[(0, 1, 0)])
+    sizes = []
+    for frame in range(120):
+        if frame % 3 == 0:
+            feel.play(("explosion", "heavy_hit")[frame % 2], target=boss)
+        feel.play(spark, at=(20 + 37 * frame % 440, 135))
+        feel.update(1 / FPS)
+        green = feel.particles.colors[:, 0] == 0
+        sizes.append(feel.particles.sizes[green][-1])
+    assert feel.snapshot().flash_limited > 60
+    assert min(sizes) > 0.3 * max(sizes)

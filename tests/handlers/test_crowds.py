@@ -231,18 +231,17 @@ def test_hits_of_any_strength_give_few_sizes_of_text_and_each_is_near_its_own():
     assert len(sizes) == 7
 
 
-@pytest.mark.parametrize(("depth", "lit"), [(1, [1, 0, 0, 0]), (30, [1, 1, 1, 1])])
+@pytest.mark.parametrize(("depth", "lit"), [(1, [1, 0, 0, 0]), (90, [1, 1, 1, 1])])
 def test_rapid_fire_lights_the_camera_once_and_a_far_gun_every_time(depth, lit):
     feel, space, seen = Feel(seed=1), Space.Y_UP, []
     axes = space.right, space.up, space.forward
     feel.graphics.viewpoint = Viewpoint((0, 0, 0), *axes, 1.0, (1280, 720), perspective=True)
-    feel.comfort.flash_limit = False
     light = fx.Light(radius=4, duration=0.02, release=0.04)
     for _ in lit:
         at = [depth * each for each in space.forward]
         feel.play([light, fx.Recoil()], target="gun", at=at)
         feel.update(0.02)
-        seen.append(len(feel.frame.lights))
+        seen.append(feel.frame.lights[0].radius == 4)
         feel.update(0.08)
     assert seen == lit
 

@@ -1,6 +1,5 @@
 """Handlers for light and darkness."""
 
-import math
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -18,7 +17,6 @@ from oomph.stage.viewpoint import usual_viewpoint
 
 _RADIUS = 20.0  # in the units that particles are sized in: 200 pixels of a 720-line picture
 _MARGIN = 0.25  # heights of the view, which a shake or a zoom may uncover
-_RAPID = 1 / 3  # seconds between plays
 _FLICKERS = 7.0, 2.3  # a second: a flame has a quick flutter on top of a slow sway
 
 
@@ -31,8 +29,7 @@ class _Place(NamedTuple):
 
 class Light(ScreenEffect, frozen=True, kw_only=True):
     """Brightens the scene round where the play happened, and follows the target. It cuts through
-    `darkness`, and casts no shadows. Lights add up to 1.5 times the picture's own brightness. Of
-    rapid plays on one target that light the camera itself, only the first shows.
+    `darkness`, and casts no shadows. Lights add up to 1.5 times the picture's own brightness.
 
     Intensity multiplies the amount.
     """
@@ -60,21 +57,8 @@ class Light(ScreenEffect, frozen=True, kw_only=True):
         radius = _RADIUS * particle_unit(run.space) if self.radius is None else self.radius
         if type(run.context.at) is HudPoint:  # the HUD is not lit
             return _Place(at, None, 0.0)
-        if self._would_strobe(run, at, radius):
-            return _Place(at, None, 0.0)
         # The context of an endless play keeps up with its target.
         return _Place(at, None if self.endless else run.locate(run.target), radius)
-
-    def _would_strobe(self, run: Run, at: Point, radius: float) -> bool:
-        """Whether it surrounds the camera, and closely follows another on its target. The flash
-        limit would then dim all else in view, such as the flame of the gun that it comes from."""
-        view = run.graphics.view
-        if self.endless or not view.perspective or math.dist(at, view.at) >= radius:
-            return False
-        older = run.swap_latest(self, run)
-        if older is run:  # its place has changed
-            return not run.state.radius
-        return older is not None and older.elapsed < _RAPID
 
     def show(self, run: Run, strength: float) -> None:
         at, target_at, radius = run.state
@@ -95,8 +79,8 @@ class Light(ScreenEffect, frozen=True, kw_only=True):
             dip += 0.3 * noise(seed + 1, age * _FLICKERS[1])
             strength *= 1 - self.flicker * run.comfort.flash * dip
         (red, green, blue), own = self.color, self.amount * strength
-        # That of the last frame, since this one's may not have been added yet.
-        white = self.in_darkness * run._stage.frame.darkness * strength
+        # This frame's darkness may not have been added yet.
+        white = self.in_darkness * run.last_frame.darkness * strength
         color = red * own + white, green * own + white, blue * own + white
         run.frame.add_light(at, radius, color, run.seed)
 

@@ -206,6 +206,11 @@ class Run(msgspec.Struct, eq=False, weakref=True):
         return self._stage.held_draft if self.endless else self._stage.draft
 
     @property
+    def last_frame(self) -> Frame:
+        """What the screen last showed, with every handler's part in it. Only read it."""
+        return self._stage.frame
+
+    @property
     def look(self) -> Look:
         """The target. Add to it anew in every frame. With no target, nothing shows it."""
         return self._stage.draft_looks[self._target]

@@ -6,12 +6,13 @@ measured ahead, and made a smaller copy of itself from the start.
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from oomph.settings.comfort import Comfort
-from oomph.stage.flashes.sources import Bursts, Change
+from oomph.stage.flashes.sources import FUTURES, SECOND, Bursts, Change
 
 if TYPE_CHECKING:
     from oomph.native.flashes import Meter
@@ -24,7 +25,6 @@ _LARGE = 0.21  # what makes a birth a flash
 _ALWAYS_SHOWN = 0.01  # of each of the first few
 
 _ROOM_RETURNS = 0.08  # seconds in which the room that they took falls to 1/e
-_SECOND = 0.995  # so that rounding cannot make three a second look like four
 _TOGETHER = 0.09  # seconds within which large births are one
 
 
@@ -46,63 +46,76 @@ class Births:
         area, meter = self._bursts.new_area, self._meter
         if area < (_ALWAYS_SHOWN if meter.is_spent(now) or comfort.flash < 1 else _LARGE):
             return False
-        if not (new := self._bursts.newborn()):
+        if not self._bursts.newborn():
             return False
         taken = self._taken * math.exp((self._taken_at - now) / _ROOM_RETURNS)
         room, since = np.maximum(ROOM - taken, _LEAST_ROOM), now - self._large_at
-        areas = self._areas()
-        if comfort.flash < 1 and fit(meter, self._areas, areas, room, new, comfort.flash):
-            areas, new = self._areas(), self._bursts.newborn()
-        apart = since[0] > _TOGETHER
+        futures = np.array([self._areas(seconds) for seconds in FUTURES])
+        if comfort.flash < 1 and self._fit(futures, room, comfort.flash):
+            futures = np.array([self._areas(seconds) for seconds in FUTURES])
+        areas, apart = futures.max(axis=0), since[0] > _TOGETHER
         large = apart & (areas > _LARGE)
-        full = meter.spent() | (np.where(apart, since[2], since[3]) < _SECOND)
-        limited = comfort.flash_limit and fit(
-            meter, self._areas, areas, np.where(full, room, np.inf), new, 0.0
-        )
-        if limited:
-            areas = self._areas()
+        full = meter.spent() | (np.where(apart, since[2], since[3]) < SECOND)
+        if limited := comfort.flash_limit and self._fit(futures, np.where(full, room, np.inf), 0):
+            areas = futures.max(axis=0)
         self._taken, self._taken_at = taken + np.minimum(areas, ROOM), now
         self._large_at[1:, large] = self._large_at[:-1, large]
         self._large_at[0, large] = now
         return limited
 
-    def _areas(self) -> np.ndarray:
-        """The most that the new bursts will cover of each field."""
-        most = np.zeros_like(self._taken)
-        for _ in self._bursts.futures():
+    def _areas(self, seconds: float) -> np.ndarray:
+        """What the new bursts will cover of each field, that much later."""
+        with self._bursts.ahead(seconds):
             self._draw()
-            np.maximum(most, self._meter.areas(), out=most)
-        return most
+        return self._meter.areas()
+
+    def _fit(self, futures: np.ndarray, room: np.ndarray, kept: float) -> bool:
+        """A smaller copy is largest at the same age, so only that one is measured again. The rest
+        of the `futures` are cut down to it."""
+        over = futures / room
+        if not (too_large := over.max(axis=0) > 1).any():
+            return False
+        meter, bursts = self._meter, self._bursts
+        meter.marked[:] = too_large
+        ages = np.compress(over.max(axis=1) > 1, FUTURES)
+        own = meter.tally(lambda: list(map(self._areas, ages)))
+        peak = np.where(over > 1, over, 0).sum(axis=1).argmax()
+        measure = partial(self._areas, FUTURES[peak])
+        if (areas := fit(measure, over.max(), room, own, bursts.newborn(), kept)) is not None:
+            np.minimum(futures, areas, out=futures)
+        return areas is not None
+
+
+def least_size(area: float, count: int) -> float:
+    """What still shows something, for one of so many things that covers that much of a field."""
+    return math.sqrt(_ALWAYS_SHOWN * min(8 / count, 1.0) / max(area, 1e-9))
 
 
 def fit(
-    meter: "Meter",
     measure: Callable[[], np.ndarray],
-    areas: np.ndarray,
+    over: float,
     room: Any,
+    own: dict[Any, float],
     sizes: list[Change],
     kept: float,
-) -> bool:
-    """Makes things smaller together until their `areas` fit the `room` in each field, and then
-    gives back `kept` of what they lost. `measure` gives their areas afresh.
+) -> np.ndarray | None:
+    """Makes things that are `over` times too large smaller together, until they fit the `room` in
+    each field, and then gives back `kept` of what they lost. `own` has the area of each.
 
-    False if they are left as they were.
+    `measure` gives what they cover of each field. So does this, or None if it has changed nothing.
     """
-    if (over := areas / room).max() <= 1:
-        return False
-    meter.marked[:] = over > 1
-    own = meter.tally(measure)
-    always = _ALWAYS_SHOWN * min(8 / max(len(own), 1), 1.0)
-    least = [(one, math.sqrt(always / own[one.owner])) for one in sizes if one.owner in own]
+    least = [(one, least_size(own[one.owner], len(own))) for one in sizes if one.owner in own]
     if not (least := [(one, floor) for one, floor in least if floor < 1]):
-        return False
+        return None
+    # Area is not quite the square of size, least of all beyond a field's edge.
     scale = 1.0
-    for _ in range(8):  # area is not quite the square of size, least of all beyond a field's edge
-        scale *= 0.95 / math.sqrt(over.max())
+    for _ in range(8):
+        scale *= 0.95 / math.sqrt(over)
         for one, floor in least:
             one.move(max(scale, floor))
-        if all(scale <= floor for _, floor in least) or (over := measure() / room).max() <= 1:
+        areas = measure()
+        if (over := (areas / room).max()) <= 1 or all(scale <= floor for _, floor in least):
             break
     for one, floor in least:
         one.move(1 - (1 - max(scale, floor)) * (1 - kept))
-    return True
+    return areas

@@ -6,16 +6,17 @@ lengthens what is showing. Nothing is ever removed.
 """
 
 import bisect
-import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from oomph.settings.comfort import Comfort
-from oomph.stage.flashes.births import ROOM, Births, fit
+from oomph.stage.flashes.births import ROOM, Births, fit, least_size
+from oomph.stage.flashes.lights import RapidLights
 from oomph.stage.flashes.listed import Labels, Strips
 from oomph.stage.flashes.picture import CameraMove, ScreenEffects
 from oomph.stage.flashes.sources import Bursts, Change, Kind, Source
@@ -68,6 +69,9 @@ class FlashLimit:
         self._all: tuple[Source, ...] = (*drawn, self._camera, self._screen)
         """From back to front. Only the last can be measured without a viewpoint."""
         self._sources: list[Source] = []
+        self._lights = RapidLights()
+        self._drawn: object = None
+        """What the meter's drawing is good for, until something in it moves."""
         self._due = self._wait = 0.0
         self.changed = 0
         """How many frames it has changed."""
@@ -81,6 +85,9 @@ class FlashLimit:
         force: bool = False,
     ) -> None:
         """Changes the frame, the looks and the particles. With `force` it only counts them."""
+        limited = False
+        if frame.lights and comfort.flash_limit:
+            limited = self._lights.shrink(frame, self._graphics.view, now)
         known = self._all if self._graphics._viewpoint else self._all[-1:]
         sources = [one for one in known if one.take(frame, looks, now)]
         if not (sources or self._sources) or not (comfort.flash_limit or comfort.flash < 1):
@@ -88,36 +95,36 @@ class FlashLimit:
         self._sources, meter = sources, self._meter
         urgent = [one.is_urgent(meter) for one in sources]
         calm = sources and comfort.flash == 1 and not (any(urgent) or meter.is_crowded(now))
-        if calm and now < self._due:
+        if calm and now < self._due and not limited:
             return
         self._wait = _WAITS[self._wait == _WAITS[0]]
-        self._due, limited = now + self._wait, False
+        self._due, self._drawn = now + self._wait, None
         meter.advance(now)
         self._camera.aim(meter)
         if comfort.flash < 1 and self._strips in sources:
             self._narrow_strips(meter, comfort.flash)
         if self._bursts in sources:
-            limited = self._births.admit(now, comfort)
+            limited |= self._births.admit(now, comfort)
         if not self._allows(meter) and comfort.flash_limit and not force:
             self._hold_back(meter)
             limited = True
         meter.show()
         self.changed += limited
 
-    @functools.cached_property
+    @cached_property
     def _meter(self) -> "Meter":
         from oomph.native.flashes import Meter  # a game with nothing to measure needs no C
 
         return Meter()
 
-    @functools.cached_property
+    @cached_property
     def _births(self) -> Births:
         meter, bursts = self._meter, self._bursts
         return Births(bursts, meter, lambda: self._draw(meter, [bursts]))
 
     def _draw(self, meter: "Meter", sources: Sequence[Source], filtered: bool = False) -> None:
         """As the engines do: the world, any screen effects, and then text and the HUD."""
-        graphics = self._graphics
+        graphics, self._drawn = self._graphics, None
         meter.clear()
         if graphics.viewpoint:
             meter.look(graphics._record(graphics.view), hud=False)
@@ -131,10 +138,23 @@ class FlashLimit:
             _draw_layers(meter, sources, hud=True)
 
     def _allows(self, meter: "Meter") -> bool:
-        self._camera.aim(meter)
         effects = self._screen.values(meter.size)
-        self._draw(meter, self._sources, effects is not None)
+        self._draw_all(meter, filtered=effects is not None)
         return meter.allows(effects)
+
+    def _draw_all(self, meter: "Meter", *, filtered: bool) -> None:
+        """Of all that a screen effect does, only a fade over text changes the drawing."""
+        wanted = filtered, self._labels in self._sources and self._screen.uncovered
+        if wanted != self._drawn:
+            self._camera.aim(meter)
+            self._draw(meter, self._sources, filtered)
+            self._drawn = wanted
+
+    def _move(self, changes: Iterable[Change], part: float) -> None:
+        for change in changes:
+            change.move(part)
+            if change.owner is not self._screen:
+                self._drawn = None
 
     def _hold_back(self, meter: "Meter") -> None:
         """Applies the mildest plan that the meter allows to what is in the fields that refused."""
@@ -147,13 +167,13 @@ class FlashLimit:
             nonlocal applied
             for group, was, part in zip(groups.values(), applied, plan, strict=True):
                 if part != was:
-                    _move(group, part)
+                    self._move(group, part)
             applied = plan
             return self._allows(meter)
 
         mildest = bisect.bisect_left(plans, True, key=follow)
-        if mildest == len(plans):  # so nothing at all may change, in any field
-            _move(changes, 0.0)
+        if mildest == len(plans):  # so nothing that is showing may change, in any field
+            self._move((change for change in changes if not change.lasts), 0.0)
             self._allows(meter)
             return
         plan = plans[mildest]
@@ -167,16 +187,19 @@ class FlashLimit:
 
         def draw_both_ends() -> None:
             for part in (0.0, 1.0):
-                _move(drawn, part)
-                self._draw(meter, self._sources)
+                self._move(drawn, part)
+                self._draw_all(meter, filtered=self._screen.values(meter.size) is not None)
 
         areas: dict[Any, float] = dict.fromkeys((self._camera, self._screen), math.inf)
         if drawn := [change for change in changes if change.owner not in areas]:
             areas |= meter.tally(draw_both_ends)
-        groups = defaultdict(list)
+        groups, born = defaultdict(list), sum(one.lasts and one.owner in areas for one in drawn)
         for change in changes:
             if (area := areas.get(change.owner)) is not None:
                 small = change.kind < Kind.NEW_SMALL and area <= _SMALL
+                if change.lasts:
+                    least = min(least_size(area, born) / 2, 1.0)
+                    change = change._replace(move=partial(_move_at_least, change, least))
                 groups[Kind.NEW_SMALL if small else change.kind].append(change)
         return dict(sorted(groups.items()))
 
@@ -185,7 +208,9 @@ class FlashLimit:
             self._draw(meter, [self._strips])
             return meter.areas()
 
-        fit(meter, areas, areas(), ROOM, self._strips.sizes(), flash)
+        if (over := areas() / ROOM).max() > 1:
+            meter.marked[:], sizes = over > 1, self._strips.sizes()
+            fit(areas, over.max(), ROOM, meter.tally(areas), sizes, flash)
 
 
 def _draw_layers(meter: "Meter", sources: Sequence[Source], *, hud: bool) -> None:
@@ -194,6 +219,5 @@ def _draw_layers(meter: "Meter", sources: Sequence[Source], *, hud: bool) -> Non
             source.draw(meter, layer, hud)
 
 
-def _move(changes: Iterable[Change], part: float) -> None:
-    for change in changes:
-        change.move(part)
+def _move_at_least(change: Change, least: float, part: float) -> None:
+    change.move(max(part, least))

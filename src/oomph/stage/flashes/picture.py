@@ -5,15 +5,14 @@ import operator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from oomph.core.space import Point, dot, to_point
-from oomph.stage.effect_rules import Ring
+from oomph.core.space import Point, dot, moved, to_point
+from oomph.stage.effect_rules import Pixel, Ring, Rule
 from oomph.stage.flashes.sources import URGENT, Change, Kind, Source, mixed, mixed_with_color
 from oomph.stage.frame import SCREEN_EFFECTS, Frame
 from oomph.stage.graphics import Graphics
 from oomph.stage.look import Look
 from oomph.stage.screen import Screen
+from oomph.stage.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
     from oomph.native.flashes import Meter
@@ -22,6 +21,11 @@ _SCENES_APART = 1.2  # seconds
 _EFFECTS = [field for name, rule in SCREEN_EFFECTS.items() for field in (name, *rule.settings)]
 _effects_of = operator.attrgetter(*_EFFECTS)
 _NO_EFFECTS = _effects_of(Frame(2))
+# Each effect, and where it and its settings are among those.
+_ROWS = [
+    (name, rule, slice(_EFFECTS.index(name), _EFFECTS.index(name) + 1 + len(rule.settings)))
+    for name, rule in SCREEN_EFFECTS.items()
+]
 
 _MOVES = "offset", "yaw", "pitch", "roll", "zoom"
 _moves_of = operator.attrgetter(*_MOVES)
@@ -97,6 +101,10 @@ class ScreenEffects(Source):
         self._covered, self._covered_at = covered, now if covered else self._covered_at
         return True
 
+    @property
+    def uncovered(self) -> float:
+        return self._frame.uncovered
+
     def is_urgent(self, meter: "Meter") -> bool:
         """A few small lights that come, go or move about are left to the next measurement."""
         before, shown, at = self._before, self._shown, _EFFECTS.index("lights")
@@ -121,29 +129,25 @@ class ScreenEffects(Source):
         if self._values_for == (self._shown, view):
             return self._values
 
-        def locate_all(points: Any, _: Any = None) -> Any:
-            return view.to_pixels(points) * size / view.size
-
-        def locate(point: Point) -> tuple[float, float] | None:
-            [(x, y)] = locate_all(np.array([point]))
-            return None if np.isnan(x) else (x, y)
-
-        screen = Screen(self._frame, size, locate, view=view, locate_all=locate_all)
+        screen = Screen(self._frame, size, partial(_locate, view, size), view=view)
         self._values, self._values_for = screen.values(), (self._shown, view)
         return self._values
 
     def changes(self) -> list[Change]:
-        was, wanted, changes = _frame_of(self._before), _frame_of(self._shown), []
-        if was.rings != wanted.rings:
-            changes.append(Change(self, partial(self._bend, was.rings, wanted.rings), Kind.MOTION))
-        was.rings = wanted.rings
-        new = any(
-            abs(rule.strength(getattr(wanted, name))) > abs(rule.strength(getattr(was, name)))
-            for name, rule in SCREEN_EFFECTS.items()
-        )
-        if was != wanted:
+        was, wanted, changes, new, moving = self._before, self._shown, [], False, []
+        for name, rule, fields in _ROWS:
+            if (old := was[fields]) == (now := wanted[fields]):
+                continue
+            if name == "rings":
+                changes.append(Change(self, partial(self._bend, old[0], now[0]), Kind.MOTION))
+            # The game is about to change what is behind a change of scene, and one way is only half
+            # of a flash.
+            elif not (self._closing and name in ("fade", "curtain")):
+                new |= abs(rule.strength(now[0])) > abs(rule.strength(old[0]))
+                moving.append((name, rule, old, now))
+        if moving:
             kind = Kind.NEW_LIGHT if new else Kind.LIGHT
-            changes.append(Change(self, partial(self._move, was, wanted), kind))
+            changes.append(Change(self, partial(self._move, moving), kind))
         return changes
 
     def _bend(self, was: list[Ring], wanted: list[Ring], part: float) -> None:
@@ -151,19 +155,19 @@ class ScreenEffects(Source):
         self._frame.rings = SCREEN_EFFECTS["rings"].scaled(wanted, part) if part else was
         self._shown = _effects_of(self._frame)
 
-    def _move(self, was: Frame, wanted: Frame, part: float) -> None:
-        for name, rule in SCREEN_EFFECTS.items():
-            # The game is about to change what is behind a change of scene, and one way is only half
-            # of a flash.
-            if name == "rings" or (self._closing and name in ("fade", "curtain")):
-                continue
-            old, new = getattr(was, name), getattr(wanted, name)
+    def _move(self, moving: list[tuple[str, Rule, Any, Any]], part: float) -> None:
+        for name, rule, (old, *were), (new, *wanted) in moving:
             setattr(self._frame, name, getattr(rule, "between", mixed)(old, new, part))
-            for setting in rule.settings:
-                pairs = (old, getattr(was, setting)), (new, getattr(wanted, setting))
-                setattr(self._frame, setting, mixed_with_color(*pairs, part)[1])
+            for setting, was, now in zip(rule.settings, were, wanted, strict=True):
+                setattr(self._frame, setting, mixed_with_color((old, was), (new, now), part)[1])
         self._shown = _effects_of(self._frame)
 
 
-def _frame_of(effects: tuple[Any, ...]) -> Frame:
-    return Frame(2, **dict(zip(_EFFECTS, effects, strict=True)))
+def _locate(view: Viewpoint, size: tuple[int, int], point: Point) -> Pixel | None:
+    """`Viewpoint.to_pixels` for one point, and a picture of another size."""
+    seen = moved(point, view.at, -1)
+    if (depth := dot(seen, view.forward) if view.perspective else 1.0) <= 1e-4:
+        return None
+    height = view.height * depth
+    across = dot(seen, view.right) / height * view.size[1] / view.size[0]
+    return (0.5 + across) * size[0], (0.5 - dot(seen, view.up) / height) * size[1]

@@ -1,6 +1,7 @@
 """The kinds of effect that can flash. Each draws itself on the meter, and can be moved to any point
 between what it last showed and what it should show now."""
 
+import contextlib
 import math
 from collections.abc import Callable, Hashable, Iterator
 from enum import IntEnum
@@ -16,9 +17,12 @@ from oomph.stage.particles.style import Layer
 if TYPE_CHECKING:
     from oomph.native.flashes import Meter
 
+SECOND = 0.995
+"""A little less than one, so that rounding cannot make three a second look like four."""
 URGENT = 0.15
 """The share of a field that small things must not change, all told, without being measured."""
-_FUTURES = (0.0, 0.04, 0.1, 0.22, 0.5)  # seconds ahead, at which a new burst is measured
+FUTURES = (0.0, 0.04, 0.1, 0.22, 0.5)
+"""Seconds ahead, at which a new burst is measured."""
 _SCENERY = 2.0  # seconds: particles that all live this long are fog or weather, and not a flash
 
 
@@ -47,6 +51,8 @@ class Change(NamedTuple):
     move: Callable[[float], None]
     """Makes it go that part of the way: 0 is as it last showed, and 1 is as it should be."""
     kind: Kind
+    lasts: bool = False
+    """Whether it keeps for life the size that it is moved to."""
 
 
 class Source:
@@ -106,7 +112,7 @@ class Bursts(Source):
             meter.look(graphics._record(graphics.hud_view if hud else graphics.view), hud)
             self.new_area += meter.new_area(particles._bursts)
         if self.new_area > URGENT:
-            watched = _SCENERY if self.newborn() else _FUTURES[-1]
+            watched = _SCENERY if self.newborn() else FUTURES[-1]
             self._urgent_until = max(self._urgent_until, self._now + watched)
         return self._now < self._urgent_until
 
@@ -145,20 +151,24 @@ class Bursts(Source):
                 if burst.style.lifetime[0] < _SCENERY and not burst.style.sheet.snapshot
             ]
 
-    def futures(self) -> Iterator[None]:
-        """At each step, `draw` draws the new bursts alone, as they will be a little later."""
+    @contextlib.contextmanager
+    def ahead(self, seconds: float) -> Iterator[None]:
+        """Within it, `draw` draws the new bursts alone, as they will be that much later."""
         bursts = self._particles._bursts
         with bursts.only_new():
             ages = [(burst, burst.shown_age) for burst in bursts.each()]
-            for ahead in _FUTURES[::-1]:  # the last puts them back
-                for burst, age in ages:
-                    burst.shown_age = age + ahead
-                self._laid.clear()
+            for burst, age in ages:
+                burst.shown_age = age + seconds
+            self._laid.clear()
+            try:
                 yield
-        self._laid.clear()
+            finally:
+                for burst, age in ages:
+                    burst.shown_age = age
+                self._laid.clear()
 
     def _size(self, burst: Any) -> Change:
-        return Change(burst, partial(self._shrink, burst, burst.shrink), Kind.NEW_SHAPE)
+        return Change(burst, partial(self._shrink, burst, burst.shrink), Kind.NEW_SHAPE, True)
 
     def _shrink(self, burst: Any, whole: float, part: float) -> None:
         burst.shrink = whole * part
