@@ -177,6 +177,8 @@ class DrawableApplier(LookApplier):
                 remedy = "only triangles with one plain texture can have those"
                 self._backend.cannot_show("a flash, outline or afterimage of this kind", remedy)
             return shown, []
+        if all(needs_overlay(look) for _, _, look in shown):
+            return [], shown
         distorts = _distorts_edges(first)
         moved: _Shown = []
         overlaid: _Shown = []
