@@ -59,6 +59,9 @@ class Server:
         self._files = {file.name: file for file in page.iterdir() if file.suffix in _TYPES}
 
     async def serve_until(self, closing: Awaitable[object]) -> None:
+        # Or a reply that follows other news waits 40 ms for its acknowledgement. asyncio sets this
+        # only on the sockets that it makes itself. Each connection inherits it.
+        self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         server = await websockets.serve(
             self._serve_page,
             sock=self._listener,

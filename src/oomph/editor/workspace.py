@@ -205,8 +205,8 @@ class Workspace:
         return [
             Problem(path, key, (), _PLAYED)
             for path, draft in self.folder.drafts.items()
-            for key in sorted(draft.saved.tables.keys() - tables[path].keys())
-            if key in self._state.played
+            for key in sorted(self._state.played & draft.saved.tables.keys())
+            if key not in tables[path]
             and key[1] not in from_code.get(key[0], ())
             and not any(key in others for others in tables.values())
         ]

@@ -1,6 +1,5 @@
 """Whole texts of a file: merging them by lines, and keeping those that saves have replaced."""
 
-import contextlib
 import difflib
 from collections.abc import Iterator
 from pathlib import Path
@@ -37,20 +36,26 @@ class EarlierTexts:
     """A file's text before and after each of its latest saves, kept beside its unsaved edits."""
 
     def __init__(self, data_file: Path, writer: StateWriter) -> None:
-        self._path, self._writer = folder_for(data_file) / "saves", writer
+        self._folder, self._writer = folder_for(data_file), writer
 
     def add(self, before: str, after: str) -> None:
-        saves = [*self._saves(), (before, after)][-SAVES_KEPT:]
-        self._writer.write(self._path, msgspec.json.encode(saves))
+        saves = self._latest_first()
+        number = int(saves[0].stem) + 1 if saves else 0
+        self._writer.write(self._folder / f"{number}.save", msgspec.json.encode((before, after)))
+        for path in saves[SAVES_KEPT - 1 :]:
+            self._writer.write(path, None)
 
     def without_saves(self, text: str) -> Iterator[str]:
         """The text with ever more saves taken back. Changes made elsewhere stay in it."""
-        for before, after in reversed(self._saves()):
+        for path in self._latest_first():
+            try:
+                before, after = msgspec.json.decode(path.read_bytes(), type=tuple[str, str])
+            except (OSError, msgspec.DecodeError):
+                return
             if (earlier := merged_lines(after, before, text)) is None:
                 return
             yield (text := earlier)
 
-    def _saves(self) -> list[tuple[str, str]]:
-        with contextlib.suppress(OSError, msgspec.DecodeError):
-            return msgspec.json.decode(self._path.read_bytes(), type=list[tuple[str, str]])
-        return []
+    def _latest_first(self) -> list[Path]:
+        saves = (path for path in self._folder.glob("*.save") if path.stem.isdecimal())
+        return sorted(saves, key=lambda path: -int(path.stem))

@@ -118,9 +118,9 @@ class History(Observer):
 
     def played(self, session: Session) -> None:
         given = session._context
-        types = "+".join(one.type_name() for one in session._response.handlers[:3])
+        types = (one.type_name() for one in session._response.handlers[:3])
         section = "responses" if session.name else "unnamed"
-        name = session.name or types or "no handlers"
+        name = session.name or "+".join(types) or "no handlers"
         event = self._event(section, name, session.reason, session._level)
         facts = {name: getattr(given, name) for name in _FACTS}
         things = weak(given.target), weak(given.source), weak(given.instigator)

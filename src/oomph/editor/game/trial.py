@@ -121,13 +121,20 @@ class Trial:
         return None
 
     def _read(self, loader: Loader, path: Path, tables: Tables, in_use: Tables) -> DataFile:
-        document: Document = {title: {} for title in SECTIONS}
+        """Reads only the entries that differ from those in use, and takes over the rest."""
+        old, document = self.based_on.get(path), Document()
+        if old and old.read_with != loader.reads_with():
+            in_use = {}
         for key, table in tables.items():
-            known = in_use.get(key)  # the loader is quickest to know its own object
-            document[key[0]][key[1]] = known if known is table or known == table else table
+            if table != in_use.get(key):
+                document.setdefault(key[0], {})[key[1]] = table
         file = loader.read(path, document, again=True)
-        if old := self.based_on.get(path):
+        if old:
             file.order, file.loaded_at = old.order, old.loaded_at
+        if old and in_use:
+            file.entries = {title: one | file.entries[title] for title, one in old.entries.items()}
+            for title, name in in_use.keys() - tables.keys():
+                del file.entries[title][name]
         return file
 
     def _needed_by_code(self, loader: Loader) -> Iterator[Problem]:
