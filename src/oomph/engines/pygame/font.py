@@ -19,8 +19,7 @@ class Font:
     def __init__(self, file: FontFile) -> None:
         self._file, self._points_per_pixel = file, 0.0
         self._at = functools.cache(self._open)
-        if file is not None:
-            self._open(_PROBE)
+        self._open(_PROBE)  # now, since the first takes several milliseconds
 
     def close(self) -> None:
         """Call it after each frame: classic pygame crashes on a font from before a `quit`."""
@@ -44,6 +43,8 @@ class Font:
         return _set_script(self._at(_PROBE), run.script)
 
     def has_glyph(self, character: str) -> bool:
+        if self._file is None and character.isascii() and character.isprintable():
+            return True
         runs = (writing.TextRun(each, False, "Zyyy") for each in (character, _NO_GLYPH))
         own, box = (self.render(run, 23, True) for run in runs)
         return not np.array_equal(own, box)

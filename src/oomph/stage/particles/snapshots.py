@@ -60,16 +60,19 @@ def shattered(pixels: Pixels, count: int) -> tuple[Sheet, float, list[tuple[floa
         seeds.append(points[max((chance.randrange(len(x)) for _ in range(4)), key=nearest.item)])
         distance = abs(points - seeds[-1])
         owner[distance < nearest], nearest = piece, np.minimum(nearest, distance)
-    pieces = [(y[own], x[own]) for piece in range(count) if (own := owner == piece).any()]
-    tall, wide = (max(int(np.ptp(piece[axis])) for piece in pieces) + 3 for axis in range(2))
-    frames, centres = [], []
-    for rows, columns in pieces:
-        top = (rows.min() + rows.max() + 1 - tall) // 2
-        left = (columns.min() + columns.max() + 1 - wide) // 2
-        frames.append(np.zeros((tall, wide, 4), np.uint8))
-        frames[-1][rows - top, columns - left] = pixels[rows, columns]
-        centres.append(((left + wide / 2) / width - 0.5, (top + tall / 2) / height - 0.5))
-    return _sheet(frames), tall / height, centres
+    owner = (np.cumsum(np.bincount(owner) > 0) - 1)[owner]  # a seed that came twice has nothing
+    places = np.array([y, x])
+    firsts, lasts = np.full((2, 2, owner.max() + 1), [[[max(height, width)]], [[0]]])
+    for axis in range(2):
+        np.minimum.at(firsts[axis], owner, places[axis])
+        np.maximum.at(lasts[axis], owner, places[axis])
+    size = (lasts - firsts).max(axis=1, keepdims=True) + 3
+    corners = (firsts + lasts + 1 - size) // 2
+    frames = np.zeros((corners.shape[1], *size[:, 0], 4), np.uint8)
+    frames[owner, *(places - corners[:, owner])] = pixels[y, x]
+    downs, rights = ((corners + size / 2) / [[height], [width]] - 0.5).tolist()
+    centres = list(zip(rights, downs, strict=True))
+    return Sheet(frames, snapshot=True), frames.shape[1] / height, centres
 
 
 def fitted(pixels: Pixels, largest: int = _LARGEST) -> Pixels:
