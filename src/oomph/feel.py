@@ -21,6 +21,7 @@ from oomph.responses.context import Context, ContextKeywords, resolved
 from oomph.responses.controls import FeelControls
 from oomph.responses.definitions import FeelDefinitions
 from oomph.responses.library import Library, Playable
+from oomph.responses.runtime import frames
 from oomph.responses.runtime.explain import Explanation, FeelSnapshot, explain, snapshot
 from oomph.responses.runtime.observer import ON_NEW_FEEL
 from oomph.responses.runtime.plan import request, request_many
@@ -220,9 +221,9 @@ class Feel(FeelControls, FeelDefinitions, Motion):
             runtime.params.note_update(*self._time_scales)
         if audio is None:  # an audio moves the parameters on by itself
             runtime.params.advance(dt)
-        game_dt = runtime.update(dt)
+        game_dt = frames.update(runtime, dt)
         if runtime.each_update:
-            runtime.call_each_update()
+            frames.call_each_update(runtime)
         for observer in observers:
             observer.after_update()
         try:
@@ -230,7 +231,7 @@ class Feel(FeelControls, FeelDefinitions, Motion):
                 audio._engine.update(dt, self._token)
         finally:
             if runtime.events.waiting or runtime.errors:
-                runtime.report()
+                frames.report(runtime)
         return game_dt
 
     def steps(self, rate: float | None = None) -> int:

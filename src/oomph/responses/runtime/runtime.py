@@ -1,4 +1,4 @@
-"""What every play of one `Feel` shares. It begins and ends sessions, and builds each frame."""
+"""What every play of one `Feel` shares. It begins and ends sessions."""
 
 import contextlib
 import math
@@ -11,7 +11,6 @@ import msgspec
 
 from oomph.audio.audio import Audio
 from oomph.audio.diagnostics import Refusal
-from oomph.core.events import raise_first
 from oomph.core.listener import Listener
 from oomph.core.weak import nothing
 from oomph.data.streaks import Streaks
@@ -277,7 +276,7 @@ class Runtime:
             self.stop_on(target)
         self.stage.clear(self.elapsed)
         self.scheduler.sweep(now=not self.sessions)
-        self._tidy()
+        self.tidy()
         for observer in self.observers:
             observer.stopped_on(None)
 
@@ -295,6 +294,13 @@ class Runtime:
         """So that an `Audio` which nothing else uses closes now, and not at the next collection."""
         self.audio = self.library.audio = None
         self.pause = Pause(None)
+
+    def _raise_interruption(self) -> None:
+        """Ctrl+C or `sys.exit` as a handler starts does not wait for the next update."""
+        for error in self.errors:
+            if not isinstance(error, Exception):
+                self.errors.remove(error)
+                raise error
 
     def _begin(self, session: Session) -> None:
         compiled, response, context = session._compiled, session._response, session._context
@@ -373,35 +379,6 @@ class Runtime:
 
     # Frames
 
-    def update(self, dt: float) -> float:
-        """Builds the next frame, and returns how much game time it holds."""
-        self.elapsed += dt
-        # In a pause handlers still draw, so that a change of comfort shows behind the menu.
-        real_dt = 0.0 if self.paused else dt
-        if not self.idle or self.stage.particles.count:  # the game may emit its own particles
-            self.scheduler.fresh = None
-            try:
-                return self._build_frame(dt, real_dt)
-            finally:
-                self.scheduler.fresh = []
-        game_dt = real_dt * self.time_scale * self.backend.time_scale
-        self.real.now += real_dt
-        self.game.now += game_dt
-        self.latest = dt, game_dt
-        if self.frame_lent:
-            self.frame_lent = False
-            self.stage.new_frame()
-        return game_dt
-
-    def call_each_update(self) -> None:
-        due, self.each_update = self.each_update, {}
-        for call in due:
-            try:
-                if not self.closed and call():
-                    self.each_update[call] = None
-            except BaseException as error:
-                self.errors.append(error)
-
     def catch_up(self) -> None:
         """Adds to the frame what has been played since it was built. Call it before reading that,
         so that a hit between the update and the drawing shows all at once."""
@@ -410,114 +387,19 @@ class Runtime:
             self.scheduler.draw_fresh()
             if self.paused:
                 self.stage.silence_rumble()
-            self.stage.amend(self.elapsed, self._post())
+            self.stage.amend(self.elapsed, self.post)
 
-    def _post(self) -> Post:
+    @property
+    def post(self) -> Post:
+        """Which screen effects the quality allows."""
         if self.quality >= self.post_quality:
             return "all"
         return "none" if self.post_quality == math.inf else "held"
 
-    def report(self) -> None:
-        """Delivers the events that wait, and then the errors. One that raises holds none back."""
-        raised: list[BaseException] = []
-        try:
-            self.events.deliver()
-        except BaseException as error:
-            raised.append(error)
-        errors, self.errors, unhandled = self.errors, [], []
-        self.stats.errors += len(errors)
-        for each in errors:
-            if self.on_error is None or not isinstance(each, Exception):
-                unhandled.append(each)
-                continue
-            try:
-                self.on_error(each)
-            except BaseException as error:
-                raised.append(error)
-        raise_first(unhandled + raised, "in the same frame, another handler raised")
-
-    def _raise_interruption(self) -> None:
-        """Ctrl+C or `sys.exit` as a handler starts does not wait for the next update."""
-        for error in self.errors:
-            if not isinstance(error, Exception):
-                self.errors.remove(error)
-                raise error
-
-    def _build_frame(self, dt: float, real_dt: float) -> float:
-        stage, scheduler, real, game, menu = (
-            self.stage,
-            self.scheduler,
-            self.real,
-            self.game,
-            self.menu,
-        )
-        self.chained = 0
-        if self.targets.by_engine_key:
-            self.targets.forget_destroyed()
-        while self.targets.gone:
-            self._lose(self.targets.gone.pop())
-        with self.together:
-            if self.lasting.sessions:  # before time moves on, as if the game had played them anew
-                self.lasting.update()
-            generators, scheduler.generators = scheduler.generators, []
-            self.counted, menu.now = real.now, self.elapsed - dt
-            real.advance(real_dt)
-            menu.advance(dt)
-            stage.begin(real_dt, dt)
-            if self.params.stale or self.params.polled:
-                try:
-                    self.params.refresh()
-                except BaseException as error:  # the game's own locator, for a distance
-                    self.errors.append(error)
-            # First, so that a hit stop whose delay ended within this frame counts from then.
-            if real.sleepers:
-                scheduler.wake(real)
-            game_dt = real_dt * stage.mean_time_scale(real.before, real.now) * self.time_scale
-            game_dt *= self.backend.time_scale
-            self.counted, self.latest = real.now, (dt, game_dt)
-            game.advance(game_dt)
-            if game.sleepers:
-                scheduler.wake(game)
-            in_menu = [run for run in generators if run._clock is menu] if self.paused else ()
-            scheduler.resume(
-                [r for r in generators if r._clock is not menu] if in_menu else generators
-            )
-            if real.animations:
-                scheduler.animate(real)
-            if game.animations:
-                scheduler.animate(game)
-            if self.paused:  # only a menu may rumble
-                stage.silence_rumble()
-                scheduler.resume(in_menu)
-            if menu.sleepers:
-                scheduler.wake(menu)
-            if menu.animations:
-                scheduler.animate(menu)
-        stage.finish(self.elapsed, real_dt, game_dt, dt, self._post())
-        self._tidy()
-        return game_dt
-
-    def _lose(self, target: Target) -> None:
-        """Ends what needs a target that is gone. A death's sound and sparks play on without it."""
-        for session in list(target.holding.values()):
-            if session.reason:
-                session.stop()
-        for session in list(target.sessions):
-            self.lasting.end_with_target(session)
-            for run in list(session._runs):
-                goes_on = run.handler.outlives_target and target.snapshot is not None
-                if run.handler.needs_target and not goes_on:
-                    self.scheduler.stop(run)
-        for session in dict.fromkeys((*target.sessions, *target.holding.values())):
-            session._tell("lose")
-
-    def _tidy(self) -> None:
-        scheduler, targets, now, looks = (
-            self.scheduler,
-            self.targets,
-            self.real.now,
-            self.stage.looks,
-        )
+    def tidy(self) -> None:
+        """Ends the sessions that have nothing left to do, and forgets what is of no more use."""
+        scheduler, targets, looks = self.scheduler, self.targets, self.stage.looks
+        now = self.real.now
         while scheduler.emptied:
             emptied, scheduler.emptied = scheduler.emptied, []
             for session in emptied:
