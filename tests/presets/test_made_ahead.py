@@ -74,6 +74,12 @@ for name in "hit", "explosion", "pickup", "level_up":
     feel.update(0.3)
 assert feel.particles.count
 assert shapes.pixel_sheet_of.cache_info().misses == before > 0
+for _ in range(2):
+    version = feel.graphics.atlas_version
+    for name in feel.names:
+        feel.play(name, target=1, at=(0, 0))
+        feel.update(5.0)
+assert feel.graphics.atlas_version == version, "it was packed again"
 """
 
 

@@ -311,3 +311,23 @@ def test_every_vector_path_lays_out_what_the_scalar_twin_does(style, count, spac
         laid.append((feel.graphics.triangles().tobytes(), feel.particles.positions.tobytes()))
         assert np.isfinite(feel.graphics.triangles()).all()
     assert len(set(laid)) == 1
+
+
+def test_the_atlas_takes_its_largest_size_only_when_it_must_and_gives_it_back():
+    feel = Feel(space=Space.SCREEN)
+
+    def show(shade):
+        feel.particles.emit(1, style=ParticleStyle(image=flat((shade, 0, 0), 440)))
+        return len(feel.graphics.atlas)
+
+    def pass_by(shade):
+        feel.particles.clear()
+        return show(shade)
+
+    assert max(show(shade) for shade in range(3)) == 2048
+    feel.particles.clear()  # so it will be packed again while the next fill more than half of it
+    assert max(show(shade) for shade in range(11)) == 2048
+    assert max(show(shade) for shade in range(10)) == 4096
+    assert any(pass_by(shade) == 2048 for shade in range(70))
+    feel.update(0.01)
+    assert len(set(colors_drawn(feel))) == 1

@@ -8,6 +8,7 @@ import contextlib
 import functools
 import importlib
 import threading
+from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
@@ -41,7 +42,7 @@ _Kind: TypeAlias = tuple[Space, tuple[str, ...], Theme, int, Palette | None]
 """Of game: its space, buses, theme and sample rate, and its palette if it is pixel art."""
 _begun: dict[_Kind, list[_Kind]] = {}
 """For each kind that a thread has begun, what a game that asked for it wants now."""
-_packed_art: list[object] = []  # the one latest
+_packed_art: deque[object] = deque(maxlen=_KINDS_KEPT)
 
 
 class Presets:
@@ -123,9 +124,9 @@ def _making(
     from oomph.stage.particles.native_styles import make_ahead
 
     yield importlib.import_module("oomph.native.flashes")
-    # Pixel art is so small that the first atlas holds it all.
-    particles, art = Particles(space), (theme.art, theme.palette, space.dimensions)
-    packer = Packer() if pixel_art is None and art not in _packed_art else None
+    # The size of pixel art follows the space's unit.
+    art = theme.art, theme.palette, space.dimensions if pixel_art is None else (space, pixel_art)
+    particles, packer = Particles(space), None if art in _packed_art else Packer()
     for name in _PRESETS:
         response = _response(name, space, buses, theme)
         for handler in response.handlers:
@@ -143,4 +144,4 @@ def _making(
                 yield sounds.clips_for(sound, rate, theme.sounds)
     if packer:
         packer.finish()
-        _packed_art[:] = [art]
+        _packed_art.append(art)

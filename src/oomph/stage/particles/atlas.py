@@ -155,9 +155,9 @@ class Atlas:
         for side, limits, blocks in _layouts(sheets, max(self.pixels.shape[1], FIRST_SIDE)):
             if (placed := (shelves := _Shelves(side, range(side))).places_of(blocks)) is not None:
                 # It keeps its memory if it can. What is left there lies outside every region.
-                if len(self._memory) < 4 * side**2:
+                if len(self._memory) != 4 * side**2:
                     self._memory = np.zeros(4 * side**2, np.uint8)
-                self.pixels, self._ahead = self._memory[: 4 * side**2].reshape(side, side, 4), None
+                self.pixels, self._ahead = self._memory.reshape(side, side, 4), None
                 self._start_afresh(shelves, limits, placed)
                 return True
         return False
@@ -231,11 +231,15 @@ class Packer:
 def _layouts(sheets: list[Sheet], side: int) -> Iterator[tuple[int, _Limits, _Blocks]]:
     """Sides and limits to try, from the best to the coarsest, with the blocks that they keep."""
     # Most leave half of it free, or each new sheet would repack it.
-    tries = []
+    tries, usual = [], 2 * FIRST_SIDE
+    if side > usual:  # it gives its memory back once a crowd has gone
+        tries.append((usual, _Limits(), 0.25))
     while side <= LARGEST_SIDE:
         # An engine may upload it whole for each new sheet, so snapshots shrink before it grows.
         longest = (math.inf, 256, 128) if side > FIRST_SIDE else (math.inf,)
         tries += [(side, _Limits(each), 0.5) for each in longest]
+        if side == usual:  # the next size is too much memory to take for a passing crowd
+            tries.append((side, _Limits(128), 0.8))
         side *= 2
     for halvings in range(10):
         share = 1.0 if len(sheets) <= _FEW or halvings == 9 else 0.5
