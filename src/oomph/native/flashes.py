@@ -93,7 +93,7 @@ class Meter:
         """The owners that `draw` draws in a marked field, each with the most that it covers in one
         call, in fields."""
         tallies: dict[Hashable, tuple[float, bool]] = {}
-        self._tallies = tallies
+        self._tallies = tallies if self.marked.any() else None
         try:
             draw()
         finally:

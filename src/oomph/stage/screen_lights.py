@@ -11,6 +11,7 @@ from oomph.stage.effect_rules import Picture, Rule
 
 MOST_LIGHTS = 64  # as in native/include/pixels.h
 _CELLS = 16  # along each side of the picture, for merging more lights than its square
+_AT_ONCE = 56  # lights that are compared with all the others, so that memory grows evenly
 _WIDEST = 1e6  # pixels: the square of a larger radius overflows as a light is drawn
 _NO_LIGHT = (0.0, 0.0, 0.0)
 _TOO_FAINT = 1 / 512
@@ -106,18 +107,26 @@ def _merged(rows: Any, size: tuple[int, int]) -> Any:
 
 def _paired(shapes: Any, areas: Any, count: int) -> list[int]:
     """One round of Ward's clustering. For each group, the one that it joins, or itself."""
-    x, y, radii, inverses, order = np.array([*shapes.T, 1 / areas, range(count)], np.float32)
-    costs = (x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 + (radii - radii[:, None]) ** 2
-    costs /= inverses + inverses[:, None]
-    # Among evenly spaced torches, ties go to the next in order and not to rounding errors.
-    costs = np.rint(np.log(costs + 1) * 50) + abs(order - order[:, None]) / count
-    np.fill_diagonal(costs, np.inf)
-    nearest, joined, taken = costs.argmin(axis=1).tolist(), list(range(count)), set[int]()
-    for one in costs.min(axis=1).argsort(kind="stable")[: count - MOST_LIGHTS].tolist():
-        if taken.isdisjoint(pair := (one, nearest[one])):
+    columns = np.array([*shapes.T, 1 / areas, range(count)], np.float32)
+    found = [_nearest(columns, slice(at, at + _AT_ONCE)) for at in range(0, count, _AT_ONCE)]
+    (nearest, costs), joined, taken = np.hstack(found), list(range(count)), set[int]()
+    for one in costs.argsort(kind="stable")[: count - MOST_LIGHTS].tolist():
+        if taken.isdisjoint(pair := (one, int(nearest[one]))):
             taken.update(pair)
             joined[max(pair)] = min(pair)
     return joined
+
+
+def _nearest(columns: Any, some: slice) -> tuple[Any, Any]:
+    """For each of some groups, the one that it costs least to join, and that cost."""
+    *shape, inverses, order = columns
+    costs = sum((each - each[some, None]) ** 2 for each in shape)
+    costs /= inverses + inverses[some, None]
+    # Among evenly spaced torches, ties go to the next in order and not to rounding errors.
+    apart = abs(order - order[some, None])
+    costs = np.rint(np.log(costs + 1) * 50) + apart / len(order)
+    costs[apart == 0] = np.inf
+    return costs.argmin(axis=1), costs.min(axis=1)
 
 
 def _sums(rows: Any, groups: Any) -> Any:

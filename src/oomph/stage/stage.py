@@ -37,7 +37,7 @@ class Stage:
         self._target_time_scales: dict[Any, TimeScale] = {}
         self.plain_look: Callable[[], Look] = Look(space.dimensions).__copy__  # type: ignore[attr-defined]
         self._dimensions, self._no_offset = space.dimensions, (0.0,) * space.dimensions
-        self.frame = Frame(space.dimensions)
+        self.frame, self._blank = Frame(space.dimensions), Frame(space.dimensions)
         self.looks: dict[Any, Look] = {}
         self._held_draft: Frame | None
         self._new_draft()
@@ -69,7 +69,8 @@ class Stage:
 
     def begin(self, dt: float, menu_dt: float) -> None:
         """`dt` is 0 in a pause, and `menu_dt` runs on."""
-        self._new_draft()
+        if self.draft_looks or self._held_draft or self.draft != self._blank:
+            self._new_draft()  # those that started since the last frame add to this one afresh
         for camera in self._cameras:
             camera._begin(dt if camera is self.camera else menu_dt)
         self.particles._begin()

@@ -50,18 +50,16 @@ class Births:
             return False
         taken = self._taken * math.exp((self._taken_at - now) / _ROOM_RETURNS)
         room, since = np.maximum(ROOM - taken, _LEAST_ROOM), now - self._large_at
-        futures = np.array([self._areas(seconds) for seconds in FUTURES])
-        if comfort.flash < 1 and self._fit(futures, room, comfort.flash):
-            futures = np.array([self._areas(seconds) for seconds in FUTURES])
-        areas, apart = futures.max(axis=0), since[0] > _TOGETHER
-        large = apart & (areas > _LARGE)
+        apart = since[0] > _TOGETHER
         full = meter.spent() | (np.where(apart, since[2], since[3]) < SECOND)
-        if limited := comfort.flash_limit and self._fit(futures, np.where(full, room, np.inf), 0):
-            areas = futures.max(axis=0)
+        if comfort.flash < 1:
+            self._fit(room, comfort.flash)
+        whole, areas = self._fit(np.where(full & comfort.flash_limit, room, np.inf), 0.0)
+        large = apart & (whole > _LARGE)
         self._taken, self._taken_at = taken + np.minimum(areas, ROOM), now
         self._large_at[1:, large] = self._large_at[:-1, large]
         self._large_at[0, large] = now
-        return limited
+        return areas is not whole
 
     def _areas(self, seconds: float) -> np.ndarray:
         """What the new bursts will cover of each field, that much later."""
@@ -69,21 +67,21 @@ class Births:
             self._draw()
         return self._meter.areas()
 
-    def _fit(self, futures: np.ndarray, room: np.ndarray, kept: float) -> bool:
-        """A smaller copy is largest at the same age, so only that one is measured again. The rest
-        of the `futures` are cut down to it."""
-        over = futures / room
-        if not (too_large := over.max(axis=0) > 1).any():
-            return False
-        meter, bursts = self._meter, self._bursts
-        meter.marked[:] = too_large
-        ages = np.compress(over.max(axis=1) > 1, FUTURES)
-        own = meter.tally(lambda: list(map(self._areas, ages)))
-        peak = np.where(over > 1, over, 0).sum(axis=1).argmax()
-        measure = partial(self._areas, FUTURES[peak])
-        if (areas := fit(measure, over.max(), room, own, bursts.newborn(), kept)) is not None:
-            np.minimum(futures, areas, out=futures)
-        return areas is not None
+    def _fit(self, room: np.ndarray, kept: float) -> tuple[np.ndarray, np.ndarray]:
+        """`fit` for the new bursts. Returns the most that they would have covered of each field,
+        and the most that they will, which is the same array if they are left as they were."""
+        meter, futures = self._meter, np.empty((len(FUTURES), len(room)))
+
+        def foresee() -> None:
+            futures[:] = list(map(self._areas, FUTURES))
+
+        meter.marked[:] = room < np.inf
+        own = meter.tally(foresee)
+        whole, over = futures.max(axis=0), futures / room
+        # A smaller copy is largest at the same age, so only that age is measured again.
+        measure = partial(self._areas, FUTURES[np.where(over > 1, over, 0).sum(axis=1).argmax()])
+        areas = fit(measure, over.max(), room, own, self._bursts.newborn(), kept)
+        return whole, whole if areas is None else areas
 
 
 def least_size(area: float, count: int) -> float:
@@ -105,7 +103,7 @@ def fit(
     `measure` gives what they cover of each field. So does this, or None if it has changed nothing.
     """
     least = [(one, least_size(own[one.owner], len(own))) for one in sizes if one.owner in own]
-    if not (least := [(one, floor) for one, floor in least if floor < 1]):
+    if over <= 1 or not (least := [(one, floor) for one, floor in least if floor < 1]):
         return None
     # Area is not quite the square of size, least of all beyond a field's edge.
     scale = 1.0

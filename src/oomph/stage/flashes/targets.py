@@ -5,6 +5,8 @@ import math
 import struct
 from collections.abc import Iterator
 from functools import partial
+from itertools import filterfalse
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -34,6 +36,7 @@ _TINY = 0.08  # the same, below which it hardly matters how much of its box a ta
 _BOX_LASTS = 0.3  # seconds before a target is asked again where it is
 _MEMORY = 2.0  # seconds for which a large or vanished target is remembered
 _POSE = ("offset", "scale", "rotation")
+_flash_of, _opacity_of, _small_of = map(attrgetter, ("flash", "opacity", "small"))
 
 
 def patch(view: Viewpoint, label: Label, width: float, height: float, shown: float) -> bytes:
@@ -74,8 +77,8 @@ class Targets(Source):
         """By the id of each target that has lately been hidden by `vanish`."""
         self._hidden: list[Any] = []
         """The keys of those that it hides in this frame."""
-        self._counted: list[tuple[Any, Look, _Measured]] = []
-        """Those that may change the picture enough to count."""
+        self._counted: list[tuple[Any, Look, _Measured]] | None = None
+        """Those that may change the picture enough to count, once they have been drawn."""
         self._small_area = self._lit = 0.0
         """The most of a field that a small one covers, and how many are flashing or faded."""
         self._now = self._tidied = 0.0
@@ -99,25 +102,33 @@ class Targets(Source):
         return True
 
     def is_urgent(self, meter: "Meter") -> bool:
-        now, known, lit, large = self._now, self._measured, 0.0, False
-        counted = self._counted = []
-        for key, look in self._looks.items():
-            if (one := known.get(key)) is None:
-                one = known[key] = self._measure(key, _Measured())
-            if not one.small:
-                large = True
-            elif _only_flashes(look) and not look.flash:
-                continue
-            lit += look.flash + 1.0 - look.opacity
-            counted.append((key, look, self._measure(key, one) if one.until <= now else one))
+        """In a crowd this is all that most frames do, so only new targets are visited in Python."""
+        looks, self._counted = self._looks, None
+        for key in filterfalse(self._measured.__contains__, looks):
+            self._measured[key] = self._measure(key, _Measured())
+        lit = sum(map(_flash_of, looks.values())) - sum(map(_opacity_of, looks.values()))
+        lit += len(looks)
         # In a steady fight, as many light up in a frame as go dark.
         jump, self._lit = abs(lit - self._lit) * self._small_area, lit
+        large = not all(map(_small_of, map(self._measured.__getitem__, looks)))
         was_large, self._any_large = self._any_large, large
         return large or was_large or jump > URGENT
+
+    def _count(self) -> list[tuple[Any, Look, _Measured]]:
+        counted = []
+        for key, look in self._looks.items():
+            one = self._measured[key]
+            if look.flash or not (one.small and _only_flashes(look)):
+                counted.append(
+                    (key, look, self._measure(key, one) if one.until <= self._now else one)
+                )
+        return counted
 
     def draw(self, meter: "Meter", layer: Layer, hud: bool) -> None:
         if hud or layer != "front":
             return
+        if self._counted is None:
+            self._counted = self._count()
         resting, drawn, parts = self._large.copy(), [], list[bytes]()
         for key, look, one in self._counted:
             if one.small and _only_flashes(look):
