@@ -24,6 +24,8 @@ INLINE int gaussian(float sigma, uint16_t weights[MOST_TAPS + 1]) {
     return radius;
 }
 
+enum { TILE = 4 }; /* vectors, which share the work of stepping from tap to tap */
+
 KERNEL void blur(const Job *job, Image from, Image to, float sigma) {
     uint32_t *evens = job->rows[0], *odds = job->rows[1];
     uint16_t weights[MOST_TAPS + 1];
@@ -39,27 +41,44 @@ KERNEL void blur(const Job *job, Image from, Image to, float sigma) {
             above[i] = row_of(from, clamp_int(y - i, 0, from.height - 1));
             below[i] = row_of(from, clamp_int(y + i, 0, from.height - 1));
         }
-        for (int x = 0; x < to.width; x += LANES) {
-            Pair sum = unpack(load(in, x));
-            sum.even *= down[0], sum.odd *= down[0];
-            for (int i = 1; i <= radius; i++) {
-                const Pair a = unpack(load(above[i], x)), b = unpack(load(below[i], x));
-                sum.even += (a.even + b.even) * down[i], sum.odd += (a.odd + b.odd) * down[i];
+        uint8_t *out = row_of(to, y);
+        for (ptrdiff_t x = 0; x < to.width; x += TILE * LANES) {
+            Pair sums[TILE];
+            for (int v = 0; v < TILE; v++) {
+                const Pair own = unpack(load(in, x + v * LANES));
+                sums[v] = (Pair){own.even * down[0], own.odd * down[0]};
             }
+            for (int i = 1; i <= radius; i++)
+                for (int v = 0; v < TILE; v++) {
+                    const Pair a = unpack(load(above[i], x + v * LANES)),
+                               b = unpack(load(below[i], x + v * LANES));
+                    sums[v].even += (a.even + b.even) * down[i];
+                    sums[v].odd += (a.odd + b.odd) * down[i];
+                }
             /* Halved, so that the two sides can be added before they are weighed. */
-            store(evens, x, (Words)(sum.even >> 1));
-            store(odds, x, (Words)(sum.odd >> 1));
+            for (int v = 0; v < TILE; v++) {
+                store(evens, x + v * LANES, (Words)(sums[v].even >> 1));
+                store(odds, x + v * LANES, (Words)(sums[v].odd >> 1));
+            }
         }
         extend(evens, to.width), extend(odds, to.width);
-        uint8_t *out = row_of(to, y);
-        for (int x = 0; x < to.width; x += LANES) {
-            Halves even = times((Halves)load(evens, x), along[0]) + 64;
-            Halves odd = times((Halves)load(odds, x), along[0]) + 64;
-            for (int i = 1; i <= radius; i++) {
-                even += times((Halves)(load(evens, x - i) + load(evens, x + i)), along[i]);
-                odd += times((Halves)(load(odds, x - i) + load(odds, x + i)), along[i]);
-            }
-            store_within(out, x, to.width, pack((Pair){even >> 7, odd >> 7}));
+        for (ptrdiff_t x = 0; x < to.width; x += TILE * LANES) {
+            Pair sums[TILE];
+            for (int v = 0; v < TILE; v++)
+                sums[v] = (Pair){times((Halves)load(evens, x + v * LANES), along[0]) + 64,
+                                 times((Halves)load(odds, x + v * LANES), along[0]) + 64};
+            for (ptrdiff_t i = 1; i <= radius; i++)
+                for (int v = 0; v < TILE; v++) {
+                    const ptrdiff_t at = x + v * LANES;
+                    sums[v].even +=
+                        times((Halves)(load(evens, at - i) + load(evens, at + i)), along[i]);
+                    sums[v].odd +=
+                        times((Halves)(load(odds, at - i) + load(odds, at + i)), along[i]);
+                }
+#pragma GCC unroll 4
+            for (int v = 0; v < TILE; v++)
+                store_within(out, x + v * LANES, to.width,
+                             pack((Pair){sums[v].even >> 7, sums[v].odd >> 7}));
         }
     }
 }
@@ -106,7 +125,8 @@ KERNEL void shrink(const Job *job, Image from, Image to, int factor, int thresho
 typedef struct {
     Image image;
     int factor, width, lower;
-    uint32_t *index, *weights, *upper_row[2], *lower_row[2];
+    uint32_t *index, *weights;
+    uint32_t *lower_row[2], *rise[2]; /* from the upper row to that, both as even and odd bytes */
 } Stretch;
 
 INLINE Ints stretched(Floats at, int factor, int size) {
@@ -125,31 +145,33 @@ INLINE Stretch start_stretch(const Job *job, Image image, int factor, int width)
         image, factor, width, above, rows[0], rows[1], {rows[2], rows[3]}, {rows[4], rows[5]}};
 }
 
-/* Moves down to row `y`, and returns the weight of the lower row there. */
+/* Moves down to row `y`, and returns the weight of the upper row there. */
 INLINE Halves stretch_to(Stretch *s, int y) {
     const int at = stretched(every((float)y), s->factor, s->image.height)[0];
     while (s->lower <= at >> 8) {
         s->lower++;
         const uint8_t *in = row_of(s->image, clamp_int(s->lower, 0, s->image.height - 1));
-        uint32_t *evens = s->upper_row[0], *odds = s->upper_row[1];
-        s->upper_row[0] = s->lower_row[0], s->upper_row[1] = s->lower_row[1];
-        s->lower_row[0] = evens, s->lower_row[1] = odds;
-        for (int x = 0; x < s->width; x += LANES) {
+        const Stretch rows = *s; /* a copy can stay in registers while pixels are written */
+        for (ptrdiff_t x = 0; x < rows.width; x += LANES) {
             Words taps[2];
-            fetch((const uint32_t *)in, s->index + x, 2, 0, taps);
+            fetch((const uint32_t *)in, rows.index + x, 2, 0, taps);
             const Pair p =
-                blend_pair(unpack(taps[0]), unpack(taps[1]), (Halves)load(s->weights, x));
-            store(evens, x, (Words)p.even);
-            store(odds, x, (Words)p.odd);
+                blend_pair(unpack(taps[0]), unpack(taps[1]), (Halves)load(rows.weights, x));
+            for (int odd = 0; odd < 2; odd++) {
+                const Halves bytes = odd ? p.odd : p.even;
+                store(rows.rise[odd], x, (Words)(bytes - (Halves)load(rows.lower_row[odd], x)));
+                store(rows.lower_row[odd], x, (Words)bytes);
+            }
         }
     }
-    return weigh(halves(at & 255, at & 255));
+    return weigh(256 - halves(at & 255, at & 255));
 }
 
-INLINE Pair stretch_at(const Stretch *s, int x, Halves weight) {
-    const Pair upper = {(Halves)load(s->upper_row[0], x), (Halves)load(s->upper_row[1], x)};
-    const Pair lower = {(Halves)load(s->lower_row[0], x), (Halves)load(s->lower_row[1], x)};
-    return blend_pair(upper, lower, weight);
+INLINE Pair stretch_at(const Stretch *s, ptrdiff_t x, Halves weight) {
+#define BYTES_OF(odd) \
+    (Halves) load(s->lower_row[odd], x) + rounded_times((Halves)load(s->rise[odd], x), weight)
+    return (Pair){BYTES_OF(0), BYTES_OF(1)};
+#undef BYTES_OF
 }
 
 KERNEL void enlarge(const Job *job, Image from, Image to, int factor) {
@@ -157,7 +179,7 @@ KERNEL void enlarge(const Job *job, Image from, Image to, int factor) {
     for (int y = job->top; y < job->bottom; y++) {
         const Halves weight = stretch_to(&stretch, y);
         uint8_t *out = row_of(to, y);
-        for (int x = 0; x < to.width; x += LANES)
+        for (ptrdiff_t x = 0; x < to.width; x += LANES)
             store_within(out, x, to.width, pack(stretch_at(&stretch, x, weight)));
     }
 }

@@ -3,13 +3,21 @@
 
 #include "shear.h"
 
+/* Works out eight of a row's points, from the two tables that `curve` makes. */
+INLINE void curve_points(const Job *job, Points points, int first, float bulge, float dy) {
+    for (int x = first; x < first + 8; x += LANES) {
+        store(points.us, x, (Words)CONVERT((Floats)load(job->rows[0], x) * bulge, Ints));
+        store(points.vs, x, (Words)CONVERT((Floats)load(job->rows[1], x) * dy, Ints));
+    }
+}
+
 /* Each axis is stretched by the square of the place along the other. Even pixel art is
  * blended, since to move its pixels whole would break its lines. */
 KERNEL void curve(const Job *job, Image from, Image to, float curvature) {
     uint32_t *dxs = job->rows[0], *squares = job->rows[1], *heights = job->rows[4];
-    Points points = {job->rows[2], job->rows[3], (to.width - 1) * (ONE / 2), 0, 0};
+    Points points = {job->rows[2], job->rows[3], (to.width - 1) * (ONE / 2), 0};
     const bool gentle = to.width >= 64 && curvature < MOST_STRETCH &&
-                        2.5f * curvature * job->centre_y < STEEPEST * job->centre_x;
+                        2.5f * curvature * job->centre_y < STEEP * job->centre_x;
     for (int x = 0; x < to.width + 8; x += LANES) {
         const Floats dx = columns(x) + 0.5f - job->centre_x, across = dx / job->centre_x;
         store(dxs, x, (Words)(dx * ONE));
@@ -17,18 +25,25 @@ KERNEL void curve(const Job *job, Image from, Image to, float curvature) {
     }
     for (int y = job->top; y < job->bottom; y++) {
         const float dy = (float)y + 0.5f - job->centre_y, down = dy / job->centre_y;
-        const float bulge = 1 + down * down * curvature, at_source = dy / (bulge * bulge);
-        for (int x = 0; x < to.width + 8; x += LANES) {
-            const Floats square = (Floats)load(squares, x);
-            store(points.us, x, (Words)CONVERT((Floats)load(dxs, x) * bulge, Ints));
-            store(points.vs, x, (Words)CONVERT(square * dy, Ints));
-            store(heights, x, (Words)CONVERT(square * at_source, Ints));
-        }
+        const float bulge = 1 + down * down * curvature,
+                    at_source = FINE / ONE * dy / (bulge * bulge);
         points.v = y * ONE;
-        if (gentle)
-            resample_gently(job, from, row_of(to, y), points, bulge, heights, 0, points.v);
-        else
+        if (!gentle) {
+            for (int x = 0; x < to.width; x += 8) curve_points(job, points, x, bulge, dy);
             resample(job, from, row_of(to, y), &points, (Columns){0, to.width}, false);
+            continue;
+        }
+        /* Only the ends of the row, which may need the mirror, are read point by point. */
+        int left = 0, right = to.width & ~7;
+        curve_points(job, points, right, bulge, dy);
+        do curve_points(job, points, left, bulge, dy);
+        while (!well_inside(points, left, from, 0) && (left += 8) < right);
+        do curve_points(job, points, right -= 8, bulge, dy);
+        while (!well_inside(points, right + 7, from, 0) && left < right);
+        for (ptrdiff_t x = 0; x < to.width + 8; x += LANES)
+            store(heights, x, (Words)CONVERT((Floats)load(squares, x) * at_source, Ints));
+        resample_gently(job, from, row_of(to, y), points, bulge,
+                        (Heights){heights, 0, points.v, false, 0});
     }
 }
 
@@ -52,7 +67,7 @@ INLINE bool frame_glass(const Job *job, Image image, int x, int y, float curvatu
 
 /* `column` is in 16384ths, and `row` in 32768ths. */
 INLINE Halves scanned(Halves bytes, Halves column, Halves row) {
-    return at_most((times(bytes << 8, times(column, row)) + 16) >> 5, halves(255, 255));
+    return at_most(rounded_times(bytes << 2, times(column, row)), halves(255, 255));
 }
 
 /* Scanlines and stripes both have a mean gain of 1, so only the corners grow darker. */
@@ -84,7 +99,7 @@ KERNEL void scanlines(const Job *job, Image from, Image to, const OomphEffects *
         const Pair gain = per_byte(bytes, 32768, 0);
         const uint8_t *in = row_of(from, y);
         uint8_t *out = row_of(to, y);
-        for (int x = 0; x < to.width; x += LANES) {
+        for (ptrdiff_t x = 0; x < to.width; x += LANES) {
             const Pair p = unpack(load_within(in, x, to.width));
             store_within(out, x, to.width,
                          pack((Pair){scanned(p.even, (Halves)load(gains[0], x), gain.even),

@@ -11,7 +11,7 @@
 
 enum {
     MARGIN = 16,   /* spare words about each row of scratch, which a vector may read or write */
-    WORK_ROWS = 8, /* the rows of scratch that a kernel may use as it likes */
+    WORK_ROWS = 9, /* the rows of scratch that a kernel may use as it likes */
     MOST_TAPS = 16 /* on each side of a blur's centre */
 };
 
@@ -74,12 +74,12 @@ typedef struct {
     /* The map's corner is at `corner` of the image in hand, and its pixels are `factor` wide. */
     void (*map_lights)(const Job *job, Image map, int factor, const int corner[2],
                        const OomphEffects *effects);
-    void (*light)(const Job *job, Image image, Image map, int factor);
+    void (*light)(const Job *job, Image from, Image to, Image map, int factor);
     void (*finish)(const Job *job, Image from, Image to, const Glow *glow, const Grade *grade);
     void (*speed_lines)(const Job *job, Image image, const OomphEffects *effects);
     void (*scanlines)(const Job *job, Image from, Image to, const OomphEffects *effects);
     void (*curtain)(const Job *job, Image image, const OomphEffects *curtain);
-    void (*quads)(const Job *job, Image image, const OomphQuads *quads, Stamps *stamps);
+    void (*quads)(const Job *job, Image image, const OomphQuads *quads, Stamps *stamps, Image room);
     int (*count_alive)(const OomphBurst *burst);
     /* These two write from column `at`, and return the column after their last. */
     int (*read_burst)(const OomphBursts *all, const OomphBurst *burst, float *rows,
@@ -119,7 +119,8 @@ static inline bool arcs_of(const Job *job, OomphRing ring, int y, int width, Col
     const float radius = ring.radius * job->scale, half = ring.width * job->scale;
     const float middle = ring.x * job->scale - 0.5f, dy = (float)y + 0.5f - ring.y * job->scale;
     const float outer = radius + half, inner = radius > half ? radius - half : 0;
-    if (!(half > 0 && fabsf(dy) < outer && fabsf(middle) < outer + (float)width && outer < 1e6f))
+    if (!(half > 1e-3f && fabsf(dy) < outer && fabsf(middle) < outer + (float)width &&
+          outer < 1e6f))
         return false;
     const float reach = sqrtf(outer * outer - dy * dy) + 1;
     const float hole = fabsf(dy) < inner ? sqrtf(inner * inner - dy * dy) - 1 : 0;

@@ -12,6 +12,11 @@
 #else
 #define KERNEL static
 #endif
+#if LANES == 4 && defined(__aarch64__)
+#include <arm_neon.h>
+#elif LANES == 4 && defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#endif
 #define INLINE KERNEL inline __attribute__((always_inline))
 
 typedef float Floats __attribute__((vector_size(4 * LANES)));
@@ -49,16 +54,16 @@ INLINE void expect(const void *row, ptrdiff_t x, ptrdiff_t bytes_ahead) {
 }
 
 /* These two stop at `width`, as they must in the game's own picture. */
-INLINE Words load_within(const void *row, int x, int width) {
-    if (__builtin_expect(x + LANES <= width, 1)) return load(row, x);
+INLINE Words load_within(const void *row, ptrdiff_t x, int width) {
+    if (__builtin_expect(x <= width - LANES, 1)) return load(row, x);
     uint32_t last[LANES] = {0};
     for (int i = 0; i < LANES; i++)
         if (x + i < width) memcpy(last + i, (const uint8_t *)row + 4 * (x + i), 4);
     return load(last, 0);
 }
 
-INLINE void store_within(void *row, int x, int width, Words words) {
-    if (__builtin_expect(x + LANES <= width, 1)) {
+INLINE void store_within(void *row, ptrdiff_t x, int width, Words words) {
+    if (__builtin_expect(x <= width - LANES, 1)) {
         store(row, x, words);
         return;
     }
@@ -136,6 +141,46 @@ INLINE Halves times(Halves a, Halves b) {
 INLINE Halves signed_times(Halves a, Halves b) {
     return CONVERT(CONVERT((Shorts)a, WideShorts) * CONVERT((Shorts)b, WideShorts) >> 16, Halves);
 }
+/* A number from -8191 to 8191 times a signed fraction in 32768ths, rounded. */
+INLINE Halves rounded_times(Halves a, Halves fraction) {
+#if LANES == 8
+    return (Halves)_mm256_mulhrs_epi16((__m256i)a, (__m256i)fraction);
+#elif LANES == 4 && defined(__aarch64__)
+    return (Halves)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)fraction);
+#elif LANES == 4 && defined(__wasm_simd128__)
+    return (Halves)wasm_i16x8_q15mulr_sat((v128_t)a, (v128_t)fraction);
+#else
+    return (Halves)((Shorts)(signed_times(a << 2, fraction) + 1) >> 1);
+#endif
+}
+#if LANES == 8
+/* The `asm` hides values from the compiler, which would turn one cheap shuffle into several. */
+INLINE __m256i opaque(__m256i value) {
+    __asm__("" : "+x"(value));
+    return value;
+}
+INLINE __m256i byte_order(int64_t first, int64_t second) {
+    return opaque(_mm256_setr_epi64x(first, second, first, second));
+}
+#endif
+/* The low half of each lane, in both of its halves. */
+INLINE Halves twice(Ints a) {
+#if LANES == 8
+    return (Halves)_mm256_shuffle_epi8((__m256i)a,
+                                       byte_order(0x0504050401000100, 0x0d0c0d0c09080908));
+#else
+    return (Halves)(((Words)a & 0xffff) | (Words)a << 16);
+#endif
+}
+
+/* The low half of each lane of `a`, and the high half of `b`'s. */
+INLINE Halves spliced(Words a, Words b) {
+#if LANES == 8
+    return (Halves)_mm256_blend_epi16((__m256i)a, (__m256i)b, 0xaa);
+#else
+    return (Halves)SELECT(0xffffu, a, b);
+#endif
+}
 
 /* The sums of neighbouring lanes: those of `a`, and then those of `b`. */
 INLINE Words add_neighbours(Words a, Words b) {
@@ -156,28 +201,12 @@ INLINE Pair per_byte(const float value[4], float scale, float add) {
     return (Pair){halves(v[0], v[2]), halves(v[1], v[3])};
 }
 
-/* A weight from 0 to 256, in the form that `blend` takes. AVX2 has a rounding multiply by a
- * fraction, in which only a negative 256 fits. */
-INLINE Halves weigh(Halves weight) { return LANES == 8 ? -weight << 7 : weight; }
-
-/* The same, from one number for each pixel. */
-INLINE Halves weigh_pixels(Ints weight) {
-#if LANES == 8
-    const Halves h = weigh((Halves)weight);
-    return __builtin_shufflevector(h, h, 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14);
-#else
-    return (Halves)(weight | weight << 16);
-#endif
-}
+/* A weight from 0 to 256, as `blend` takes it: a fraction, of which only a negative 1 fits. */
+INLINE Halves weigh(Halves weight) { return -weight << 7; }
+INLINE Halves weigh_pixels(Ints weight) { return weigh(twice(weight)); }
 
 /* From `a` at weight 0 to `b` at weight 256. */
-INLINE Halves blend(Halves a, Halves b, Halves weight) {
-#if LANES == 8
-    return a + (Halves)_mm256_mulhrs_epi16((__m256i)(a - b), (__m256i)weight);
-#else
-    return (a * (256 - weight) + b * weight + 128) >> 8;
-#endif
-}
+INLINE Halves blend(Halves a, Halves b, Halves weight) { return a + rounded_times(a - b, weight); }
 INLINE Pair blend_pair(Pair a, Pair b, Halves weight) {
     return (Pair){blend(a.even, b.even, weight), blend(a.odd, b.odd, weight)};
 }

@@ -36,7 +36,8 @@ KERNEL void map_lights(const Job *job, Image map, int factor, const int corner[2
                 /* Light adds in linear terms, and a displayed level is near the root of that. */
                 const float ambient = 1 - clamp_float(e->darkness[c], 0, 1);
                 const Floats sum = (Floats)load(sums[c], x);
-                const Floats gain = between(root(sum * sum + ambient * ambient) * 128 + 0.5f, 0, 192);
+                const Floats gain =
+                    between(root(sum * sum + ambient * ambient) * 128 + 0.5f, 0, 192);
                 gains |= (Words)CONVERT(gain, Ints) << 8 * job->rgb[c];
             }
             store(row_of(map, y), x, gains);
@@ -50,16 +51,17 @@ INLINE Halves lit(Halves bytes, Halves gain) {
     return at_most(((bytes * gain + 64) >> 7) + haze, halves(255, 255));
 }
 
-KERNEL void light(const Job *job, Image image, Image map, int factor) {
-    Stretch rows = start_stretch(job, map, factor, image.width);
+KERNEL void light(const Job *job, Image from, Image to, Image map, int factor) {
+    Stretch rows = start_stretch(job, map, factor, to.width);
     for (int y = job->top; y < job->bottom; y++) {
         const Halves weight = stretch_to(&rows, y);
         const Stretch stretch = rows; /* a copy can stay in registers while pixels are written */
-        uint8_t *row = row_of(image, y);
-        for (int x = 0; x < image.width; x += LANES) {
-            const Pair p = unpack(load_within(row, x, image.width));
+        const uint8_t *in = row_of(from, y);
+        uint8_t *out = row_of(to, y);
+        for (ptrdiff_t x = 0; x < to.width; x += LANES) {
+            const Pair p = unpack(load_within(in, x, to.width));
             const Pair gain = stretch_at(&stretch, x, weight);
-            store_within(row, x, image.width,
+            store_within(out, x, to.width,
                          pack((Pair){lit(p.even, gain.even), lit(p.odd, gain.odd)}));
         }
     }

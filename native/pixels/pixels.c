@@ -72,6 +72,16 @@ static void copy(const Job *job, Image from, Image to) {
         memcpy(row_of(to, y), row_of(from, y), 4 * (size_t)to.width);
 }
 
+static void copy_around(const Job *job, Image from, Image to, const int corner[2], Image box) {
+    for (int y = job->top; y < job->bottom; y++) {
+        const bool beside = y >= corner[1] && y < corner[1] + box.height;
+        const size_t left = beside ? 4 * (size_t)corner[0] : 0,
+                     right = beside ? left + 4 * (size_t)box.width : 0;
+        memcpy(row_of(to, y), row_of(from, y), left);
+        memcpy(row_of(to, y) + right, row_of(from, y) + right, 4 * (size_t)to.width - right);
+    }
+}
+
 static void copy_rings(const Job *job, Image from, Image to, const OomphEffects *e) {
     Columns arcs[2];
     for (int y = job->top; y < job->bottom; y++)
@@ -130,6 +140,8 @@ static Grade grade_for(const Job *job, const OomphEffects *e) {
     const float fade = clamp_float(e->fade, 0, 1), largest = fmaxf(1, vivid) * fmaxf(1, steep);
     Grade grade = {.active = vivid != 1 || steep != 1 || lift != 0 || fade > 0};
     grade.mixes = vivid != 1;
+    const int alpha = (6 - job->rgb[0] - job->rgb[1] - job->rgb[2]) & 3;
+    grade.own[alpha] = 1, grade.high[alpha] = 255;
     grade.vignette = clamp_float(e->vignette, 0, 1);
     for (int i = 0; i < 3; i++) {
         const int byte = job->rgb[i];
@@ -169,7 +181,8 @@ static bool same(Image a, Image b) { return a.pixels == b.pixels; }
 /* The spare image that is not in use, `factor` times smaller than the picture. */
 static Image spare(const Passes *p, int factor) {
     const bool first = !same(p->now, scratch_image(p->picture, p->scratch, FIRST_SPARE, p->now, 1));
-    return scratch_image(p->picture, p->scratch, first ? FIRST_SPARE : SECOND_SPARE, p->now, factor);
+    return scratch_image(p->picture, p->scratch, first ? FIRST_SPARE : SECOND_SPARE, p->now,
+                         factor);
 }
 
 static void copy_to(Passes *p, Image to) {
@@ -215,8 +228,8 @@ static void split_colors(Passes *p, float pixels, bool last) {
 }
 
 /* Light changes slowly across a picture, so it is summed on a small map. With no darkness, only the
- * box round the lights is touched. */
-static void cast_light(Passes *p, const OomphEffects *e) {
+ * box round the lights is touched. If it is the `last` pass, it leaves the picture at home. */
+static void cast_light(Passes *p, const OomphEffects *e, bool last) {
     const bool dark = e->darkness[0] > 0 || e->darkness[1] > 0 || e->darkness[2] > 0;
     const float scale = p->job.scale, size[] = {(float)p->now.width, (float)p->now.height};
     float low[] = {dark ? 0 : size[0], dark ? 0 : size[1]};
@@ -238,7 +251,11 @@ static void cast_light(Passes *p, const OomphEffects *e) {
     Image map = spare(p, 1);
     map.width = (box.width + factor - 1) / factor, map.height = (box.height + factor - 1) / factor;
     OVER(map) p->kernels->map_lights(&p->job, map, factor, corner, e);
-    OVER(box) p->kernels->light(&p->job, box, map, factor);
+    const Image to = last ? p->home : p->now;
+    const Image lit = {row_of(to, corner[1]) + 4 * corner[0], box.width, box.height, to.pitch};
+    OVER(box) p->kernels->light(&p->job, box, lit, map, factor);
+    if (!same(p->now, to)) OVER(to) copy_around(&p->job, p->now, to, corner, box);
+    p->now = to;
 }
 
 static void blur_picture(Passes *p, float sigma) {
@@ -249,7 +266,7 @@ static void blur_picture(Passes *p, float sigma) {
 }
 
 /* Bloom, the grade, the vignette and the fade. They leave the picture at home. */
-static void change_colors(Passes *p, const OomphEffects *e) {
+static void change_colors(Passes *p, const OomphEffects *e, const Grade *grade) {
     Glow glow = {0};
     if (e->bloom > 0) {
         const float sigma = e->bloom_sigma * p->job.scale;
@@ -263,10 +280,9 @@ static void change_colors(Passes *p, const OomphEffects *e) {
             amplify(&p->job, glow.image, e->bloom);
         }
     }
-    const Grade grade = grade_for(&p->job, e);
-    if (glow.factor || grade.active || grade.vignette > 0) {
+    if (glow.factor || grade->active || grade->vignette > 0) {
         OVER(p->home)
-        p->kernels->finish(&p->job, p->now, p->home, glow.factor ? &glow : NULL, &grade);
+        p->kernels->finish(&p->job, p->now, p->home, glow.factor ? &glow : NULL, grade);
         p->now = p->home;
     }
     copy_to(p, p->home);
@@ -335,9 +351,10 @@ void oomph_pixels_apply(OomphPath path, const OomphPicture *picture, const Oomph
     }
     if (!dithers) move(p, effects);
     if (effects->chromatic != 0) split_colors(p, effects->chromatic, !blurs);
-    cast_light(p, effects);
+    const Grade grade = grade_for(&p->job, effects);
+    cast_light(p, effects, !(blurs || effects->bloom > 0 || grade.active || grade.vignette > 0));
     if (blurs) blur_picture(p, sigma_left(effects->blur, factor));
-    change_colors(p, effects);
+    change_colors(p, effects, &grade);
     if (factor > 1) OVER(whole) p->kernels->enlarge(&p->job, p->home, whole, factor);
     p->job = sharp, p->now = p->home = whole;
     draw_shapes(p, effects);
@@ -357,7 +374,8 @@ void oomph_pixels_quads(OomphPath path, const OomphPicture *picture, const Oomph
         memset(stamps->slots, 0, sizeof stamps->slots);
         stamps->used = 0;
     }
-    kernels_for(path)->quads(&job, image, quads, stamps);
+    kernels_for(path)->quads(&job, image, quads, stamps,
+                             scratch_image(picture, scratch, FIRST_SPARE, image, 1));
     close_picture(picture, image);
 }
 

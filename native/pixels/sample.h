@@ -15,16 +15,8 @@ INLINE Ints mirrored(Ints at, int size) {
 }
 
 #if LANES == 8
-/* The `asm` hides values from the compiler, which would turn each cheap step here into shuffles. */
-INLINE __m256i opaque(__m256i value) {
-    __asm__("" : "+x"(value));
-    return value;
-}
 INLINE __m256i two_pixels(const uint32_t *from) {
     return opaque(_mm256_broadcastq_epi64(_mm_loadu_si64(from)));
-}
-INLINE __m256i byte_order(int64_t first, int64_t second) {
-    return opaque(_mm256_setr_epi64x(first, second, first, second));
 }
 #endif
 
@@ -72,56 +64,35 @@ INLINE Words bilinear(const uint32_t *from, int stride, const uint32_t *at, Word
 typedef struct {
     uint32_t *us, *vs;
     int u, v;
-    int slack; /* how far a point may lie outside the box round the points on either side of it */
 } Points;
 
-INLINE bool well_inside(const Points *points, Image from, int x) {
-    const int u = (int)points->us[x] + points->u, v = (int)points->vs[x] + points->v;
-    const int least = points->slack + ONE;
-    return u >= least && u < (from.width - 1) * ONE - least && v >= least &&
-           v < (from.height - 1) * ONE - least;
-}
-
-/* Turns points into the indices and the weights that `bilinear` takes. */
-INLINE void locate(const Job *job, Image from, Points points, Columns span, bool crisp,
-                   bool at_edge) {
+/* It uses the job's rows 6 and 7, for the indices and the weights that `bilinear` takes. */
+KERNEL void resample(const Job *job, Image from, uint8_t *out, const Points *given, Columns span,
+                     bool crisp) {
+    const Points points = *given;
     uint32_t *indices = job->rows[6], *weights = job->rows[7];
     const int stride = (int)(from.pitch / 4), rounding = crisp ? ONE / 2 : ONE / 256;
     const int kept = crisp ? ~127 : ~0;
     const Ints last_x = (Ints){0} + clamp_int(from.width - 2, 0, from.width),
                last_y = (Ints){0} + clamp_int(from.height - 2, 0, from.height);
-    if (!at_edge) points.u += rounding, points.v += rounding;
-    for (int x = span.start; x < span.end; x += LANES) {
+    const int right = (from.width - 2) * ONE, bottom = (from.height - 2) * ONE;
+    for (ptrdiff_t x = span.start; x < span.end; x += LANES) {
         Ints u = (Ints)load(points.us, x) + points.u, v = (Ints)load(points.vs, x) + points.v;
-        if (at_edge) {
+        if (__builtin_expect(any((u | v | (right - u) | (bottom - v)) < 0), 0)) {
             u = (mirrored(u, from.width) + rounding) >> 5 & kept;
             v = (mirrored(v, from.height) + rounding) >> 5 & kept;
             const Ints column = least(u >> 7, last_x), row = least(v >> 7, last_y);
             store(indices, x, (Words)(row * stride + column));
             store(weights, x, (Words)((u - (column << 7)) | (v - (row << 7)) << 16));
         } else {
-            const Halves fractions = (Halves)SELECT(0xffffu, (Words)u << 4, (Words)v << 20) >> 9;
+            u += rounding, v += rounding;
+            const Halves fractions = spliced((Words)u << 4, (Words)v << 20) >> 9;
             store(indices, x, (Words)((v >> 12) * stride + (u >> 12)));
             store(weights, x, (Words)fractions & (crisp ? 0u : ~0u));
         }
     }
-}
-
-/* It uses the job's last two rows. */
-KERNEL void resample(const Job *job, Image from, uint8_t *out, const Points *points, Columns span,
-                     bool crisp) {
-    /* Only its ends can need the mirror. */
-    Columns in = {span.start, span.start + (span.end - span.start) / LANES * LANES};
-    while (in.start < in.end && !well_inside(points, from, in.start)) in.start += LANES;
-    while (in.start < in.end && !well_inside(points, from, in.end - 1)) in.end -= LANES;
-    locate(job, from, *points, (Columns){span.start, in.start}, crisp, true);
-    locate(job, from, *points, in, crisp, false);
-    locate(job, from, *points, (Columns){in.end, span.end}, crisp, true);
-
     const uint32_t *source = (const uint32_t *)from.pixels;
-    const uint32_t *indices = job->rows[6], *weights = job->rows[7];
-    const int stride = (int)(from.pitch / 4);
-    for (int x = span.start; x < span.end; x += LANES) {
+    for (ptrdiff_t x = span.start; x < span.end; x += LANES) {
         expect(source, indices[x], 3 * from.pitch);
         store_within(out, x, span.end, bilinear(source, stride, indices + x, load(weights, x)));
     }

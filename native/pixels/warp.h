@@ -12,22 +12,23 @@ typedef struct {
 } Turn;
 
 /* Adds a ring's pull toward its centre to some of the points of row `y`. */
-INLINE void bend_arc(const Job *job, OomphRing ring, int y, Columns arc, Turn turn, Points *points) {
+INLINE void bend_arc(const Job *job, OomphRing ring, int y, Columns arc, Turn turn,
+                     Points *points) {
     const float radius = ring.radius * job->scale, half = ring.width * job->scale;
     const float middle = ring.x * job->scale - 0.5f, dy = (float)y + 0.5f - ring.y * job->scale;
-    const float strength = ring.strength * job->scale, per_half = 1 / half;
-    const float limit =
-        clamp_float(fabsf(strength) * (fabsf(turn.along) + fabsf(turn.across)), 0, 2000);
-    points->slack += (int)(2 * limit * ONE);
-    for (int x = arc.start; x < arc.end; x += LANES) {
-        const Floats dx = columns(x) - middle, distance = root(dx * dx + dy * dy);
+    const float gain = fabsf(turn.along) + fabsf(turn.across), most = 2000 / fmaxf(gain, 1);
+    const float strength = clamp_float(ring.strength * job->scale, -most, most);
+    const float along = turn.along * strength * ONE, across = turn.across * strength * ONE;
+    const float per_half = 1 / half;
+    uint32_t *us = points->us, *vs = points->vs;
+    Floats column = columns(arc.start);
+    for (ptrdiff_t x = arc.start; x < arc.end; x += LANES, column += LANES) {
+        const Floats dx = column - middle, distance = root(dx * dx + dy * dy);
         const Floats off = (distance - radius) * per_half, bump = larger(1 - off * off, every(0));
         /* Near the centre the pull dies away, because there it has no direction. */
-        const Floats pull = bump * bump * strength / larger(distance, every(half));
-        const Floats du = between((dx * turn.along + dy * turn.across) * pull, -limit, limit),
-                     dv = between((dy * turn.along - dx * turn.across) * pull, -limit, limit);
-        store(points->us, x, load(points->us, x) - (Words)(CONVERT(du * ONE, Ints) & (bump > 0)));
-        store(points->vs, x, load(points->vs, x) - (Words)(CONVERT(dv * ONE, Ints) & (bump > 0)));
+        const Floats pull = bump * bump * (1 / larger(distance, every(half)));
+        store(us, x, load(us, x) - (Words)CONVERT((dx * along + dy * across) * pull, Ints));
+        store(vs, x, load(vs, x) - (Words)CONVERT((dy * along - dx * across) * pull, Ints));
     }
 }
 
@@ -38,8 +39,8 @@ INLINE Floats wave(Floats turns) {
     return t * (8 - 16 * magnitude(t));
 }
 
-/* How far the ripple moves a row sideways, or a column up or down, at a place in the game's picture.
- * Two waves that cross look less regular than one. */
+/* How far the ripple moves a row sideways, or a column up or down, at a place in the game's
+ * picture. Two waves that cross look less regular than one. */
 INLINE Floats rippled(const OomphEffects *e, Floats at) {
     const Floats turns = at * e->ripple_rate;
     return wave(turns + e->ripple_phase) * 0.7f + wave(turns * 1.7f - e->ripple_phase) * 0.3f;
@@ -58,31 +59,35 @@ KERNEL void warp(const Job *job, Image from, Image to, const OomphEffects *e, bo
 
     /* The ripple's steepest slope follows from `rippled`. */
     const float slope = turn.across / turn.along, rate = ripple ? fabsf(e->ripple_rate / scale) : 0;
+    const float steepest = fabsf(slope) + 3.5f * fabsf(ripple) * rate;
     const bool gentle =
         !only_rings && !job->crisp && fabsf(turn.along - 1) < MOST_STRETCH &&
-        fabsf(slope) < SLIGHT_TURN && fabsf(slope) + 3.5f * fabsf(ripple) * rate < STEEPEST &&
+        fabsf(slope) < SLIGHT_TURN && steepest < STEEPEST &&
         (!ripple || (fabsf(e->ripple_phase) <= 1 && fabsf(turn.along - 1) * centre_x < 2));
 
     /* Unless a ring bends it, each row's points are the same but for a shift. */
-    for (int x = -8; x < to.width + 16; x += LANES) {
+    for (int x = -16; x < to.width + 16; x += LANES) {
         const Floats dx = columns(x) - centre_x;
         const Floats rise = rippled(e, (columns(x) + 0.5f) * (0.6f / scale)) * (0.6f * ripple);
         const Words u = (Words)fixed(dx * turn.along), v = (Words)fixed(rise - dx * turn.across);
         store(rows[0], x, u), store(rows[1], x, v), store(rows[2], x, u), store(rows[3], x, v);
-        store(rows[4], x, (Words)fixed(rise - dx * slope));
+        store(rows[4], x, (Words)fixed(rise - dx * slope) * (FINE / ONE));
     }
     for (int y = job->top; y < job->bottom; y++) {
         const float dy = (float)y - centre_y, v = home_y + dy * turn.along;
-        const Floats sway = rippled(e, every(((float)y + 0.5f) / scale)) * ripple;
+        const Floats sway =
+            every(ripple ? rippled(e, every(((float)y + 0.5f) / scale))[0] * ripple : 0);
         Points points = {rows[2], rows[3], fixed(sway + (home_x + dy * turn.across))[0],
-                         fixed(every(v))[0], (int)(2 * fabsf(ripple) * ONE)};
+                         fixed(every(v))[0]};
         uint8_t *out = row_of(to, y);
         if (gentle) {
             /* The ripple's rise belongs to the output's columns, so its table slides with them. */
             const float off = (float)points.u / ONE - centre_x;
             const int slid = ripple ? (int)floorf(off + 0.5f) : 0;
-            resample_gently(job, from, out, points, turn.along, rows[4], slid,
-                            fixed(every(v + slope * (off - (float)slid)))[0]);
+            const int top = fixed(every(v + slope * (off - (float)slid)))[0];
+            resample_gently(
+                job, from, out, points, turn.along,
+                (Heights){rows[4], slid, top, steepest >= STEEP, (int)(2 * fabsf(ripple) * ONE)});
         }
         Columns arcs[2 * OOMPH_MOST_RINGS], *end = arcs;
         for (const OomphRing *ring = e->rings; ring < e->rings + rings; ring++)
@@ -93,7 +98,8 @@ KERNEL void warp(const Job *job, Image from, Image to, const OomphEffects *e, bo
         for (const Columns *arc = arcs; (only_rings || gentle) && arc < end; arc++)
             resample(job, from, out, &points, *arc, job->crisp);
         for (const Columns *arc = arcs; arc < end; arc++)
-            for (int x = arc->start; x < arc->end; x += LANES)
-                store(points.us, x, load(rows[0], x)), store(points.vs, x, load(rows[1], x));
+            for (int i = 0; i < 2; i++)
+                memcpy(rows[2 + i] + arc->start, rows[i] + arc->start,
+                       4 * (size_t)((arc->end - arc->start + 7) & ~7));
     }
 }

@@ -21,8 +21,11 @@ static float any_number(void) {
 int main(void) {
     int compared[4] = {0};
     static uint32_t atlas[ATLAS_SIDE * ATLAS_SIDE];
-    for (int i = 0; i < ATLAS_SIDE * ATLAS_SIDE; i++) atlas[i] = (uint32_t)rand() * 2654435761u;
     for (int scene = 0; scene < SCENES; scene++) {
+        /* Large quads skip what is clear, so half of the atlases have only a few texels that are
+         * not. */
+        for (int i = 0; i < ATLAS_SIDE * ATLAS_SIDE; i++)
+            atlas[i] = scene % 2 && rand() % 70 ? 0 : (uint32_t)rand() * 2654435761u;
         OomphPicture picture = {.pixel_bytes = 3 + rand() % 2, .rgb = {2, 1, 0}};
         picture.width = 1 + rand() % 70, picture.height = 1 + rand() % 30;
         picture.pitch = picture.width * picture.pixel_bytes, picture.crisp = rand() % 4 == 0;
@@ -60,7 +63,7 @@ int main(void) {
             effects.zoom = rand() % 2 ? 1 : uniform(0.9f, 1.12f);
             effects.offset[0] = uniform(-4, 4), effects.offset[1] = uniform(-4, 4);
             effects.ripple = rand() % 2 ? 0 : uniform(0, 2), effects.blur = 0;
-            effects.ripple_rate = uniform(0, 0.02f), effects.ripple_phase = uniform(0, 1);
+            effects.ripple_rate = uniform(0, 0.04f), effects.ripple_phase = uniform(0, 1);
         }
 
         const size_t bytes = (size_t)(picture.pitch * picture.height);

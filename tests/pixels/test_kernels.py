@@ -11,6 +11,8 @@ from scipy import ndimage
 
 from oomph.native.paths import available_paths
 from oomph.native.pixels import Painter, Picture
+from oomph.stage.frame import Frame
+from oomph.stage.screen import Screen
 
 REST = {"zoom": 1, "tint": (1, 1, 1), "bloom_sigma": 6}
 GUARD = 0xA5
@@ -26,7 +28,9 @@ def painter_on(path):
 PAINTERS = {path: painter_on(path) for path in available_paths()}
 
 
-def painted(image, effects=None, particles=None, *, path=None, rgb=(0, 1, 2), crisp=False):
+def painted(
+    image, effects=None, particles=None, *, path=None, rgb=(0, 1, 2), crisp=False, atlas=ATLAS
+):
     """Runs the kernels on a copy that lies, unaligned, among bytes that must not change."""
     height, width, depth = image.shape
     memory = np.full((height + 2, width * depth + 37), GUARD, np.uint8)
@@ -36,7 +40,7 @@ def painted(image, effects=None, particles=None, *, path=None, rgb=(0, 1, 2), cr
     picture = Picture(memory.ravel()[pitch + 1 :], width, height, pitch, depth, rgb, crisp)
     painter = PAINTERS[path] if path else Painter()
     if particles is not None:
-        painter.draw_quads(picture, np.array(particles, np.float32).T.copy(), ATLAS, (0, 0), (1, 1))
+        painter.draw_quads(picture, np.array(particles, np.float32).T.copy(), atlas, (0, 0), (1, 1))
     painter.apply(picture, REST | (effects or {}))
     result = inside.reshape(image.shape).astype(int)
     inside[:] = GUARD
@@ -86,6 +90,22 @@ def test_a_slight_move_is_made_in_two_passes_that_come_close_to_one(roll, zoom):
     error = abs(results[0] - sampled(image, source.real, source.imag))
     assert error.mean() < 0.5 + 0.15 * abs(roll)
     assert error.max() < 3 + 1.5 * abs(roll)
+    assert all((result == results[0]).all() for result in results)
+
+
+@pytest.mark.parametrize("wavelength", [300, 170, 125, 60])
+def test_a_ripple_sways_rows_and_columns_however_steep_it_is(wavelength):
+    def waves(at):
+        turns = at / wavelength * np.array([1, 1.7])[:, None, None] + [[[0.3]], [[-0.3]]]
+        turns -= turns.round()
+        return np.tensordot([0.7, 0.3], turns * (8 - 16 * abs(turns)), 1)
+
+    image = ndimage.gaussian_filter(noise(401, 90), (1, 1, 0))
+    y, x = np.indices(image.shape[:2])
+    expected = sampled(image, x + 7 * waves(y + 0.5), y + 7 * 0.6 * waves(0.6 * (x + 0.5)))
+    effects = {"ripple": 7, "ripple_rate": 1 / wavelength, "ripple_phase": 0.3}
+    results = [painted(image, effects, path=path) for path in PAINTERS]
+    assert abs(results[0] - expected).max() <= 5
     assert all((result == results[0]).all() for result in results)
 
 
@@ -147,6 +167,14 @@ def test_grade_vignette_and_fade_apply_in_that_order(changes, colors, vignette, 
     assert abs(result - c * 255).max() <= 6
 
 
+def test_the_vignette_of_a_large_picture_is_smooth_from_row_to_row():
+    image = np.full((720, 90, 3), 255, np.uint8)
+    points, _ = centred(image)
+    t = np.clip((np.hypot(points.real / 90, points.imag / 720) * 2**0.5 - 0.3) / 0.7, 0, 1)
+    result = painted(image, {"vignette": 1})[..., 0]
+    assert abs(result - 255 * (1 - t * t * (3 - 2 * t))).max() <= 2.5
+
+
 @pytest.mark.parametrize("level", [0, 1, 127, 254, 255])
 @pytest.mark.parametrize("sigma", [0, 0.31, 1, 2, 5, 9, 40, 500])
 def test_a_flat_picture_stays_exactly_flat(level, sigma):
@@ -186,6 +214,28 @@ def test_a_quad_covers_the_picture_or_adds_to_it(side, color, expected):
     assert (result != image).any(axis=2).sum() == side * side
 
 
+@pytest.mark.parametrize(("inner", "outer"), [(0, 6), (0, 15), (11, 12), (13, 18), (17, 30)])
+@pytest.mark.parametrize(("across", "down"), [(90 + 30j, -30 + 90j), (70j, 110 - 20j), (25, 20j)])
+def test_a_large_quad_loses_nothing_by_skipping_what_is_clear(inner, outer, across, down):
+    atlas = noise(48, 48, 4)
+    away = abs(centred(atlas)[0])
+    atlas[(away < inner) | (away > outer)] = 0
+    corner = 50.2 + 40.7j - (across + down) / 2
+    shown = quad(corner.real, corner.imag, across, down, region=(6, 6, 36, 36), color=(1, 1, 1, 0))
+    y, x = np.indices((80, 100))
+    place = x + 0.5 + 1j * (y + 0.5) - corner
+    u, v = (
+        (place / side).imag / (own / side).imag for own, side in ((across, down), (down, across))
+    )
+    inside = (u >= 0) & (u < 1) & (v >= 0) & (v < 1)
+    expected = sampled(atlas[..., :3], 5.5 + 36 * u, 5.5 + 36 * v) * inside[..., None]
+    clear_of_edges = np.minimum(abs(abs(u - 0.5) - 0.5), abs(abs(v - 0.5) - 0.5)) > 1e-4
+    black = np.zeros((80, 100, 3), np.uint8)
+    results = [painted(black, particles=[shown], path=path, atlas=atlas) for path in PAINTERS]
+    assert abs(results[0] - expected)[clear_of_edges].max() <= 2.5
+    assert all((result == results[0]).all() for result in results)
+
+
 def test_quads_that_share_an_edge_leave_no_gap_and_no_overlap():
     ways = np.exp(1j * np.linspace(0.1, 3, 12))
     outer, inner = 50.3 + 5.1j + 45 * ways, 50.3 + 5.1j + 20 * ways
@@ -208,9 +258,10 @@ def test_two_threads_draw_the_same_picture_as_one(blur, depth):
     effects |= {"pixelate": 7, "crt": 1, "crt_curvature": 0.04, "crt_spacing": 3}
     results = []
     for cores in (1, 2, 2, 2):
+        image = noise(1600, 1001, depth)
+        picture = Picture(image, 1600, 1001, 1600 * depth, depth, (0, 1, 2), False)
         with mock.patch("os.cpu_count", return_value=cores):
-            painter, image = Painter(), noise(1600, 1001, depth)
-        painter.apply(Picture(image, 1600, 1001, 1600 * depth, depth, (0, 1, 2), False), effects)
+            Painter().apply(picture, effects)
         results.append(image)
     assert all((image == results[0]).all() for image in results[1:])
     # A picture whose rows are not whole words is copied first, and this one is not.
@@ -266,3 +317,19 @@ def test_the_order_and_number_of_channels_make_no_difference(
     result = painted(shuffled, effects, particles, rgb=order[:3], crisp=crisp)
     assert (result[..., order[:3]] == painted(image, effects, particles, crisp=crisp)).all()
     assert (result[..., order[3]] == 255).all()
+
+
+@pytest.mark.parametrize("shift", [(0, 0), (9, 0), (-9, 4), (0, -6)])
+@pytest.mark.parametrize(("roll", "zoom"), [(0, 1), (3, 1), (-2, 1.04), (1, 1.3), (0, 0.9)])
+def test_a_screen_knows_which_places_its_move_shows_twice(shift, roll, zoom):
+    move = Screen(Frame(2, roll=roll, zoom=zoom), (160, 100), lambda _: None, shift)
+    for x, y in (3, 50), (156, 50), (80, 2), (80, 97), (2, 3), (157, 96), (80, 50):
+        image = np.zeros((100, 160, 3), np.uint8)
+        image[y, x] = 255
+        ys, xs = painted(image, move.values())[..., 0].nonzero()
+        seen = complex(*move.moved(x + 0.5, y + 0.5))
+        twice = (abs(xs + 0.5 + 1j * (ys + 0.5) - seen) > 3).any()
+        warned = move.mirrors(np.array([x, x + 1]), np.array([y, y + 1]))
+        assert warned >= twice
+        if zoom == 1.3 or (not roll and zoom == 1 and (x == 80 or y == 50)):
+            assert warned == twice

@@ -2,15 +2,17 @@
 
 import contextlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from oomph.core import checks, threads
 from oomph.native.library import ffi, lib
 from oomph.native.paths import chosen_path
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _CACHE_LINE = 64
 # Pixels. Below this, moving the rows between two cores' caches costs most of what is saved.
@@ -38,7 +40,12 @@ class Painter:
     def __init__(self) -> None:
         _, self._path = chosen_path()
         self._words, self._scratch = 0, ffi.NULL
-        self._helper = ThreadPoolExecutor(1, "oomph pixels") if threads.cores() > 1 else None
+
+    @cached_property
+    def _helper(self) -> "Executor | None":
+        from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
+
+        return ThreadPoolExecutor(1, "oomph pixels") if threads.cores() > 1 else None
 
     def apply(self, picture: Picture, effects: dict[str, Any]) -> None:
         """`effects` holds the fields of `OomphEffects`."""
@@ -46,7 +53,7 @@ class Painter:
             opened = self._open(picture, pixels)
             wanted = ffi.new("OomphEffects *", effects)
             work = partial(lib.oomph_pixels_apply, self._path, opened, wanted, self._scratch)
-            if self._helper and picture.width * picture.height >= _WORTH_SHARING:
+            if picture.width * picture.height >= _WORTH_SHARING and self._helper:
                 _share(self._helper, work)
             else:
                 work(ffi.NULL, 0)
@@ -89,7 +96,7 @@ def scratch_for(width: int, height: int) -> Any:
     return ffi.from_buffer("uint32_t[]", memory[skip:])
 
 
-def _share(helper: ThreadPoolExecutor, work: Callable[[Any, int], None]) -> None:
+def _share(helper: "Executor", work: Callable[[Any, int], None]) -> None:
     crew, helping = ffi.new("OomphCrew *"), None
     try:
         with contextlib.suppress(RuntimeError):  # no thread can start, as when Python is exiting

@@ -20,6 +20,7 @@ LINES = 720
 """The height of the picture that sizes in a `Frame` and a `Look` refer to."""
 _BLOOM_SIGMA = 18.0  # pixels of such a picture
 _NEAREST = 0.35  # of its radius: a light that is closer, or behind the eye, is shown from here
+_FILTER_REACH = 2.0  # pixels
 _X = (1.0, 0.0, 0.0)
 _REST = Frame(2)
 _ROWS = [(name, rule, getattr(_REST, name)) for name, rule in SCREEN_EFFECTS.items()]
@@ -85,6 +86,21 @@ class Screen:
         seen = x + 1j * y - complex(*self._shift) - middle
         seen = seen * cmath.rect(self._zoom, math.radians(self._roll)) + middle
         return seen.real, seen.imag
+
+    def mirrors(self, xs: Any, ys: Any) -> bool:
+        """Whether any of those places is in a strip along an edge that the move shows mirrored."""
+        (width, height), turn = self.size, cmath.rect(self._zoom, math.radians(self._roll))
+        corners = complex(width, height) / 2 / turn, complex(width, -height) / 2 / turn
+        reaches = max(abs(at.real) for at in corners), max(abs(at.imag) for at in corners)
+        for places, side, reach, shift in zip(
+            (xs, ys), self.size, reaches, self._shift, strict=True
+        ):
+            # How far the move reaches past each end, and how near to it the places come.
+            pasts = reach - side / 2 - shift, reach - side / 2 + shift
+            for past, gap in zip(pasts, (places.min(), side - places.max()), strict=True):
+                if past > 0 and gap < past + _FILTER_REACH:
+                    return True
+        return False
 
     def discs(self, spheres: Sequence[tuple[Point, float]]) -> list[tuple[float, ...]]:
         """How spheres in the world look: the x, y and radius of each, which are NaN if it is out of

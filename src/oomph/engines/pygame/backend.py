@@ -81,13 +81,9 @@ class SurfaceBackend(Backend):
         )
         if not (move.moves and quads.size):
             return
-        if (
-            frame.has_post
-        ):  # which would then take a second pass: only a quad at an edge is worth it
-            corners = np.array([[0, 0, 1, 1], [0, 1, 0, 1]]) * np.reshape(size, (2, 1))
-            gap = min(xs.min(), ys.min(), size[0] - xs.max(), size[1] - ys.max())
-            if gap > abs(move.moved(*corners) - corners).max():
-                return
+        # Other effects would then take a second pass, which only a quad in the mirror is worth.
+        if frame.has_post and not move.mirrors(xs, ys):
+            return
         self.draw_screen(move)
         quads[XS], quads[YS] = move.moved(xs, ys)
         self._moved_picture = True
