@@ -29,6 +29,7 @@ static const double WARY_FOR = 1.5;
 static const double MOMENT = 0.016;
 static const double SHORT_WAIT = 0.334; /* how long a flash may be made to stay */
 static const double EARLY = 0.05, QUICK = 0.3;
+static const double FLICKER = 0.09; /* between flashes so brief that one change is easily missed */
 
 uint64_t oomph_meter_bytes(void) { return sizeof(OomphMeter); }
 
@@ -87,8 +88,9 @@ static bool is_in_doubt(const OomphMeter *meter, int field, int ground) {
         if (meter->now < free_at(changes, USUAL, false) && changes[1] - changes[3] < QUICK)
             return true;
         const bool twice = meter->now - changes[3] < QUICK;
-        /* On another ground, any sooner is the same event. */
-        two |= twice && (g == ground || meter->now - changes[0] > 2 * EARLY);
+        /* Any sooner is the same event, unless this is the one that changes, and it flickers. */
+        const bool flickers = g == ground && changes[1] - changes[3] < FLICKER;
+        two |= twice && (flickers || meter->now - changes[0] > 2 * EARLY);
         fewer |= !twice && meter->now - changes[0] < QUICK;
         if (twice && g < BY_REDNESS) *(meter->heading[field][g] > 0 ? &up : &down) = true;
     }

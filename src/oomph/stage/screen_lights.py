@@ -11,7 +11,7 @@ from oomph.stage.effect_rules import Picture, Rule
 
 MOST_LIGHTS = 64  # as in native/include/pixels.h
 _CELLS = 16  # along each side of the picture, for merging more lights than its square
-_AT_ONCE = 56  # lights that are compared with all the others, so that memory grows evenly
+_AT_ONCE = 50  # lights that are compared with all the others, so that memory grows evenly
 _WIDEST = 1e6  # pixels: the square of a larger radius overflows as a light is drawn
 _NO_LIGHT = (0.0, 0.0, 0.0)
 _TOO_FAINT = 1 / 512
@@ -107,7 +107,7 @@ def _merged(rows: Any, size: tuple[int, int]) -> Any:
 
 def _paired(shapes: Any, areas: Any, count: int) -> list[int]:
     """One round of Ward's clustering. For each group, the one that it joins, or itself."""
-    columns = np.array([*shapes.T, 1 / areas, range(count)], np.float32)
+    columns = np.array([*shapes.T, 1 / areas, np.arange(count) / count], np.float32)
     found = [_nearest(columns, slice(at, at + _AT_ONCE)) for at in range(0, count, _AT_ONCE)]
     (nearest, costs), joined, taken = np.hstack(found), list(range(count)), set[int]()
     for one in costs.argsort(kind="stable")[: count - MOST_LIGHTS].tolist():
@@ -120,12 +120,15 @@ def _paired(shapes: Any, areas: Any, count: int) -> list[int]:
 def _nearest(columns: Any, some: slice) -> tuple[Any, Any]:
     """For each of some groups, the one that it costs least to join, and that cost."""
     *shape, inverses, order = columns
-    costs = sum((each - each[some, None]) ** 2 for each in shape)
-    costs /= inverses + inverses[some, None]
+    costs = np.zeros((len(order[some]), len(order)), np.float32)
+    spare = np.empty_like(costs)
+    for each in shape:
+        costs += np.square(np.subtract(each, each[some, None], out=spare), out=spare)
+    costs /= np.add(inverses, inverses[some, None], out=spare)
     # Among evenly spaced torches, ties go to the next in order and not to rounding errors.
-    apart = abs(order - order[some, None])
-    costs = np.rint(np.log(costs + 1) * 50) + apart / len(order)
-    costs[apart == 0] = np.inf
+    np.rint(np.multiply(np.log1p(costs, out=costs), 50, out=costs), out=costs)
+    costs += np.abs(np.subtract(order, order[some, None], out=spare), out=spare)
+    np.fill_diagonal(costs[:, some], np.inf)
     return costs.argmin(axis=1), costs.min(axis=1)
 
 

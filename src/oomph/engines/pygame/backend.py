@@ -14,13 +14,12 @@ from oomph.engines.pygame.fills import Fills
 from oomph.engines.pygame.font import Font
 from oomph.engines.pygame.images import NOTHING, canvas_of, picture_on, rgba_of
 from oomph.engines.pygame.looks import LookPainter
-from oomph.engines.pygame.overdraw import draw_bounded
+from oomph.engines.pygame.overdraw import BoundedPainter
 from oomph.engines.pygame.projected_particles import XS, YS, projected_quads
 from oomph.engines.pygame.shapes import Shapes
 from oomph.engines.pygame.sprites import Sprites
 from oomph.engines.pygame.target_snapshots import Snapshot, TargetSnapshots
 from oomph.engines.pygame.view import View
-from oomph.native.pixels import Painter
 from oomph.stage.backend import Backend
 from oomph.stage.frame import Frame
 from oomph.stage.graphics import Texture
@@ -44,6 +43,7 @@ class SurfaceBackend(Backend):
         self.surface = NOTHING
         self.text = Font(font)
         self.looks = LookPainter()
+        self._bounded = BoundedPainter(self.looks.effects)
         self._moved_picture = False
 
     def draw_quads(
@@ -57,8 +57,8 @@ class SurfaceBackend(Backend):
         if quads.size:
             picture = picture_on(self.surface, not texture.smooth)
             bounded = texture.name == "particles" and not self.surface.get_flags() & pygame.SRCALPHA
-            draw = draw_bounded if bounded else Painter.draw_quads
-            draw(self.looks.effects, picture, quads, texture.pixels, origin, zoom)
+            painter = self._bounded if bounded else self.looks.effects
+            painter.draw_quads(picture, quads, texture.pixels, origin, zoom)
 
     def draw_labels(self, quads: Floats, texture: Texture) -> None:
         if (canvas := canvas_of(self.surface)) is None:

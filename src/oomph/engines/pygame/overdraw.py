@@ -21,23 +21,62 @@ _LEAST_PIXELS = 1_500_000  # fewer are quick to fill, however small the picture
 _REGION, _COLOR, _ALPHA = slice(12, 16), slice(16, 20), 19
 
 
-def draw_bounded(
-    painter: Painter, picture: Picture, quads: Floats, atlas: np.ndarray, origin: _Pair, zoom: _Pair
-) -> None:
-    """`Painter.draw_quads`, for a picture that is not see-through."""
-    pixels = picture.width * picture.height
-    deep = max(_DEEP * pixels, _LEAST_PIXELS)
-    if quads.shape[1] > _FEW and not picture.crisp and area_of(quads) * zoom[0] * zoom[1] > deep:
-        (x0, x1, x2, x3), (y0, y1, y2, y3) = quads[XS], quads[YS]
-        areas = abs((x2 - x0) * (y3 - y1) - (y2 - y0) * (x3 - x1)) * (zoom[0] * zoom[1] / 2)
-        large = areas > _SMALL * pixels
-        pile = quads.compress(large, axis=1)
-        if (filled := _filled(picture, pile, areas[large], origin, zoom)) > deep:
-            scale = math.sqrt(_LAYER_FILLS * pixels / filled)
-            _draw_through_layer(painter, picture, pile, atlas, origin, zoom, scale)
-            quads = quads.compress(~large, axis=1)
-    if quads.size:
-        painter.draw_quads(picture, quads, atlas, origin, zoom)
+class BoundedPainter:
+    """Owns the layer's memory, which would be slow to take afresh in each frame."""
+
+    def __init__(self, painter: Painter) -> None:
+        self._painter, self._memory = painter, np.empty((0, 4), np.uint8)
+
+    def draw_quads(
+        self, picture: Picture, quads: Floats, atlas: np.ndarray, origin: _Pair, zoom: _Pair
+    ) -> None:
+        """`Painter.draw_quads`, for a picture that is not see-through."""
+        pixels = picture.width * picture.height
+        deep = max(_DEEP * pixels, _LEAST_PIXELS)
+        if (
+            quads.shape[1] > _FEW
+            and not picture.crisp
+            and area_of(quads) * zoom[0] * zoom[1] > deep
+        ):
+            (x0, x1, x2, x3), (y0, y1, y2, y3) = quads[XS], quads[YS]
+            areas = abs((x2 - x0) * (y3 - y1) - (y2 - y0) * (x3 - x1)) * (zoom[0] * zoom[1] / 2)
+            large = areas > _SMALL * pixels
+            pile = quads.compress(large, axis=1)
+            if (filled := _filled(picture, pile, areas[large], origin, zoom)) > deep:
+                scale = math.sqrt(_LAYER_FILLS * pixels / filled)
+                self._draw_through_layer(picture, pile, atlas, origin, zoom, scale)
+                quads = quads.compress(~large, axis=1)
+        if quads.size:
+            self._painter.draw_quads(picture, quads, atlas, origin, zoom)
+
+    def _draw_through_layer(
+        self,
+        picture: Picture,
+        quads: Floats,
+        atlas: np.ndarray,
+        origin: _Pair,
+        zoom: _Pair,
+        scale: float,
+    ) -> None:
+        """It changes the `quads`."""
+        width, height = picture.width * scale, picture.height * scale
+        columns, rows = int(width) + 3, int(height) + 3  # with a margin, for the filter to read
+        if len(self._memory) < rows * columns:
+            self._memory = np.empty((rows * columns, 4), np.uint8)
+        texels = self._memory[: rows * columns].reshape(rows, columns, 4)
+        texels.fill(0)
+        layer = Picture(texels, columns, rows, 4 * columns, 4, (0, 1, 2), crisp=False)
+        # With no alpha at all, added light would be made to cover the layer.
+        quads[_ALPHA] = np.maximum(quads[_ALPHA], 1 / 256)
+        zoom = zoom[0] * scale, zoom[1] * scale
+        self._painter.draw_quads(
+            layer, quads, atlas, (origin[0] - 1 / zoom[0], origin[1] - 1 / zoom[1]), zoom
+        )
+
+        whole = np.zeros((len(quads), 1), np.float32)
+        whole[XS, 0], whole[YS, 0] = (0, 1, 1, 0), (0, 0, 1, 1)
+        whole[_REGION, 0], whole[_COLOR, 0] = (1, 1, width, height), 1
+        self._painter.draw_quads(picture, whole, texels, (0, 0), (picture.width, picture.height))
 
 
 def _filled(picture: Picture, quads: Floats, areas: Floats, origin: _Pair, zoom: _Pair) -> float:
@@ -47,30 +86,3 @@ def _filled(picture: Picture, quads: Floats, areas: Floats, origin: _Pair, zoom:
         places = (quads[rows] - origin[axis]) * zoom[axis]
         inside *= np.ptp(places.clip(0, side), axis=0)
     return float(np.minimum(areas, inside).sum())
-
-
-def _draw_through_layer(
-    painter: Painter,
-    picture: Picture,
-    quads: Floats,
-    atlas: np.ndarray,
-    origin: _Pair,
-    zoom: _Pair,
-    scale: float,
-) -> None:
-    """It changes the `quads`."""
-    width, height = picture.width * scale, picture.height * scale
-    columns, rows = int(width) + 3, int(height) + 3  # with a margin, for the filter to read
-    texels = np.zeros((rows, columns, 4), np.uint8)
-    layer = Picture(texels, columns, rows, 4 * columns, 4, (0, 1, 2), crisp=False)
-    # With no alpha at all, added light would be made to cover the layer.
-    quads[_ALPHA] = np.maximum(quads[_ALPHA], 1 / 256)
-    zoom = zoom[0] * scale, zoom[1] * scale
-    painter.draw_quads(
-        layer, quads, atlas, (origin[0] - 1 / zoom[0], origin[1] - 1 / zoom[1]), zoom
-    )
-
-    whole = np.zeros((len(quads), 1), np.float32)
-    whole[XS, 0], whole[YS, 0] = (0, 1, 1, 0), (0, 0, 1, 1)
-    whole[_REGION, 0], whole[_COLOR, 0] = (1, 1, width, height), 1
-    painter.draw_quads(picture, whole, texels, (0, 0), (picture.width, picture.height))

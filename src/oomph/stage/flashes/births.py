@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 # These are shares of a field, which is a third of the screen's width and height.
 ROOM = 0.18
 """What new effects may cover, where they must not make a flash."""
-_LEAST_ROOM = 0.04  # what is left of that, however many have just begun
+_SHAKEN_ROOM = 0.1  # the same while the camera moves, since the picture's own edges add to them
+_LEAST_ROOM = 0.04  # what is left of either, however many have just begun
 _LARGE = 0.21  # what makes a birth a flash
 _ALWAYS_SHOWN = 0.01  # of each of the first few
 
@@ -41,7 +42,7 @@ class Births:
         """When each field had its last four, at whatever size, the newest first."""
         self._taken, self._taken_at = np.zeros(meter.fields), 0.0
 
-    def admit(self, now: float, comfort: Comfort) -> bool:
+    def admit(self, now: float, comfort: Comfort, *, shaken: bool) -> bool:
         """True if the limit shrank any, beyond what the player's `flash` asks for."""
         area, meter = self._bursts.new_area, self._meter
         if area < (_ALWAYS_SHOWN if meter.is_spent(now) or comfort.flash < 1 else _LARGE):
@@ -49,11 +50,12 @@ class Births:
         if not self._bursts.newborn():
             return False
         taken = self._taken * math.exp((self._taken_at - now) / _ROOM_RETURNS)
-        room, since = np.maximum(ROOM - taken, _LEAST_ROOM), now - self._large_at
+        since = now - self._large_at
         apart = since[0] > _TOGETHER
         full = meter.spent() | (np.where(apart, since[2], since[3]) < SECOND)
         if comfort.flash < 1:
-            self._fit(room, comfort.flash)
+            self._fit(np.maximum(ROOM - taken, _LEAST_ROOM), comfort.flash)
+        room = np.maximum((_SHAKEN_ROOM if shaken else ROOM) - taken, _LEAST_ROOM)
         whole, areas = self._fit(np.where(full & comfort.flash_limit, room, np.inf), 0.0)
         large = apart & (whole > _LARGE)
         self._taken, self._taken_at = taken + np.minimum(areas, ROOM), now

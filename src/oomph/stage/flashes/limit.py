@@ -104,7 +104,7 @@ class FlashLimit:
         if comfort.flash < 1 and self._strips in sources:
             self._narrow_strips(meter, comfort.flash)
         if self._bursts in sources:
-            limited |= self._births.admit(now, comfort)
+            limited |= self._births.admit(now, comfort, shaken=self._camera in sources)
         if not self._allows(meter) and comfort.flash_limit and not force:
             self._hold_back(meter)
             limited = True
