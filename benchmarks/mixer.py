@@ -119,7 +119,7 @@ def pitched_rows() -> Iterator[Row]:
     cubic, sinc = ("cubic", "Cubic Spline"), ("sinc", "11th order Sinc")
     for work, voices, (resample, resampler), occluded, target in (
         ("256 pitched, panned voices, cubic", VOICES, cubic, False, 5),
-        ("The same, all occluded, with reverb", VOICES, cubic, True, 2.5),
+        ("The same, all occluded, with reverb", VOICES, cubic, True, 5),
         ("The same as the first, with 24-tap sinc", VOICES, sinc, False, 2),
         ("The same as the first, with 2,560 voices", 10 * VOICES, cubic, False, 4.5),
     ):

@@ -6,6 +6,7 @@
 #define VECTOR static inline __attribute__((always_inline, target("avx2,fma")))
 #define KERNELS AVX2_KERNELS
 #define PERMUTE(lanes, index) _mm256_permutevar8x32_ps(lanes, (__m256i)(index))
+#define BLEND(no, yes, mask) _mm256_blendv_ps(no, yes, (__m256)(mask))
 enum { WIDTH = 8 };
 typedef __m256 Floats;
 

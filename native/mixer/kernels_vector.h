@@ -7,7 +7,7 @@
  *   transpose       of WIDTH vectors
  *   load_taps       four neighbouring samples for each of WIDTH positions, a vector for each tap
  *   load_narrow     WIDTH 16-bit numbers, as floats
- *   PERMUTE         picks a vector's lanes by index, if it can
+ *   PERMUTE, BLEND  pick lanes by index, and from two vectors by a mask, if it can
  *   ADD_ACROSS      if it has an add_across of its own
  *   KERNELS         the name of the table to make
  */
@@ -70,26 +70,33 @@ typedef struct {
     Integers centred;
 } Taps;
 
-VECTOR Taps next_taps(Cursor *at, bool slow) {
+/* The quickest way to find the taps. Near a ratio of 1, each lane's lie in one of two places side by
+ * side. Below that, those of all the lanes lie within one vector of each other. */
+typedef enum { ANY_RATIO, SLOW, A_LITTLE_SLOW, A_LITTLE_FAST } Pace;
+
+VECTOR Taps next_taps(Cursor *at, Pace pace) {
     Taps found = {.centred = (Integers)at->centred};
     const float *first = at->window + (at->position >> 32);
     fetch_next_turn(first);
+    if (pace == ANY_RATIO) load_taps(at->window, at->position, at->ratio, found.taps);
 #ifdef PERMUTE
-    /* Up to a ratio of 1, the taps of all the lanes lie within one vector of each other. A lane whose
-     * fraction has wrapped is one frame further on. True is −1. */
-    const Integers index = at->wholes - (found.centred < (Integers)at->offsets);
-    for (int tap = 0; slow && tap < 4; tap++) found.taps[tap] = PERMUTE(load(first + tap), index);
-#else
-    slow = false;
+    /* A lane whose fraction has wrapped is one frame further on. True is −1. */
+    const Integers wrapped = found.centred < (Integers)at->offsets;
+    /* The same, but for the first lane: when the others fall behind, it is always in the later place. */
+    const Integers behind = found.centred > (Integers)(at->offsets - 1);
+    for (int tap = 0; tap < 4; tap++) {
+        if (pace == SLOW) found.taps[tap] = PERMUTE(load(first + tap), at->wholes - wrapped);
+        if (pace == A_LITTLE_SLOW) found.taps[tap] = BLEND(load(first + tap), load(first + tap - 1), behind);
+        if (pace == A_LITTLE_FAST) found.taps[tap] = BLEND(load(first + tap), load(first + tap + 1), wrapped);
+    }
 #endif
-    if (!slow) load_taps(at->window, at->position, at->ratio, found.taps);
     at->position += WIDTH * at->ratio, at->centred += WIDTH * (uint32_t)at->ratio;
     return found;
 }
 
-VECTOR void cubic_loop(Outlet outlet, Cursor at, uint32_t frames, bool slow) {
-    for (size_t i = 0; i < frames; i += WIDTH) {
-        const Taps found = next_taps(&at, slow);
+VECTOR void cubic_loop(Outlet outlet, Cursor *at, size_t from, size_t to, Pace pace) {
+    for (size_t i = from; i < to; i += WIDTH) {
+        const Taps found = next_taps(at, pace);
         put(outlet, i, interpolate(found.taps, found.centred));
     }
 }
@@ -102,10 +109,18 @@ VECTOR void cubic_to(Outlet outlet, const float *window, uint32_t fraction, uint
     /* lane × ratio >> 32, in halves that fit in 32 bits */
     at.wholes = (Integers)((lanes * (uint32_t)(ratio >> 16) + (lanes * (uint32_t)(ratio & 0xffff) >> 16)) >> 16);
     at.centred = at.offsets + fraction;
-    if (ratio <= ONE_FRAME)
-        cubic_loop(outlet, at, frames, true);
-    else
-        cubic_loop(outlet, at, frames, false);
+#ifdef PERMUTE
+    const uint64_t little = ONE_FRAME / (WIDTH - 1);
+    if (ratio < ONE_FRAME - little) {
+        cubic_loop(outlet, &at, 0, frames, SLOW);
+    } else if (ratio < ONE_FRAME) {
+        cubic_loop(outlet, &at, 0, 1, SLOW); /* or it would read from before the window */
+        cubic_loop(outlet, &at, WIDTH, frames, A_LITTLE_SLOW);
+    } else if (ratio < ONE_FRAME + little) {
+        cubic_loop(outlet, &at, 0, frames, A_LITTLE_FAST);
+    } else
+#endif
+        cubic_loop(outlet, &at, 0, frames, ANY_RATIO);
 }
 
 VECTOR void cubic(const float *window, uint32_t fraction, uint64_t ratio, float *out, uint32_t frames) {
@@ -128,20 +143,20 @@ VECTOR Floats add_across(Floats *rows) {
 VECTOR void sinc_of_length(const float *window, uint32_t fraction, uint64_t ratio, float *out, uint32_t frames,
                            const float *table, uint32_t taps, uint32_t phase_bits) {
     const Sinc filter = {table, taps, phase_bits, 0};
+    Samples between; /* how far each frame is from one phase to the next */
+    for (uint32_t i = 0; i < padded(frames); i++) between[i] = between_phases(filter, fraction + i * (uint32_t)ratio);
     uint64_t position = fraction;
-    for (uint32_t i = 0; i < frames; i += WIDTH) {
+    for (size_t i = 0; i < frames; i += WIDTH) {
         Floats sums[WIDTH];
         fetch_next_turn(window + (position >> 32));
 #pragma GCC unroll 8
         for (uint32_t lane = 0; lane < WIDTH; lane++, position += ratio) {
             const float *samples = window + (position >> 32);
             const float *weights = sinc_row(filter, (uint32_t)position), *slopes = weights + taps;
-            Floats level = load(samples) * load(weights), slope = load(samples) * load(slopes);
-            for (uint32_t tap = WIDTH; tap < taps; tap += WIDTH) {
-                level = madd(load(samples + tap), load(weights + tap), level);
-                slope = madd(load(samples + tap), load(slopes + tap), slope);
-            }
-            sums[lane] = madd(splat(between_phases(filter, (uint32_t)position)), slope, level);
+            const Floats share = splat(between[i + lane]);
+            sums[lane] = madd(share, load(slopes), load(weights)) * load(samples);
+            for (uint32_t tap = WIDTH; tap < taps; tap += WIDTH)
+                sums[lane] = madd(madd(share, load(slopes + tap), load(weights + tap)), load(samples + tap), sums[lane]);
         }
         store(out + i, add_across(sums));
     }
@@ -220,37 +235,57 @@ typedef struct {
     Floats low, s1, s2;
 } ShelfState;
 
-VECTOR Floats shelve_frame(ShelfState *state, ShelfPoles poles, Floats input, Floats mid, Floats high) {
-    state->low = madd(splat(poles.low), input - state->low, state->low);
-    const Floats shelved = madd(mid, input - state->low, state->low);
-    const Floats excess = shelved - state->s2;
-    const Floats band = madd(splat(poles.a2), excess, state->s1 * poles.a1);
-    const Floats below = madd(splat(poles.a3), excess, madd(splat(poles.a2), state->s1, state->s2));
-    state->s1 = madd(splat(2), band, -state->s1);
-    state->s2 = madd(splat(2), below, -state->s2);
-    const Floats around = band * SHELF_DAMPING;
-    return madd(high, madd(high, shelved - around - below, around), below);
+/* What the two gains come to, once the filter's sums are multiplied out. */
+typedef struct {
+    Floats cut, input, band, below;
+} ShelfMix;
+
+VECTOR ShelfMix shelf_mix(const ShelfLanes *lanes, uint32_t first, ShelfPoles poles, Floats elapsed) {
+    Floats along = at_most(elapsed * load(lanes->per_frame + first), splat(1));
+    along = along * along * madd(splat(-2), along, splat(3));
+    const Floats mid = madd(load(lanes->mid_change + first), along, load(lanes->mid + first));
+    const Floats high = madd(load(lanes->high_change + first), along, load(lanes->high + first));
+    const Floats square = high * high;
+    return (ShelfMix){(mid - 1) * (1 - poles.low), square, (high - square) * (SHELF_DAMPING / 2), (1 - square) * 0.5f};
+}
+
+/* Each frame waits for the last, so the state moves on in as few steps as it can. The filter's band and
+ * its lows are the means of the old state and the new. */
+VECTOR Floats shelve_frame(ShelfState *state, ShelfPoles poles, Floats input, ShelfMix mix) {
+    const ShelfState was = *state;
+    const Floats rest = input - was.low, shelved = madd(mix.cut, rest, input), excess = shelved - was.s2;
+    state->low = madd(splat(poles.low), rest, was.low);
+    state->s1 = madd(splat(2 * poles.a2), excess, was.s1 * (2 * poles.a1 - 1));
+    state->s2 = madd(splat(2 * poles.a3), excess, madd(splat(2 * poles.a2), was.s1, was.s2));
+    return madd(mix.below, was.s2 + state->s2, madd(mix.band, was.s1 + state->s1, mix.input * shelved));
+}
+
+/* WIDTH frames of WIDTH voices. The state must not run past the block's last frame, so it stops after `count`. */
+VECTOR void shelve_tile(ShelfLanes *lanes, uint32_t first, size_t at, uint32_t count, ShelfState *state,
+                        ShelfPoles poles, const ShelfMix *steady) {
+    Floats tile[WIDTH];
+    for (uint32_t lane = 0; lane < WIDTH; lane++) tile[lane] = load(lanes->input[first + lane] + at);
+    transpose(tile);
+#pragma GCC unroll 8
+    for (uint32_t frame = 0; frame < WIDTH; frame++) {
+        const Floats elapsed = load(lanes->elapsed + first) + (float)(at + frame);
+        if (frame < count)
+            tile[frame] = shelve_frame(state, poles, tile[frame], steady ? *steady : shelf_mix(lanes, first, poles, elapsed));
+    }
+    transpose(tile);
+    for (uint32_t lane = 0; lane < WIDTH; lane++) store(lanes->output[first + lane] + at, tile[lane]);
 }
 
 VECTOR void shelve(ShelfLanes *lanes, ShelfPoles poles, uint32_t frames) {
     for (uint32_t first = 0; first < LANES; first += WIDTH) {
         ShelfState state = {load(lanes->low + first), load(lanes->s1 + first), load(lanes->s2 + first)};
-        Floats elapsed = load(lanes->elapsed + first);
-        for (uint32_t i = 0; i < frames; i += WIDTH) {
-            Floats tile[WIDTH];
-            for (uint32_t lane = 0; lane < WIDTH; lane++) tile[lane] = load(lanes->input[first + lane] + i);
-            transpose(tile);
-            /* The state must not run past the block's last frame. */
-            for (uint32_t frame = 0; frame < WIDTH && i + frame < frames; frame++, elapsed += 1.0f) {
-                Floats along = at_most(elapsed * load(lanes->per_frame + first), splat(1));
-                along = along * along * madd(splat(-2), along, splat(3));
-                const Floats mid = madd(load(lanes->mid_change + first), along, load(lanes->mid + first));
-                const Floats high = madd(load(lanes->high_change + first), along, load(lanes->high + first));
-                tile[frame] = shelve_frame(&state, poles, tile[frame], mid, high);
-            }
-            transpose(tile);
-            for (uint32_t lane = 0; lane < WIDTH; lane++) store(lanes->output[first + lane] + i, tile[lane]);
-        }
+        const ShelfMix mix = shelf_mix(lanes, first, poles, load(lanes->elapsed + first));
+        bool steady = true;
+        for (uint32_t lane = first; lane < first + WIDTH; lane++)
+            steady &= lanes->elapsed[lane] * lanes->per_frame[lane] >= 1 || !(lanes->mid_change[lane] || lanes->high_change[lane]);
+        size_t at = 0;
+        for (; steady && at + WIDTH <= frames; at += WIDTH) shelve_tile(lanes, first, at, WIDTH, &state, poles, &mix);
+        for (; at < frames; at += WIDTH) shelve_tile(lanes, first, at, frames - (uint32_t)at, &state, poles, NULL);
         store(lanes->low + first, state.low);
         store(lanes->s1 + first, state.s1);
         store(lanes->s2 + first, state.s2);

@@ -168,7 +168,14 @@ static bool lies_ready(const Playhead *head, Stretch stretch, uint32_t count) {
     return stretch.samples && stretch.frames >= count && !head->folds && head->source.samples && !head->source.stream;
 }
 
-void playhead_read(const Playhead *head, uint64_t ratio, Samples *out, uint32_t at, uint32_t frames,
+/* The next block will most likely read on from where this one stops. */
+static inline void note_upcoming(Playhead *head, Stretch stretch, uint64_t ratio, uint32_t frames) {
+    const size_t size = head->source.narrow ? sizeof(int16_t) : sizeof(float);
+    head->upcoming[0] = stretch.samples ? (uintptr_t)stretch.samples + (size_t)(ratio * frames >> 32) * size : 0;
+    head->upcoming[1] = head->upcoming[0] + (head->source.channels == 2 ? stretch.channel_stride * size : UPCOMING_BYTES);
+}
+
+void playhead_read(Playhead *head, uint64_t ratio, Samples *out, uint32_t at, uint32_t frames,
                    const float **channels, float *window, const Kernels *kernels) {
     const bool as_is = ratio == ONE_FRAME && head->fraction == 0;
     const Sinc sinc = sinc_at(head, ratio);
@@ -176,6 +183,7 @@ void playhead_read(const Playhead *head, uint64_t ratio, Samples *out, uint32_t 
     const uint32_t count = as_is ? padded(frames) : reach(head, ratio, padded(frames), sinc.taps) + LANES;
     const Stretch stretch = stretch_at(head, first);
     const bool in_place = lies_ready(head, stretch, count);
+    note_upcoming(head, stretch, ratio, frames);
 
     for (uint32_t channel = 0; channel < playhead_channels(head); channel++) {
         float *result = out[channel] + at, *copy = as_is ? result : window;
@@ -196,6 +204,7 @@ bool playhead_mix(Playhead *head, uint64_t ratio, const float *gains, Samples *s
     if (ratio == ONE_FRAME && head->fraction == 0) {
         const Stretch stretch = stretch_at(head, head->travel);
         if (head->folds || !stretch.samples || stretch.frames < padded(frames)) return false;
+        note_upcoming(head, stretch, ratio, frames);
         const size_t right = source->channels == 2 ? stretch.channel_stride : 0;
         const int16_t *narrow = stretch.samples;
         const float *floats = stretch.samples;
@@ -212,7 +221,7 @@ bool playhead_mix(Playhead *head, uint64_t ratio, const float *gains, Samples *s
     const bool in_place = lies_ready(head, stretch, count);
     if (!in_place) gather(head, 0, first, count, window, kernels);
     const float *taps = in_place ? stretch.samples : window;
-    head->upcoming = in_place ? (uintptr_t)taps + (ratio * frames >> 32) * sizeof(float) : 0;
+    note_upcoming(head, stretch, ratio, frames);
     if (head->sinc.table) {
         Samples read;
         kernels->sinc(taps, head->fraction, ratio, read, frames, head->sinc);

@@ -6,7 +6,7 @@
 
 #include "sinc.h"
 
-enum { WINDOW = 8192 };
+enum { WINDOW = 8192, UPCOMING_BYTES = 8 * CACHE_LINE };
 
 typedef struct {
     int64_t travel;   /* below 0 it reads silence */
@@ -14,7 +14,7 @@ typedef struct {
     uint64_t exit;    /* where it leaves its loop, and goes on into what follows that */
     uint32_t fraction, ring_out;
     bool loops, folds;
-    uintptr_t upcoming; /* a guess at the address of its next samples, only for prefetching */
+    uintptr_t upcoming[2]; /* guesses at where its next samples lie, in two parts, only for prefetching */
     OomphSource source;
     Sinc sinc; /* the source's own, or else cubic */
     const Decimators *decimators;
@@ -59,7 +59,7 @@ static inline bool playhead_is_clear(const Playhead *head, uint64_t ratio) {
 
 /* Points `channels` at the next frames: resampled into `out` from frame `at`, or in the source's
  * own memory if that will do. */
-void playhead_read(const Playhead *head, uint64_t ratio, Samples *out, uint32_t at, uint32_t frames,
+void playhead_read(Playhead *head, uint64_t ratio, Samples *out, uint32_t at, uint32_t frames,
                    const float **channels, float *window, const Kernels *kernels);
 
 /* Adds the next frames of a source in memory straight to `sum`, if there is a kernel that can. */

@@ -99,26 +99,36 @@ static void fetch_voice(const Voice *voice) {
     for (size_t at = 0; at < offsetof(Voice, tone) + CACHE_LINE; at += CACHE_LINE) __builtin_prefetch((const char *)voice + at);
 }
 
-/* The CPU's prefetcher only takes over once a few lines of samples have been missed. */
-static void fetch_first_samples(const Voice *voice) {
-    for (size_t at = 0; voice->head.upcoming && at < 8 * CACHE_LINE; at += CACHE_LINE)
-        __builtin_prefetch((const void *)(voice->head.upcoming + at));
+/* The kernels have asked for these already, but with many voices they will have been pushed out again. */
+static void fetch_samples(const Playhead *head) {
+    if (!head->upcoming[0]) return;
+    for (int part = 0; part < 2; part++)
+        for (size_t at = 0; at < UPCOMING_BYTES; at += CACHE_LINE) __builtin_prefetch((const void *)(head->upcoming[part] + at));
+}
+
+/* For the voices that follow voice `i`. */
+static void fetch_after(const OomphMixer *mixer, uint32_t i) {
+    if (i + 2 < mixer->voice_count) fetch_voice(mixer->live_voices[i + 2]);
+    if (i + 1 < mixer->voice_count) fetch_samples(&mixer->live_voices[i + 1]->head);
 }
 
 static void run_voices(OomphMixer *mixer, Block block) {
+    bool any_filtered = false;
     /* Two passes, so that the order of the sum does not depend on when a batch fills up. */
     for (uint32_t i = 0; i < mixer->voice_count; i++) {
         Voice *voice = mixer->live_voices[i];
-        if (i + 2 < mixer->voice_count) fetch_voice(mixer->live_voices[i + 2]);
-        if (i + 1 < mixer->voice_count) fetch_first_samples(mixer->live_voices[i + 1]);
-        if (voice->filtered || voice_mix_plainly(voice, mixer, block)) continue;
+        any_filtered |= voice->filtered;
+        if (voice->filtered) continue;
+        fetch_after(mixer, i);
+        if (voice_mix_plainly(voice, mixer, block)) continue;
         const Signal signal = read_voice(mixer, voice, block, mixer->signal);
         if (signal.channels[0]) mix_voice(mixer, voice, signal.channels[0], signal.channels[1], block);
     }
     Occlusion *occlusion = &mixer->occlusion;
-    for (uint32_t i = 0; i < mixer->voice_count; i++) {
+    for (uint32_t i = 0; any_filtered && i < mixer->voice_count; i++) {
         Voice *voice = mixer->live_voices[i];
         if (!voice->filtered) continue;
+        fetch_after(mixer, i);
         const Signal signal = read_voice(mixer, voice, block, &occlusion->unfiltered[occlusion->count]);
         if (signal.channels[0]) occlusion_add(occlusion, voice, signal, block);
         if (occlusion->count == LANES) mix_occluded(mixer, block);

@@ -17,6 +17,9 @@ static const float EFFECT_VALUES[OOMPH_EFFECT_KINDS][OOMPH_EFFECT_VALUES] = {
     [OOMPH_ECHO] = {501, 0.5f, 0.5f}, [OOMPH_DRIVE] = {2, 16, 0, 0.5f},
 };
 
+/* Each way of finding the cubic's taps, and both sides of where one gives way to the next. */
+static const float SPEEDS[VOICES] = {0.3f, 0.85714f, 0.85715f, 0.93f, 0.99999f, 1.00001f, 1.14285f, 1.14286f, 1.4f, 2.7f, 7};
+
 static OomphChain *give_an_effect(OomphMixer *mixer, OomphEffectKind kind) {
     OomphEffect effect = {.kind = kind};
     memcpy(effect.values, EFFECT_VALUES[kind], sizeof effect.values);
@@ -33,7 +36,7 @@ static void play(OomphMixer *mixer, Scene scene, uint32_t voice, const float *sa
     OomphPlay options = {.start = 37 * voice, .voice = voice, .bus = 1, .gains = {scene == LIMITER ? 16 : 1, 1}};
     options.flags = (voice % 3 ? OOMPH_LOOP : 0) | (voice / 4 == 1 ? OOMPH_FOLD : 0) | (scene == OCCLUSION ? OOMPH_FILTERED : 0);
     options.speeds[1] = 1;
-    options.speeds[0] = scene == CUBIC || scene == SINC ? 0.3f * powf(1.37f, (float)voice) : 1;
+    options.speeds[0] = scene == CUBIC || scene == SINC ? SPEEDS[voice] : 1;
     options.fade_in = scene == RAMPS ? 700 : 0;
     options.left = (float)voice / VOICES, options.right = 1 - options.left, options.occlusion = options.left;
     CHECK(oomph_play(mixer, &source, &options));
