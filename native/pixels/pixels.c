@@ -4,7 +4,7 @@
  * every other effect runs on the small copy. */
 #include "crew.h"
 
-enum { WIDENED, SMALL, FIRST_SPARE, SECOND_SPARE, UNDITHERED, SCRATCH_IMAGES };
+enum { FIRST_SPARE, SECOND_SPARE, SMALL, WIDENED, UNDITHERED, SCRATCH_IMAGES };
 enum { CROWD = 500 }; /* quads, from which it pays to keep stamps */
 
 static const float LUMA[3] = {38 / 128.f, 75 / 128.f, 15 / 128.f}; /* Rec. 601 */
@@ -22,11 +22,12 @@ uint64_t oomph_pixels_scratch(int32_t width, int32_t height) {
     return images_end(width, height) + (sizeof(Stamps) + 63) / 64 * 16;
 }
 
-/* An image in scratch, `factor` times smaller than `like`. */
+/* An image in scratch, `factor` times smaller than `like`. Slots are the size of `like`, so a blur's
+ * small images share memory that earlier frames have used: the first touch of a page is slow. */
 static Image scratch_image(const OomphPicture *picture, uint32_t *scratch, int slot, Image like,
                            int factor) {
     scratch += OOMPH_CREW * WORK_ROWS * row_words(picture->width) + MARGIN;
-    scratch += (size_t)slot * image_words(picture->width, picture->height);
+    scratch += (size_t)slot * image_words(like.width, like.height);
     const int width = (like.width + factor - 1) / factor,
               height = (like.height + factor - 1) / factor;
     return (Image){(uint8_t *)scratch, width, height, (ptrdiff_t)(4 * row_words(width))};
@@ -346,7 +347,8 @@ void oomph_pixels_apply(OomphPath path, const OomphPicture *picture, const Oomph
     const int factor = factor_for(effects->blur);
     if (factor > 1) {
         p->job = job_for(picture, scratch, factor, member);
-        p->now = p->home = scratch_image(picture, scratch, SMALL, whole, factor);
+        const Image small = scratch_image(picture, scratch, FIRST_SPARE, whole, factor);
+        p->now = p->home = scratch_image(picture, scratch, SMALL, small, 1);
         OVER(p->home) p->kernels->shrink(&p->job, whole, p->home, factor, 0);
     }
     if (!dithers) move(p, effects);

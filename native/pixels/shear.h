@@ -29,12 +29,14 @@ INLINE Pair toward(Pair a, Pair b, Halves fraction) {
                   a.odd - rounded_times(a.odd - b.odd, fraction)};
 }
 
-/* Leaves the even and odd bytes of some columns in the job's rows 6 and 7.
+/* Leaves the even and odd bytes of some columns in the job's rows 6 and 7. It also asks for
+ * `out`, which is to be written next.
  *
  * It goes eight columns at a time, in runs that keep to one row, `near`. Each column blends a row
  * that is an even way from that with one that is an odd way. In 16 bits, its height wraps every two
  * rows. */
-INLINE void blend_columns(const Job *job, Image from, Heights heights, Columns span, bool steep) {
+INLINE void blend_columns(const Job *job, Image from, const uint8_t *out, Heights heights,
+                          Columns span, bool steep) {
     uint32_t *evens = job->rows[6], *odds = job->rows[7];
     const int32_t *at = (const int32_t *)heights.table + (span.start - heights.slid);
     const int fraction = (heights.top & (ONE - 1)) * (FINE / ONE) + 1; /* odd, so never quite 1 */
@@ -44,6 +46,7 @@ INLINE void blend_columns(const Job *job, Image from, Heights heights, Columns s
         const uint8_t *near = row_of(from, (heights.top >> 12) + down);
         const uint8_t *above = near - from.pitch, *below = near + from.pitch;
         do {
+            expect(below, i, 2 * from.pitch), expect(out, i, 0);
             for (int lane = 0; lane < 8; lane += LANES, i += LANES, at += LANES) {
                 const Ints off = (Ints)load(at, 0) - level;
                 const Words odd_row = SELECT((Words)(off < 0), load(above, i), load(below, i));
@@ -59,12 +62,12 @@ INLINE void blend_columns(const Job *job, Image from, Heights heights, Columns s
 }
 
 /* Out of line, it has the registers to itself. */
-KERNEL __attribute__((noinline)) void blend_down(const Job *job, Image from, Heights heights,
-                                                 Columns span) {
+KERNEL __attribute__((noinline)) void blend_down(const Job *job, Image from, const uint8_t *out,
+                                                 Heights heights, Columns span) {
     if (heights.steep)
-        blend_columns(job, from, heights, span, true);
+        blend_columns(job, from, out, heights, span, true);
     else
-        blend_columns(job, from, heights, span, false);
+        blend_columns(job, from, out, heights, span, false);
 }
 
 /* Reads those two rows from `u` on, `step` at a time, both in 65536ths. It goes in runs, within
@@ -111,7 +114,7 @@ KERNEL void resample_gently(const Job *job, Image from, uint8_t *out, Points poi
         const uint32_t apart = (uint32_t)(step * 65536 + 0.5f);
         const Columns needed = {(int)(u >> 16) & ~7, /* an aligned vector is quicker to store */
                                 (int)((u + (uint32_t)(in.end - in.start) * apart) >> 16) + 2};
-        blend_down(job, from, heights, needed);
+        blend_down(job, from, out, heights, needed);
         stretch_row(job, out, in, u, apart);
     }
     resample(job, from, out, &points, (Columns){0, in.start}, false);
