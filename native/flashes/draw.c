@@ -117,8 +117,8 @@ static Pen pen_for(OomphMeter *meter, bool tallying) {
     memcpy(pen.eye, meter->view.at, sizeof pen.eye);
     aim(&pen, meter->on_hud ? STILL : meter->camera);
     for (int field = 0; tallying && field < FIELDS; field++)
-        for (int i = 0; meter->told.marked[field] && i < FIELD_WIDTH * FIELD_HEIGHT; i++)
-            pen.marked[block_in(field, i)] = true;
+        for (int y = 0; meter->told.marked[field] && y < FIELD_HEIGHT; y++)
+            memset(pen.marked + block_in(field, y * FIELD_WIDTH), true, FIELD_WIDTH);
     return pen;
 }
 
@@ -302,16 +302,36 @@ static inline void draw_quad(const Pen *pen, const OomphQuads *quads, const floa
         fill(pen, quads, quad, cells, mapping_of(p[0], bottom, minus(p[3], p[0])), LOWER_TRIANGLE);
 }
 
-void oomph_meter_quads(OomphMeter *meter, const OomphQuads *quads, OomphTally *tallies) {
-    Pen pen = pen_for(meter, tallies);
+/* `tallies` has one for each, or is NULL to leave the pen's own. */
+static void draw_quads(Pen *pen, const OomphQuads *quads, OomphTally *tallies) {
     Bounds bounds;
     for (int32_t first = 0; first < quads->count; first += BATCH) {
         const int count = quads->count - first < BATCH ? quads->count - first : BATCH;
-        find_bounds(&pen, quads->rows + first, quads->stride, count, &bounds);
+        find_bounds(pen, quads->rows + first, quads->stride, count, &bounds);
         for (int i = 0; i < count; i++) {
-            if (tallies) pen.tally = tallies + first + i;
-            draw_quad(&pen, quads, quads->rows + first + i, &bounds, i);
+            if (tallies) pen->tally = tallies + first + i;
+            draw_quad(pen, quads, quads->rows + first + i, &bounds, i);
         }
+    }
+}
+
+void oomph_meter_quads(OomphMeter *meter, const OomphQuads *quads, OomphTally *tallies) {
+    Pen pen = pen_for(meter, tallies);
+    draw_quads(&pen, quads, tallies);
+}
+
+void oomph_meter_new_bursts(OomphMeter *meter, const OomphBursts *all, float ahead,
+                            const OomphQuads *room, OomphTally *tallies) {
+    Pen pen = pen_for(meter, tallies);
+    OomphBursts one = *all;
+    OomphQuads quads = *room;
+    for (int32_t i = all->shown; i < all->count; i++) {
+        OomphBurst burst = all->bursts[i];
+        burst.shown_age += ahead, one.bursts = &burst, one.count = 1, one.shown = 0;
+        quads.count = oomph_bursts_quads(&one, &meter->view, burst.style->behind, meter->on_hud,
+                                         INFINITY, (float *)room->rows, room->stride);
+        if (tallies) pen.tally = tallies + i - all->shown;
+        draw_quads(&pen, &quads, NULL);
     }
 }
 

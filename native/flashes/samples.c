@@ -10,7 +10,7 @@ enum { OUT_OF_REACH = 2 * FULL };
  *    and it puts dark and bright in one field, where flashes on each add up.
  * Black, pale and red are judged by their redness. Nothing is drawn over the red, which is there
  * for the screen effects that change only hue. */
-enum { ON_RED = 7, DARK = 32, GREY = 140, LIGHT = 195, PALE = 235 };
+enum { ON_DARK = 0, ON_RED = 7, DARK = 32, GREY = 140, LIGHT = 195, PALE = 235 };
 static const Levels GROUND[2] = {{DARK, PALE, GREY, 255, DARK, 0, PALE},
                                  {DARK, PALE, GREY, 255, LIGHT, 0, PALE}};
 static const Levels TARGET[2] = {{PALE, DARK, GREY, 255, DARK, 0, PALE},
@@ -78,7 +78,10 @@ static void filter(OomphMeter *meter, OomphPath path, uint32_t *scratch) {
         for (int g = 0; g < GROUNDS; g++) meter->pictures[g][i] = pixels.on[g];
     }
     OomphPicture picture = {NULL, COLUMNS, ROWS, 4 * COLUMNS, 4, {0, 1, 2}, false};
+    const float crt = meter->effects.crt;
     for (int g = 0; g < GROUNDS; g++) {
+        /* Scanlines would clip the pale targets, and hide a change in one a little darker. */
+        meter->effects.crt = g == ON_DARK ? 0 : crt;
         picture.pixels = (uint8_t *)meter->pictures[g];
         oomph_pixels_apply(path, &picture, &meter->effects, scratch, NULL, 0);
     }

@@ -53,6 +53,10 @@ OOMPH_API void oomph_meter_look(OomphMeter *meter, const OomphViewpoint *view, b
 /* Their corners are in the world, so the origin and the zoom of `quads` are not used.
  * `tallies` has one for each, or is NULL. */
 OOMPH_API void oomph_meter_quads(OomphMeter *meter, const OomphQuads *quads, OomphTally *tallies);
+/* Draws the bursts that have not yet been shown, as they will be `ahead` seconds later. It lays
+ * each out in the rows of `room`. `tallies` has one for each, or is NULL. */
+OOMPH_API void oomph_meter_new_bursts(OomphMeter *meter, const OomphBursts *bursts, float ahead,
+                                      const OomphQuads *room, OomphTally *tallies);
 /* `bodies` is an array of OomphBody. It is untyped so that Python can pass packed bytes. */
 OOMPH_API void oomph_meter_bodies(OomphMeter *meter, const void *bodies, int32_t count,
                                   OomphTally *tallies);

@@ -67,6 +67,7 @@ def test_in_2d(name):
         pytest.param("Particles", 203, "bright", id="the same on a pale ground"),
         pytest.param("Flicker", 207, "bright", id="a flicker whose first change one ground misses"),
         pytest.param("Vanish", 101, "dark", id="shards that flicker in a red grade"),
+        pytest.param("Flash", 215, "dark", id="a flicker that scanlines take near to white"),
     ],
 )
 def test_mixes_that_are_hard_to_measure(name, seed, ground):

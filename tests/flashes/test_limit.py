@@ -385,3 +385,17 @@ def test_a_hit_shows_its_sparks_while_all_else_is_held_back():
         sizes.append(feel.particles.sizes[green][-1])
     assert feel.snapshot().flash_limited > 60
     assert min(sizes) > 0.3 * max(sizes)
+
+
+def test_sustained_fire_that_kicks_the_camera_does_not_dim_the_flash_of_what_it_hits():
+    screen, enemy, flashes = pygame.Surface(SIZE, 0, 32), sprite((36, 50)), []
+    feel = attach(screen, audio=False, quality=1, seed=1, pixel_art=False)
+    flame = fx.Particles(size=80, **DISC)
+    for frame in range(120):
+        if frame % 6 == 0:
+            feel.play([flame, fx.Kick(distance=5)], at=(290, 150), direction=(0, 1))
+            feel.play(fx.Flash(duration=0.05), target=enemy)
+        feel.update(1 / FPS)
+        flashes.append(feel.look(enemy).flash)
+    assert feel.snapshot().flash_limited
+    assert min(flashes[::6]) > 0.99

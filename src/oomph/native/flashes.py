@@ -4,6 +4,7 @@ See native/include/flashes.h.
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -71,9 +72,20 @@ class Meter:
     def draw_quads(self, rows: np.ndarray, atlas: np.ndarray, owners: Owners) -> None:
         """`rows` are those of `OomphQuadRow`."""
         if count := rows.shape[1]:
-            texels, (height, width, _) = ffi.from_buffer("uint32_t[]", atlas), atlas.shape
-            layout = (*first_and_stride(rows), count, (0, 0), (1, 1), texels, width, height)
-            self._draw(lib.oomph_meter_quads, (ffi.new("OomphQuads *", layout),), count, owners)
+            self._draw(lib.oomph_meter_quads, (_quads(rows, atlas),), count, owners)
+
+    def new_bursts(self, bursts: Bursts, atlas: np.ndarray) -> Callable[[float], None]:
+        """A function that draws those that have not yet been shown, as they will be so many seconds
+        later."""
+        new = list(bursts.each()[bursts._all.shown : len(bursts)])
+        columns = max((burst.count for burst in new), default=0) + lib.OOMPH_SPARE_COLUMNS
+        rows = np.empty((lib.OOMPH_QUAD_ROWS, columns), np.float32)
+
+        def draw(ahead: float) -> None:
+            arguments = bursts._all, ahead, _quads(rows, atlas)
+            self._draw(lib.oomph_meter_new_bursts, arguments, len(new), lambda: zip(new, repeat(1)))
+
+        return draw
 
     def draw_bodies(self, bodies: bytes, owners: Owners) -> None:
         """`bodies` holds an `OomphBody` after another."""
@@ -121,3 +133,9 @@ class Meter:
             area = max(area, (samples[first + own] - samples[first]) / _FIELD_SAMPLES)
             self._tallies[owner] = area, was_marked or marked[first + own] > marked[first]
             first += own
+
+
+def _quads(rows: np.ndarray, atlas: np.ndarray) -> Any:
+    texels, (height, width, _) = ffi.from_buffer("uint32_t[]", atlas), atlas.shape
+    layout = (*first_and_stride(rows), rows.shape[1], (0, 0), (1, 1), texels, width, height)
+    return ffi.new("OomphQuads *", layout)

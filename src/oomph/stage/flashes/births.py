@@ -36,8 +36,8 @@ class Births:
     every pixel of it flickers. So while a field has more than three in a second, each is small.
     """
 
-    def __init__(self, bursts: Bursts, meter: "Meter", draw: Callable[[], None]) -> None:
-        self._bursts, self._meter, self._draw = bursts, meter, draw
+    def __init__(self, bursts: Bursts, meter: "Meter") -> None:
+        self._bursts, self._meter = bursts, meter
         self._large_at = np.full((4, meter.fields), -math.inf)
         """When each field had its last four, at whatever size, the newest first."""
         self._taken, self._taken_at = np.zeros(meter.fields), 0.0
@@ -63,25 +63,20 @@ class Births:
         self._large_at[0, large] = now
         return areas is not whole
 
-    def _areas(self, seconds: float) -> np.ndarray:
-        """What the new bursts will cover of each field, that much later."""
-        with self._bursts.ahead(seconds):
-            self._draw()
-        return self._meter.areas()
-
     def _fit(self, room: np.ndarray, kept: float) -> tuple[np.ndarray, np.ndarray]:
         """`fit` for the new bursts. Returns the most that they would have covered of each field,
         and the most that they will, which is the same array if they are left as they were."""
         meter, futures = self._meter, np.empty((len(FUTURES), len(room)))
+        areas_at = self._bursts.foresight(meter)
 
         def foresee() -> None:
-            futures[:] = list(map(self._areas, FUTURES))
+            futures[:] = list(map(areas_at, FUTURES))
 
         meter.marked[:] = room < np.inf
         own = meter.tally(foresee)
         whole, over = futures.max(axis=0), futures / room
         # A smaller copy is largest at the same age, so only that age is measured again.
-        measure = partial(self._areas, FUTURES[np.where(over > 1, over, 0).sum(axis=1).argmax()])
+        measure = partial(areas_at, FUTURES[np.where(over > 1, over, 0).sum(axis=1).argmax()])
         areas = fit(measure, over.max(), room, own, self._bursts.newborn(), kept)
         return whole, whole if areas is None else areas
 

@@ -119,8 +119,7 @@ class FlashLimit:
 
     @cached_property
     def _births(self) -> Births:
-        meter, bursts = self._meter, self._bursts
-        return Births(bursts, meter, lambda: self._draw(meter, [bursts]))
+        return Births(self._bursts, self._meter)
 
     def _draw(self, meter: "Meter", sources: Sequence[Source], filtered: bool = False) -> None:
         """As the engines do: the world, any screen effects, and then text and the HUD."""

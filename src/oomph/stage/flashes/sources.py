@@ -1,12 +1,13 @@
 """The kinds of effect that can flash. Each draws itself on the meter, and can be moved to any point
 between what it last showed and what it should show now."""
 
-import contextlib
 import math
 from collections.abc import Callable, Hashable, Iterator
 from enum import IntEnum
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from oomph.stage.frame import Frame
 from oomph.stage.graphics import Graphics
@@ -107,10 +108,9 @@ class Bursts(Source):
         return self._particles._has_bursts
 
     def is_urgent(self, meter: "Meter") -> bool:
-        particles, graphics, self.new_area = self._particles, self._graphics, 0.0
-        for hud in (False, True) if particles._hud_used else (False,):
-            meter.look(graphics._record(graphics.hud_view if hud else graphics.view), hud)
-            self.new_area += meter.new_area(particles._bursts)
+        self.new_area = 0.0
+        for _ in self._views(meter):
+            self.new_area += meter.new_area(self._particles._bursts)
         if self.new_area > URGENT:
             watched = _SCENERY if self.newborn() else FUTURES[-1]
             self._urgent_until = max(self._urgent_until, self._now + watched)
@@ -151,21 +151,24 @@ class Bursts(Source):
                 if burst.style.lifetime[0] < _SCENERY and not burst.style.sheet.snapshot
             ]
 
-    @contextlib.contextmanager
-    def ahead(self, seconds: float) -> Iterator[None]:
-        """Within it, `draw` draws the new bursts alone, as they will be that much later."""
-        bursts = self._particles._bursts
-        with bursts.only_new():
-            ages = [(burst, burst.shown_age) for burst in bursts.each()]
-            for burst, age in ages:
-                burst.shown_age = age + seconds
-            self._laid.clear()
-            try:
-                yield
-            finally:
-                for burst, age in ages:
-                    burst.shown_age = age
-                self._laid.clear()
+    def foresight(self, meter: "Meter") -> Callable[[float], np.ndarray]:
+        """A function that gives what the new bursts will cover of each field, that much later."""
+        draw = meter.new_bursts(self._particles._bursts, self._graphics.atlas)
+
+        def areas(ahead: float) -> np.ndarray:
+            meter.clear()
+            for _ in self._views(meter):
+                draw(ahead)
+            return meter.areas()
+
+        return areas
+
+    def _views(self, meter: "Meter") -> Iterator[None]:
+        """Has the meter look at the world, and then at the HUD if that has particles."""
+        graphics = self._graphics
+        for hud in (False, True) if self._particles._hud_used else (False,):
+            meter.look(graphics._record(graphics.hud_view if hud else graphics.view), hud)
+            yield
 
     def _size(self, burst: Any) -> Change:
         return Change(burst, partial(self._shrink, burst, burst.shrink), Kind.NEW_SHAPE, True)
