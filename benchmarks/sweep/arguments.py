@@ -280,6 +280,7 @@ _USUAL: dict[str, Any] = {
 }
 
 _OWN: dict[str, dict[str, Any]] = {
+    "Animation.with_looks": {"runs": Made(lambda world, _: [_run(world)])},
     "Audio.add_bus": {"name": _NEW_NAME},
     "Audio.register": {"name": _NEW_NAME, "source": SOUND},
     "Audio.register_music": {"name": _NEW_NAME},
@@ -287,6 +288,7 @@ _OWN: dict[str, dict[str, Any]] = {
     "Audio.unload": {"path": _loaded(lambda world: world.audio)},
     "Audio.unregister": {"name": Made(_registered)},
     "Box": {"low": (0, 0), "high": (9, 9)},
+    "Emitter.with_colors": {"colors": (RED,)},
     "Feel.hold": {"name": "low_health"},
     "Feel.register": {"name": _NEW_NAME},
     "Feel.register_style": {"name": _NEW_NAME},
@@ -297,10 +299,12 @@ _OWN: dict[str, dict[str, Any]] = {
     "Params.current": {"name": "health"},
     "Params.get": {"key": "health"},
     "Params.pop": {"key": Made(_declared)},
+    "Params.own": {"name": "health"},
     "Params.declare": {"name": _NEW_NAME},
     "Recording.looks": {"target": _TARGET},
     "Reverb.preset": {"name": "cave"},
     "Run.chain": {"name": "shoot"},
+    "Run.measured": {"measure": nothing},
     "Server.connect": {"player": _NEW_NAME, "send": nothing},
     "Settings.get": {"key": "mono"},
     "Viewpoint.from_matrix": {"world_to_clip": np.eye(4), "size": (1280, 720)},
