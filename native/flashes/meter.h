@@ -1,6 +1,6 @@
-/* The state of a flash meter. draw.c makes its drawing, samples.c finds where the light of that
- * turns, and fields.c counts the flashes, with help from greys.c. It runs in every frame of a
- * fight, so it is kept small enough to be read quickly from cold memory. */
+/* The state of a flash meter. draw.c, quads.c and targets.c make its drawing, samples.c finds where
+ * the light of that turns, and fields.c counts the flashes, with help from greys.c. It runs in
+ * every frame of a fight, so it is kept small enough to be read quickly from cold memory. */
 #pragma once
 
 #include <math.h>
