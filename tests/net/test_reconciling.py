@@ -134,7 +134,7 @@ def enemy(number):
     return thing
 
 
-@pytest.mark.parametrize("seed", [*range(16), 130, 287])
+@pytest.mark.parametrize("seed", [*range(16), 124, 125, 130, 287])
 def test_after_anything_each_client_equals_one_that_was_always_connected(seed, level):
     chance, game, numbers = random.Random(seed), Game(), iter(range(100))
     host, server, enemies, sessions = game.host, game.server, [], []

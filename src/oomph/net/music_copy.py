@@ -2,9 +2,10 @@
 
 import contextlib
 
+from oomph.audio.audio import Audio
 from oomph.core.errors import OomphError
 from oomph.net import wire
-from oomph.net.music_timeline import join
+from oomph.net.music_timeline import join, missing, turns_left
 from oomph.net.playback import Playback
 from oomph.net.timing import Stamp
 
@@ -23,6 +24,8 @@ class MusicCopy:
         """Those of the messages that decided where the music is."""
         self._sources: object = None
         """The definitions and sounds of its pieces, when it last played."""
+        self._lacked: set[str] = set()
+        """The pieces that were not registered when it worked out where the music is."""
 
     def take(self, message: wire.SetMusic) -> None:
         had = [] if self._due else [piece.number for piece in self.message.pieces]
@@ -30,7 +33,7 @@ class MusicCopy:
         before, self.message, self._stamp = self.message, message, self._stamp_of(message)
         self._due = True
         if not numbers:
-            self._relied_on = []
+            self._relied_on, self._lacked = [], set()
             self._playback.change_music(message)
         elif message.cause == "skip":
             if had == numbers and audio is not None and _skips(before) == _skips(message)[:-1]:
@@ -81,6 +84,8 @@ class MusicCopy:
             # Music that has ended with its sounds unchanged has run out, or the game stopped it.
             if audio.music is not None:
                 self._sources = self._find_sources()
+                with contextlib.suppress(OomphError):
+                    self._due = self._misjudged(audio)
             else:
                 self._due = self._sources != self._find_sources()
         if self._due:
@@ -91,6 +96,9 @@ class MusicCopy:
     def _follow(self, before: wire.SetMusic, *, is_news: bool) -> None:
         piece = self.message.pieces[-1]
         audio = self._playback.with_music(piece.name)
+        if is_news and self._is_out_of_turn(audio):
+            self._join()
+            return
         if before.pieces and before.pieces[-1].queued and not piece.queued:
             player = audio._engine.music
             player.drop_queue()  # asking for what still plays would leave it
@@ -103,6 +111,24 @@ class MusicCopy:
             self._relied_on = [*self._relied_on[-wire.MOST_PIECES :], self._stamp]
         self._sources = self._find_sources()
 
+    def _is_out_of_turn(self, audio: Audio) -> bool:
+        """Whether a slight delay has put the latest call on the other side of the change before it.
+        It would then cancel a change that others have heard, or start what they never left."""
+        earlier, turns = self.message.pieces[:-1], []
+        with contextlib.suppress(OomphError):  # an earlier piece may have lost a sound
+            turns = turns_left(audio, earlier, missing(self._playback, earlier))
+        if audio.music is None or (heard := audio._engine.music._heard()) is None or not turns:
+            return False
+        return heard.name != turns[0].piece.name and any(one.name == heard.name for one in earlier)
+
+    def _misjudged(self, audio: Audio) -> bool:
+        """Whether a piece that has been registered since the last join moves the music."""
+        pieces = self.message.pieces
+        if not self._lacked or self._lacked <= (lacked := missing(self._playback, pieces)):
+            return False
+        before, self._lacked = self._lacked | lacked, lacked
+        return turns_left(audio, pieces, before) != turns_left(audio, pieces, lacked)
+
     def _join(self) -> None:
         pieces, playback = self.message.pieces, self._playback
         if not pieces:
@@ -112,6 +138,7 @@ class MusicCopy:
         audio = playback.with_music(pieces[-1].name)
         join(playback, pieces, self._stamp.since(self._stamp.server, audio.time))
         self._relied_on, self._sources = [self._stamp], self._find_sources()
+        self._lacked = missing(playback, pieces)
 
     def _stamp_of(self, message: wire.Message) -> Stamp:
         audio = self._playback.audio

@@ -25,21 +25,31 @@ class _Turn(NamedTuple):
 
 
 def join(playback: Playback, pieces: list[wire.Piece], waited: float) -> None:
-    """Plays the music from where it has got to, `waited` seconds after the pieces had their ages.
-
-    A piece that is not registered here, such as an earlier level's, keeps nothing waiting.
-    """
-    audio, turns = playback.with_music(pieces[-1].name), list[_Turn]()
-    for piece in pieces:
-        asked = -piece.age - waited
-        turns = _asked_for(audio, turns, piece, asked) if playback.has_music(piece.name) else []
-        for skip in piece.skips:
-            if turns and skip >= piece.played:
-                turns = _skipped(audio, turns, asked + skip - piece.played)
-    heard, *waiting = _from(turns, 0.0)
+    """Plays the music from its place, `waited` seconds after the pieces had their ages."""
+    audio = playback.with_music(pieces[-1].name)
+    heard, *waiting = turns_left(audio, pieces, missing(playback, pieces), waited)
     audio._engine.music.join(heard.piece.name, volume_of(heard.piece), heard.elapsed(0.0))
     for turn in waiting:
         playback.ask_for(turn.piece, None)
+
+
+def missing(playback: Playback, pieces: list[wire.Piece]) -> set[str]:
+    """Those that are not registered here, such as an earlier level's."""
+    return {piece.name for piece in pieces if not playback.has_music(piece.name)}
+
+
+def turns_left(
+    audio: Audio, pieces: list[wire.Piece], lacked: set[str], waited: float = 0.0
+) -> list[_Turn]:
+    """The one that is heard, and those that wait. What is `lacked` keeps nothing waiting."""
+    turns: list[_Turn] = []
+    for piece in pieces:
+        asked = -piece.age - waited
+        turns = [] if piece.name in lacked else _asked_for(audio, turns, piece, asked)
+        for skip in piece.skips:
+            if turns and skip >= piece.played:
+                turns = _skipped(audio, turns, asked + skip - piece.played)
+    return _from(turns, 0.0)
 
 
 def _asked_for(audio: Audio, turns: list[_Turn], piece: wire.Piece, time: float) -> list[_Turn]:
