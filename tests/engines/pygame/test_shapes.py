@@ -119,3 +119,10 @@ def test_a_look_that_nothing_draws_warns_once_with_the_remedy(wrapped):
         for _ in range(30):
             game.after(0.01)
     assert ["feel.shapes" in str(each.message) for each in caught] == ([] if wrapped else [True])
+
+
+def test_a_shape_beyond_the_surface_vanishes_unseen_and_with_no_warning():
+    game = Boxes(box := Box(x=-500))
+    game.play(handlers.Flash(duration=1), handlers.Vanish(delay=0.05), target=box)
+    for _ in range(5):
+        assert (game.after(0.02) == game.still).all()

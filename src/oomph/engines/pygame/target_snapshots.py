@@ -66,7 +66,7 @@ class TargetSnapshots:
             pieces = self._own_pieces(target) or pieces
         if not (pieces or type(target) in self.log.classes) or self._is_hud(target):
             return None
-        placed = pieces and pieces[0][1] and not self._view.projection
+        placed = pieces and pieces[0][1] and pieces[0][0].get_width() and not self._view.projection
         at = None if placed else place_of(target)
         return Snapshot(pieces, groups_of(target), at)
 
@@ -116,7 +116,8 @@ class TargetSnapshots:
         return bounds if view.projection else _carried(bounds, then, target)
 
     def picture_of(self, snapshot: Snapshot) -> tuple[Pixels, _Pair, _Pair] | None:
-        if snapshot.at and not snapshot.pieces:  # not drawn yet, or a shape at rest
+        # It is not drawn yet, or is a shape that is at rest or beyond the surface.
+        if snapshot.at and not any(piece[0].get_width() for piece in snapshot.pieces):
             side = _USUAL_SIDE * self._view.listener.space.unit
             return np.zeros((2, 2, 4), np.uint8), snapshot.at, (side, side)
         pieces = snapshot.placed(self._view)
