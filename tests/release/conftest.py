@@ -1,19 +1,26 @@
 """Slow checks of what is shipped. They run only when named: `python run.py test tests/release`."""
 
+import functools
 import subprocess
-import sys
 
 import pytest
-from support.needs import ROOT, program
+from support.needs import program
+
+from native.build import TARGETS
+from scripts import wheels
 
 
 @pytest.fixture(scope="session")
-def built():
-    """Builds dist/, and gives a function that finds the one file there whose name ends so."""
-    subprocess.run([sys.executable, "-m", "scripts.wheels"], cwd=ROOT, check=True)
+def built(tmp_path_factory):
+    """A function that builds, once, the sdist or the wheel whose name ends so."""
+    folder = tmp_path_factory.mktemp("dist")
+    build = functools.cache(lambda *targets: wheels.build(list(targets), folder)[-1])
 
     def find(ending):
-        return max(ROOT.glob(f"dist/oomph-*{ending}"), key=lambda path: path.stat().st_mtime)
+        tags = {name: f"-py3-none-{target.wheel_tag}.whl" for name, target in TARGETS.items()}
+        made = build(*(name for name, tag in tags.items() if tag.endswith(ending)))
+        assert made.name.endswith(ending)
+        return made
 
     return find
 
@@ -22,6 +29,7 @@ def built():
 def conda_python(tmp_path_factory):
     """A function that installs a Python, such as "python=3.11", and gives its program."""
 
+    @functools.cache
     def install(version):
         prefix = tmp_path_factory.mktemp("conda") / "env"
         create = [program("micromamba"), "create", "-qy", "-c", "conda-forge", "-p", prefix]

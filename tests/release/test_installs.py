@@ -8,19 +8,18 @@ from pathlib import Path
 import pytest
 from support.needs import ROOT, program
 
-
-@pytest.fixture(scope="module", params=["python=3.11", "python"], ids=["oldest", "newest"])
-def python(request, conda_python):
-    return conda_python(request.param)
+PYTHONS = {"oldest": "python=3.11", "newest": "python"}
+ENDINGS = {"wheel": f"manylinux_2_17_{platform.machine()}.whl", "sdist": ".tar.gz"}
 
 
-@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_an_install_runs_the_main_job(python, source, built, tmp_path):
-    requirement = {
-        "wheel": built(f"manylinux_2_17_{platform.machine()}.whl"),
-        "sdist": built(".tar.gz"),
-        "git": f"git+{ROOT.as_uri()}",
-    }[source]
+# The sdist and the git URL compile in the same way, so each Python does that once.
+@pytest.mark.parametrize(
+    ("version", "source"),
+    [("oldest", "wheel"), ("oldest", "sdist"), ("newest", "wheel"), ("newest", "git")],
+)
+def test_an_install_runs_the_main_job(version, source, conda_python, built, tmp_path):
+    python = conda_python(PYTHONS[version])
+    requirement = f"git+{ROOT.as_uri()}" if source == "git" else built(ENDINGS[source])
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin" / "git").symlink_to(program("git"))
     bare = {name: value for name, value in os.environ.items() if name not in ("CC", "PYTHONPATH")}
