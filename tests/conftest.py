@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 from hypothesis import settings
@@ -18,6 +19,7 @@ SLOW = [
     "native",
     "limits",
     "pixels/test_other_builds.py",
+    "engines/pygame/test_real_window.py",
     "engines/pygame/test_sprite_kernels.py",
     "test_soak.py",
 ]
@@ -40,3 +42,9 @@ def pytest_collection_modifyitems(config, items):
     # In parallel, the slow files go first, so that no worker is left with one at the end.
     if hasattr(config, "workerinput"):
         items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
+def pytest_collection_finish():
+    # Or every full collection of garbage would go through all the tests and all that they import.
+    gc.collect()
+    gc.freeze()
