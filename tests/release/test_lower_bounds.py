@@ -12,7 +12,10 @@ from pathlib import Path
 import pytest
 from support.needs import ROOT
 
+from run import IN_PARALLEL, ONE_THREAD
+
 FOR_THE_TESTS = ["hypothesis", "jsonschema", "pymunk", "pytest", "scipy", "panda3d", "playwright"]
+FOR_THE_TESTS += ["pytest-xdist"]
 FOLDERS = ["audio", "data", "editor", "handlers", "net", "responses", "settings", "tools"]
 
 
@@ -29,9 +32,10 @@ def test_the_oldest_libraries_run_the_main_job_and_the_quick_tests(built, tmp_pa
     venv.create(tmp_path / "venv", with_pip=True)
     python, wheel = tmp_path / "venv/bin/python", built(f"manylinux_2_17_{platform.machine()}.whl")
     bare = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    folders = [ROOT / "tests" / each for each in FOLDERS]
     for arguments in (
         ["-m", "pip", "install", "-q", wheel, *oldest(), *FOR_THE_TESTS],
         [Path(__file__).with_name("main_job.py")],
-        ["-m", "pytest", "-q", "-m", "not slow", *(ROOT / "tests" / each for each in FOLDERS)],
+        ["-m", "pytest", "-q", "-m", "not slow", *IN_PARALLEL, *folders],
     ):
-        subprocess.run([python, *arguments], cwd=tmp_path, env=bare, check=True)
+        subprocess.run([python, *arguments], cwd=tmp_path, env=ONE_THREAD | bare, check=True)

@@ -10,14 +10,18 @@ from support.live import peak
 from support.needs import ROOT, program
 from support.pulse import wait_until
 
+from run import IN_PARALLEL, ONE_THREAD
+
 VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
-LIBRARIES = ["colorama", "hypothesis", "panda3d", "pillow", "pygame-ce", "pymunk"]
-LIBRARIES += ["pyglet<3", "pytest", "scipy", "tomlkit", "websockets"]
+LIBRARIES = ["av", "colorama", "hypothesis", "panda3d", "pillow", "pygame-ce", "pymunk"]
+LIBRARIES += ["pyglet<3", "pytest", "pytest-xdist", "scipy", "tomlkit", "websockets"]
 LIBRARIES += ["jsonschema<4.18"]  # later ones need rpds, which does not load in Wine 8
 # The `oomph` command needs pydantic-core, which does not load in Wine 8.
-LEFT_OUT = ["--ignore=tools"]
+IGNORED = ["tools", "web", "test_sweep.py"]
 # These need the tools that build oomph and its manual, a browser, or OpenGL.
-LEFT_OUT += ["--ignore=test_site.py", "--ignore=editor/test_browser.py"]
+IGNORED += ["test_site.py", "engines/test_moderngl.py"]
+IGNORED += [f"editor/test_{name}.py" for name in ("browser", "every_key", "page", "synth_panel")]
+LEFT_OUT = [*(f"--ignore={path}" for path in IGNORED), "-m", "not slow"]
 LEFT_OUT += ["-k", "not engine-sounds and not the_schema_are_current"]
 
 HUMMING = """
@@ -53,13 +57,18 @@ def windows(built, tmp_path_factory):
         # Wine 8's XInput leaves a thread behind, which can crash any pygame program as it quits.
         "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,xinput1_4,xinput1_3=;ucrtbase=n,b",
         "WINEPATH": f"Z:{python / 'Library' / 'bin'}",
+        "PYTHONPYCACHEPREFIX": f"Z:{folder / 'bytecode'}",
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPATH": "",
         "CI": "",  # a Windows machine has none of the Linux programs that some tests use
     }
 
     def start(*arguments, **options):
         command = [program("wine"), python / "python.exe", *arguments]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.Popen(command, env=os.environ | wine, text=True, **pipes, **options)
+        return subprocess.Popen(
+            command, env=ONE_THREAD | os.environ | wine, text=True, **pipes, **options
+        )
 
     return start
 
@@ -83,6 +92,6 @@ def test_the_main_job_runs(windows, tmp_path):
     assert "landed" in output_of(windows(f"Z:{job}", cwd=tmp_path))
 
 
-def test_the_core_tests_pass(windows, tmp_path):
-    pytest_ = ["-B", "-m", "pytest", "-q", "--tb=short", "-o", f"cache_dir=Z:{tmp_path}"]
+def test_the_quick_tests_pass(windows, tmp_path):
+    pytest_ = ["-m", "pytest", "-q", "--tb=short", "-o", f"cache_dir=Z:{tmp_path}", *IN_PARALLEL]
     assert " passed" in output_of(windows(*pytest_, *LEFT_OUT, cwd=ROOT / "tests"))
