@@ -55,6 +55,13 @@ def test_a_loop_has_no_gap(name, stream):
     assert level(second_pass - CHIRPS) < 0.012  # one frame late would be 0.02
 
 
+def test_a_tag_that_is_not_utf_8_does_no_harm():
+    data = encoded("alac.m4a", "-metadata", "title=Cafe noir")
+    assert b"Cafe noir" in data
+    latin = data.replace(b"Cafe noir", b"Caf\xe9 noir")
+    assert np.array_equal(heard(latin, 4_800), heard(data, 4_800))
+
+
 def with_apples_tag(data, name, value):
     """Puts a free-form tag last in the list of tags, which FFmpeg writes last in the file."""
 

@@ -40,7 +40,7 @@ def _as_opus(name: str, data: bytes) -> bytes:
     with ogg, closing(decode.open_reader(data, name)) as reader:
         track = ogg.add_stream("libopus", OPUS_RATE, layout=layout)
         assert isinstance(track, av.AudioStream)
-        track.bit_rate = _BITS_A_SECOND * info.channels
+        track.codec_context.bit_rate = _BITS_A_SECOND * info.channels
         for tag, frame in zip(("LOOPSTART", "LOOPEND"), info.loop or (), strict=False):
             track.metadata[tag] = str(round(frame * OPUS_RATE / info.sample_rate))
         while len(block := reader.read(_BLOCK)):

@@ -18,6 +18,8 @@ from oomph.core.errors import OomphError
 _SETTLING = 1.0  # seconds that a decoder is given, after a seek, to match one that read it all
 _SHORTEST_OPUS_PACKET = 120  # frames
 _APPLES_LENGTH = re.compile(r"\s*(?:[0-9A-Fa-f]+\s+){3}([0-9A-Fa-f]+)")  # in an iTunSMPB tag
+# Before PyAV 19, which has no such option, a tag that is not UTF-8 would fail the whole file.
+_ANY_TAGS: Any = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 class MediaDecoder(Decoder):
@@ -85,13 +87,15 @@ class MediaDecoder(Decoder):
         self._file.seek(0)
         # With its format named, FFmpeg cannot take the file for a playlist and open others.
         name = MEDIA_FORMATS[self._kind].demuxer
-        self._container = av.open(self._file, "r", name, metadata_errors="replace")
+        self._container = av.open(self._file, "r", name, **_ANY_TAGS)
         if not (tracks := self._container.streams.audio) or tracks[0].codec_context is None:
             raise OomphError(f"{self._label} has no sound track that oomph can play")
         self._stream = tracks[0]
         self._decode(self._container.demux(self._stream))
 
     def _decode(self, packets: Iterator[Any]) -> None:
+        if self._kind == "M4A":
+            packets = map(_untrimmed, packets)
         self._decoded = itertools.chain.from_iterable(map(_frames_of, packets))
         self._rest = np.empty((0, 0), np.float32)
         self._position, self._converter = 0, None
@@ -121,7 +125,7 @@ class MediaDecoder(Decoder):
         self.frames = self._end or self.frames or None
 
     def _true_end(self, packet_frames: int) -> int | None:
-        """FFmpeg drops the delay at the start of an M4A, but not the padding at its end."""
+        """FFmpeg drops the delay at the start of an M4A. The padding at its end is dropped here."""
         if self._kind != "M4A":
             return None
         if found := _APPLES_LENGTH.match(self.tags.get("iTunSMPB", "")):
@@ -174,6 +178,17 @@ class MediaDecoder(Decoder):
             raise OomphError(
                 f"{self._label} is damaged, or in an encoding that oomph cannot play ({cause})"
             ) from error
+
+
+def _untrimmed(packet: Any) -> Any:
+    """The newest FFmpeg cuts an M4A's last packet to a length that may be rounded to a millisecond,
+    which would put a gap in a loop. A copy of it lacks the note that asks for that."""
+    stream, start = packet.stream, packet.pts or 0
+    if start <= 0 or not stream.duration or start + (packet.duration or 0) < stream.duration:
+        return packet
+    copy = av.Packet(bytes(packet))
+    copy.stream, copy.time_base, copy.pts = stream, packet.time_base, start
+    return copy
 
 
 def _frames_of(packet: Any) -> list[Any]:
