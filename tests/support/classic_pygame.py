@@ -6,6 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from support.needs import missing
 
 VERSION = "2.6.1"
@@ -13,6 +15,8 @@ VERSION = "2.6.1"
 
 def classic_pygame(config):
     """The variables that make a program import classic pygame. The first call installs it."""
+    if sys.version_info >= (3, 14):
+        pytest.skip("classic pygame has no wheel for this Python")
     cache = config.cache.mkdir("classic-pygame")
     folder = cache / f"{VERSION}-{sys.implementation.cache_tag}"
     if not folder.exists():

@@ -315,4 +315,5 @@ def test_the_handler_reference_and_the_schema_are_current(tmp_path):
         fresh, kept = (
             folder.joinpath(name).read_text("utf-8") for folder in (tmp_path, ROOT / "docs")
         )
-        assert fresh == kept, "run: python -m scripts.reference"
+        read = json.loads if name.endswith(".json") else str  # to Python's caches, 16.0 is 16
+        assert read(fresh) == read(kept), "run: python -m scripts.reference"

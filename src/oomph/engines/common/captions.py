@@ -140,7 +140,7 @@ class CaptionPictures:
         # A rim keeps the text clear of whatever shows through the background.
         rim = dilated(face, max(round(height / 16), 1), self._smooth)[..., None] / np.float32(255)
         cover = face[..., None] / np.float32(255)
-        pixels = np.append(background, 1) * style.opacity * (1 - rim)
+        pixels = np.array([*background, 1], float) * style.opacity * (1 - rim)
         pixels += np.array([1 - ink] * 3 + [1]) * (rim - cover) + np.array([ink] * 3 + [1]) * cover
         return np.pad(np.rint(pixels * 255).astype(np.uint8), ((1, 1), (1, 1), (0, 0))), height
 
