@@ -47,6 +47,7 @@ def test_every_way_to_the_mixer_reaches_the_stand_in(request, library, started):
     subprocess.run(program, env=env, check=True, timeout=60)
 
 
+@pytest.mark.slow
 def test_pygames_own_tests_pass_but_for_the_differences_in_the_manual(tmp_path):
     program = [sys.executable, Path(__file__).with_name("pygames_own.py")]
     output = subprocess.check_output(program, cwd=tmp_path, text=True, timeout=120)
