@@ -86,3 +86,32 @@ assert feel.graphics.atlas_version == version, "it was packed again"
 def test_pixel_art_is_drawn_ahead_too():
     env = os.environ | {"OOMPH_BACKEND": "null"}
     subprocess.run([sys.executable, "-c", PIXEL_ART], env=env, check=True, timeout=120)
+
+
+SCENES = """
+import gc, threading
+from oomph import Audio, Feel, Space
+
+audio, seen = Audio(space=Space.SCREEN), []
+for scene in range(3):
+    feel = Feel(audio=audio, seed=1)
+    for thread in threading.enumerate():
+        if thread.name == "oomph presets":
+            thread.join()
+    for name in feel.names:
+        feel.play(name, target=1, at=(0, 0))
+    feel.update(0.02)
+    graphics = feel.graphics
+    regions = graphics.quads()[12:16].T.round().astype(int)
+    seen.append([graphics.atlas[y : y + h, x : x + w].tobytes() for x, y, w, h in regions])
+    assert seen[-1] == seen[0] and any(map(any, seen[-1])), scene
+    if scene % 2:
+        feel.close()
+    del feel, graphics
+    gc.collect()
+"""
+
+
+def test_the_next_scene_has_the_same_pictures_once_the_last_one_is_collected():
+    env = os.environ | {"OOMPH_BACKEND": "null"}
+    subprocess.run([sys.executable, "-c", SCENES], env=env, check=True, timeout=120)

@@ -4,7 +4,7 @@ import collections
 import contextlib
 import math
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -91,7 +91,7 @@ class Atlas:
         self._version, self._version_seen = 0, False
         self.changed_rows: range | None = None
         """The only rows that differ from the version before, or None if any may."""
-        self._regions = weakref.WeakKeyDictionary[Sheet, np.ndarray]()
+        self._regions: MutableMapping[Sheet, np.ndarray] = weakref.WeakKeyDictionary()
         self._memory: Pixels = np.zeros(0, np.uint8)
         self.pixels: Pixels = np.zeros((2, 2, 4), np.uint8)
         self._sheets, self._shelves, self._limits = set[Sheet](), _Shelves(2, range(2)), _Limits()
@@ -208,6 +208,8 @@ class Packer:
 
     def __init__(self) -> None:
         self._atlas, width = Atlas(tuple, int), 2 * FIRST_SIDE
+        # The garbage collector clears weak references before `__del__` passes this atlas on.
+        self._atlas._regions = {}
         # Rows that are never painted take no memory.
         self._atlas.pixels = np.zeros((_ROWS_AHEAD + _ROWS_LEFT_FREE, width, 4), np.uint8)
         self._shelves = _Shelves(width, range(_ROWS_AHEAD))
