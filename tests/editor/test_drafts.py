@@ -338,6 +338,21 @@ def test_undo_past_a_save_brings_back_comments_and_order(file, removed, meanwhil
     assert file.read_text() == wanted
 
 
+@pytest.mark.parametrize("part", ["handler", "key"])
+def test_undo_brings_back_the_comments_of_an_entry_that_was_removed_in_two_saves(file, part):
+    file.write_text(COMMENTED)
+    with Rig(file) as rig:
+        thud = rig.table("thud")
+        thud["handlers"].pop(0) if part == "handler" else thud.pop("intensity")
+        for table in thud, None:
+            rig.change("thud", table)
+            rig.ask("save")
+        rig.ask("undo")
+        rig.ask("undo")
+        rig.ask("save")
+    assert file.read_text() == COMMENTED
+
+
 # Unsaved edits
 
 

@@ -223,9 +223,17 @@ class Draft:
 def _additions(old: Tables, new: Tables) -> set[tuple[Key, tuple[str, ...]]]:
     """Where there is an entry, a key or a handler that was not there."""
     return {
-        (key, each.where)
+        (key, where)
         for key, table in new.items()
         if table is not old.get(key)
-        for each in differences(old.get(key), table)
-        if each.old is None
+        for where in _added_to(old.get(key), table)
     }
+
+
+def _added_to(old: object, new: object) -> Iterator[tuple[str, ...]]:
+    """The parts of an addition count too, since an earlier save may have removed some of them."""
+    for each in differences(old, new):
+        if each.old is None:
+            yield each.where
+            if isinstance(each.new, dict | list):
+                yield from (each.where + inner for inner in _added_to(type(each.new)(), each.new))
