@@ -287,3 +287,13 @@ def test_a_game_that_took_the_audio_first_can_still_attach_to_a_small_picture(mi
     mixer.init()
     with mixer.get_audio() as audio:
         assert attach(pygame.Surface((320, 180), 0, 32), quality=1).audio is audio
+
+
+@pytest.mark.parametrize(("zero", "one"), [(False, True), (np.int64(0), np.int64(1))])
+def test_a_bool_or_a_numpy_integer_counts_as_a_number(mixer, audio, level, tmp_path, zero, one):
+    soundfile.write(tmp_path / "level.wav", np.full(RATE // 10, 0.25), RATE)
+    mixer.music.load(tmp_path / "level.wav")
+    mixer.music.play(one, zero, one)
+    level.play(zero, zero, one)
+    heard = audio.render(RATE // 5)[:, 0]
+    assert heard[[RATE // 20, -1]] == pytest.approx([0.5, 0.25], abs=0.01)

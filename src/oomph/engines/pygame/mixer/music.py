@@ -7,9 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import pygame
 
-from oomph.audio.mixing.native_mixer import LONGEST_TIME
 from oomph.audio.sounds.decode.formats import opened
-from oomph.core import checks
 from oomph.engines.mixers.track import Track
 from oomph.engines.pygame.mixer.files import Song
 from oomph.engines.pygame.mixer.state import (
@@ -19,6 +17,7 @@ from oomph.engines.pygame.mixer.state import (
     quantised_volume,
     seconds_of,
     state,
+    time_of,
 )
 
 __all__ = [
@@ -84,7 +83,7 @@ def unload() -> None:
 def play(loops: int = 0, start: float = 0.0, fade_ms: int = 0) -> None:
     """Plays it `loops` times, once at 0 or for ever at −1, from `start` seconds."""
     mixer = state.require()
-    offset, fade_in = _position("start", start), seconds_of("fade_ms", fade_ms)
+    offset, fade_in = time_of("start", start), seconds_of("fade_ms", fade_ms)
     track = _track(mixer, _loaded(mixer), loops)._replace(offset=offset, fade_in=fade_in)
     with as_pygame_error():
         mixer.music.play(track, announce=False)
@@ -136,7 +135,7 @@ def set_pos(pos: float, /) -> None:
     if not player.playing():
         raise pygame.error("Music isn't playing")
     with as_pygame_error():
-        player.seek(_position("pos", pos))
+        player.seek(time_of("pos", pos))
 
 
 @_or_pygames
@@ -214,10 +213,7 @@ def _loaded(mixer: StartedMixer) -> Song:
 
 def _track(mixer: StartedMixer, song: Song, loops: int) -> Track:
     # Whatever its docs say, pygame's music counts passes, where its Sounds count repeats.
-    repeats = loops - 1 if operator.index(loops) > 0 else loops
+    passes = operator.index(loops)
+    repeats = passes - 1 if passes > 0 else passes
     song.prepare(mixer)
     return Track(song, repeats=repeats, bus="music")
-
-
-def _position(name: str, seconds: float) -> float:
-    return min(max(checks.number(name, seconds), 0.0), LONGEST_TIME)

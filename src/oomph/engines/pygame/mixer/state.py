@@ -160,4 +160,10 @@ def quantised_volume(wanted: float, current: float) -> float:
 def seconds_of(name: str, milliseconds: float) -> float:
     if type(milliseconds) is int and not milliseconds:
         return 0.0
-    return min(max(checks.number(name, milliseconds), 0.0) / 1000, LONGEST_TIME)
+    return time_of(name, milliseconds, 1000)
+
+
+def time_of(name: str, value: float, in_a_second: int = 1) -> float:
+    """In seconds. To pygame a bool is a number, and no time is negative or too long."""
+    number = checks.number(name, int(value) if type(value) is bool else value)
+    return min(max(number, 0.0) / in_a_second, LONGEST_TIME)
