@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oomph import By, Feel, Handler, Response, Space, Viewpoint
+from oomph import Animation, By, Feel, Handler, OomphError, Response, Space, Viewpoint
 from oomph import handlers as fx
 
 
@@ -269,3 +269,29 @@ def test_handlers_of_one_play_share_what_they_measure_until_the_next_frame():
         feel.play([Reader(), Reader()])
     feel.update(1 / 60)
     assert read == [0, 0, 1, 1, 2, 2, 3, 3]
+
+
+def test_an_animation_may_ask_for_the_looks_of_some_runs_or_of_none():
+    class Late(Animation, frozen=True):
+        duration: float | None = 1.0
+
+        def draw(self, runs):
+            for run, look in self.with_looks([run for run in runs if run.progress > 0.5]):
+                look.add_rotation(run.progress)
+
+    feel = flat_feel()
+    for target in "imp", "troll":
+        feel.play(Late(), target=target)
+        feel.update(0.375)
+    assert (feel.look("imp").rotation, feel.look("troll").rotation) == (0.75, 0)
+
+
+@pytest.mark.parametrize("red", ["red", ["red"], (1, 0, 0), [(1, 0, 0)], ((255, 0, 0, 255),) * 2])
+def test_an_emitter_takes_other_colours_in_any_form(red):
+    feel = flat_feel()
+    emitter = feel.particles.emitter("dot")
+    emitter.with_colors(red).emit(9, (640.0, 360.0, 0.0), None, 360, 1)
+    feel.update(0.01)
+    assert feel.particles.colors[:, :3].tolist() == [[1, 0, 0]] * 9
+    with pytest.raises(OomphError, match="colors"):
+        emitter.with_colors(((1, 0),))

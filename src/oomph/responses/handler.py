@@ -176,6 +176,8 @@ class Animation(Handler, frozen=True, kw_only=True):
     @staticmethod
     def with_looks(runs: Sequence[Any]) -> Iterator[tuple[Any, Look]]:
         """Each run with its `look`, which in a crowd is quicker than asking them one by one."""
+        if not runs:
+            return iter(())
         looks = map(runs[0]._stage.draft_looks.__getitem__, map(_target_of, runs))
         return zip(runs, looks, strict=True)
 

@@ -1,11 +1,13 @@
 """Launches the bursts of one style."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from oomph.core.colors import Rgb
+from oomph.core.colors import Rgb, read_colors
 from oomph.core.errors import OomphError
 from oomph.core.space import ORIGIN, Point
+from oomph.data.options import Colors
 from oomph.stage.particles.style import Overrides, ParticleStyle
 
 if TYPE_CHECKING:
@@ -96,8 +98,11 @@ class Emitter:
             particles._start(particles._collide(len(particles._bursts) - 1, launching=True))
         return count
 
-    def with_colors(self, colors: tuple[Rgb, ...]) -> "Emitter":
-        """The same, in other colours: red, green and blue from 0 to 1."""
+    def with_colors(self, colors: Colors) -> "Emitter":
+        """The same, in another colour or a list of them."""
+        with contextlib.suppress(KeyError, TypeError):  # those that it has seen need no check
+            return self._variants[colors]
+        colors = read_colors("colors", colors)
         if (emitter := self._variants.get(colors)) is None:
             if len(self._variants) == _VARIANTS_KEPT:
                 self._variants.clear()
