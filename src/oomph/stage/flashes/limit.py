@@ -171,8 +171,8 @@ class FlashLimit:
             return self._allows(meter)
 
         mildest = bisect.bisect_left(plans, True, key=follow)
-        if mildest == len(plans):  # so nothing that is showing may change, in any field
-            self._move((change for change in changes if not change.lasts), 0.0)
+        if mildest == len(plans):  # new shapes stay tiny, and nothing else changes anywhere
+            self._move((one for one in changes if one.kind != Kind.NEW_SHAPE), 0.0)
             self._allows(meter)
             return
         plan = plans[mildest]
