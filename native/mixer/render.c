@@ -108,6 +108,12 @@ static void fetch_samples(const Playhead *head) {
 
 /* For the voices that follow voice `i`. */
 static void fetch_after(const OomphMixer *mixer, uint32_t i) {
+    /* Finding a page is slow too, but the CPU can look for several at once. */
+    for (uint32_t k = 0; i % LANES == 0 && i + 3 * LANES <= mixer->voice_count && k < LANES; k++) {
+        const Playhead *head = &mixer->live_voices[i + LANES + k]->head;
+        for (int part = 0; part < 2; part++) __builtin_prefetch((const void *)head->upcoming[part]);
+        __builtin_prefetch(mixer->live_voices[i + 2 * LANES + k]->head.upcoming);
+    }
     if (i + 2 < mixer->voice_count) fetch_voice(mixer->live_voices[i + 2]);
     if (i + 1 < mixer->voice_count) fetch_samples(&mixer->live_voices[i + 1]->head);
 }

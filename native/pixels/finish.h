@@ -31,8 +31,7 @@ INLINE Halves luma_of(Words pixels, Words weights) {
     return parts + (Halves)((Words)parts << 16 | (Words)parts >> 16);
 }
 
-/* Works in quarters of a level. The byte comes in 256ths, `own` in 1024ths and `grey` in 2048ths.
- */
+/* Works in quarters of a level. `byte` is in 256ths, `own` in 1024ths and `grey` in 2048ths. */
 INLINE Halves graded(Halves byte, Halves luma, HalfGrade grade, bool mixes) {
     Halves sum = times(byte, grade.own) + grade.lift;
     if (mixes) sum += signed_times(luma, grade.grey);

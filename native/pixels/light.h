@@ -51,14 +51,34 @@ INLINE Halves lit(Halves bytes, Halves gain) {
     return at_most(((bytes * gain + 64) >> 7) + haze, halves(255, 255));
 }
 
+/* The columns that two rows of the map change, down to `lower`. A light fades out well inside its
+ * box. */
+INLINE Columns changed_by(Image map, int lower, int factor, int width) {
+    const uint32_t *a = (const uint32_t *)row_of(map, clamp_int(lower - 1, 0, map.height - 1));
+    const uint32_t *b = (const uint32_t *)row_of(map, clamp_int(lower, 0, map.height - 1));
+    const uint32_t none = 0x80808080;
+    int first = 0, end = map.width;
+    while (first < end && a[first] == none && b[first] == none) first++;
+    while (first < end && a[end - 1] == none && b[end - 1] == none) end--;
+    const int start = clamp_int((first - 1) * factor & ~7, 0, width);
+    return (Columns){start, first < end ? clamp_int((end + 1) * factor, start, width) : start};
+}
+
 KERNEL void light(const Job *job, Image from, Image to, Image map, int factor) {
     Stretch rows = start_stretch(job, map, factor, to.width);
+    Columns span = {0, 0};
     for (int y = job->top; y < job->bottom; y++) {
+        const int lower = rows.lower;
         const Halves weight = stretch_to(&rows, y);
+        if (rows.lower != lower) span = changed_by(map, rows.lower, factor, to.width);
         const Stretch stretch = rows; /* a copy can stay in registers while pixels are written */
         const uint8_t *in = row_of(from, y);
         uint8_t *out = row_of(to, y);
-        for (ptrdiff_t x = 0; x < to.width; x += LANES) {
+        if (in != out) {
+            memcpy(out, in, 4 * (size_t)span.start);
+            memcpy(out + 4 * span.end, in + 4 * span.end, 4 * (size_t)(to.width - span.end));
+        }
+        for (ptrdiff_t x = span.start; x < span.end; x += LANES) {
             const Pair p = unpack(load_within(in, x, to.width));
             const Pair gain = stretch_at(&stretch, x, weight);
             store_within(out, x, to.width,

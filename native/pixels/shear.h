@@ -1,9 +1,7 @@
-/* A quicker way to read a picture that is only slightly turned, zoomed or bent, as it is in a
- * shake.
+/* A quicker way to read a picture that is only slightly turned, zoomed or bent, as in a shake.
  *
  * It is Catmull and Smith's: each column is blended between its rows first, and the row that this
- * makes is then read sideways. That takes two blends where `bilinear` takes three, and no gather.
- */
+ * makes is read sideways. That takes two blends where `bilinear` takes three, and no gather. */
 #pragma once
 
 #include "sample.h"
@@ -32,9 +30,9 @@ INLINE Pair toward(Pair a, Pair b, Halves fraction) {
 /* Leaves the even and odd bytes of some columns in the job's rows 6 and 7. It also asks for
  * `out`, which is to be written next.
  *
- * It goes eight columns at a time, in runs that keep to one row, `near`. Each column blends a row
- * that is an even way from that with one that is an odd way. In 16 bits, its height wraps every two
- * rows. */
+ * It goes eight columns at a time, in runs that keep to one row, `near`. Counting from that, each
+ * column lies between an even row and an odd one. Cut to 16 bits, its height wraps every two rows,
+ * so the size of what is left is its distance from the even row. */
 INLINE void blend_columns(const Job *job, Image from, const uint8_t *out, Heights heights,
                           Columns span, bool steep) {
     uint32_t *evens = job->rows[6], *odds = job->rows[7];
@@ -93,8 +91,7 @@ INLINE void stretch_row(const Job *job, uint8_t *out, Columns span, uint32_t u, 
     }
 }
 
-/* Whether a point is far enough from every edge for the eight columns about it to need no mirror.
- */
+/* Whether the eight columns about a point are too far from any edge to need the mirror. */
 INLINE bool well_inside(Points points, int x, Image from, int slack) {
     const int u = (int)points.us[x] + points.u, v = (int)points.vs[x] + points.v;
     const int margin = slack + 6 * ONE;

@@ -11,7 +11,7 @@ INLINE Ints split_source(const Job *job, Floats at, float centre, float step, in
 
 /* A vector's first column, and the columns where its red and its blue start. */
 typedef struct {
-    uint16_t x, red, blue, unused;
+    uint16_t x, red, blue;
 } Start;
 
 typedef struct {
@@ -72,7 +72,7 @@ KERNEL void split(const Job *job, Image from, Image to, float spread) {
     for (int x = 0; x < width; x++) {
         if (x % LANES && red_at[x] == red_at[x - 1] + 1 && blue_at[x] == blue_at[x - 1] + 1)
             continue;
-        *starts++ = (Start){(uint16_t)x, (uint16_t)red_at[x], (uint16_t)blue_at[x], 0};
+        *starts++ = (Start){(uint16_t)x, (uint16_t)red_at[x], (uint16_t)blue_at[x]};
         s.inner += x + LANES <= width, s.end++;
     }
     const uint8_t *last_reds = NULL, *last_blues = NULL;

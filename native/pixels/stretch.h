@@ -101,7 +101,7 @@ KERNEL __attribute__((noinline)) void stretch_quad(const Job *job, Image image,
     const Columns box = {LANE(q->left, i), LANE(q->right, i)};
     const int top = LANE(q->top, i), bottom = LANE(q->bottom, i);
 
-    /* Copying a texel costs about a tenth of drawing a pixel. */
+    /* A copy pays for a parallelogram that is not thin, or far smaller than its region. */
     const float ax = x[1] - x[0], ay = y[1] - y[0], bx = x[3] - x[0], by = y[3] - y[0];
     const float skew = fabsf(x[2] - x[1] - bx) + fabsf(y[2] - y[1] - by);
     const float pixels =

@@ -42,7 +42,7 @@ KERNEL bool copy_region(const OomphQuads *given, const float region[4], Image ro
             expect(in, x, 4 * 4 * (ptrdiff_t)t.stride);
             const Words texels = load_within(in, x, width);
             const Floats dx = (columns(x) - middle[0]) * per_texel[0], squared = dx * dx + dy * dy;
-            const Ints clear = texels == 0;
+            const Ints clear = texels == 0; /* all ones is a NaN, which is passed over */
             nearest_squared = smaller((Floats)((Ints)squared | clear), nearest_squared);
             furthest_squared = larger((Floats)((Ints)squared | clear), furthest_squared);
             store(row_of(room, y), x, texels);
