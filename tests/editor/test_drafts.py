@@ -353,6 +353,15 @@ def test_undo_brings_back_the_comments_of_an_entry_that_was_removed_in_two_saves
     assert file.read_text() == COMMENTED
 
 
+def test_bringing_back_one_key_does_not_lose_the_comment_of_another(file):
+    file.write_text("[responses.a]\nhandlers = []\ncooldown = 1 # slow\nradius = 9\n")
+    with Rig(file) as rig:
+        for keys in {"radius": 9}, {}, {"cooldown": 1}, {"cooldown": 1, "radius": 9}:
+            rig.change("a", {"handlers": []} | keys)
+            rig.ask("save")
+            assert ("# slow" in file.read_text()) == ("cooldown" in keys)
+
+
 # Unsaved edits
 
 

@@ -205,19 +205,19 @@ class Draft:
             pass
 
     def _version_to_restore(self, wanted: Tables) -> Contents | None:
-        """The latest that has the most of what the edits bring back, comments and all."""
-        best, most, added = None, 0, _additions(self.saved.tables, wanted)
+        """The latest that has the most of what the edits bring back, and then the most comments."""
+        best, most, added = None, (0, 0), _additions(self.saved.tables, wanted)
         others = self.saved.tables.keys() - {key for key, _ in added}
         for text in self._earlier.without_saves(self.saved.text) if added else ():
             with contextlib.suppress(OomphError):
                 with paced():
                     short = Folded(text, others).text
-                tables = Contents.of(short).tables
-                if (count := len(added & _additions(self.saved.tables, tables))) > most:
-                    best, most = Contents.of(text), count
-            if most == len(added):
-                break
-        return best
+                found = added & _additions(self.saved.tables, Contents.of(short).tables)
+                if found and (score := (len(found), text.count("#"))) > most:
+                    best, most = text, score
+        with contextlib.suppress(OomphError):
+            return Contents.of(best) if best else None
+        return None
 
 
 def _additions(old: Tables, new: Tables) -> set[tuple[Key, tuple[str, ...]]]:
