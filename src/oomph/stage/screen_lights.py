@@ -11,7 +11,7 @@ from oomph.stage.effect_rules import Picture, Rule
 
 MOST_LIGHTS = 64  # as in native/include/pixels.h
 _CELLS = 16  # along each side of the picture, for merging more lights than its square
-_AT_ONCE = 50  # lights that are compared with all the others, so that memory grows evenly
+_AT_ONCE = 36  # lights that are compared with all the others, so that memory grows evenly
 _WIDEST = 1e6  # pixels: the square of a larger radius overflows as a light is drawn
 _NO_LIGHT = (0.0, 0.0, 0.0)
 _TOO_FAINT = 1 / 512
