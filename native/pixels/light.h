@@ -79,6 +79,7 @@ KERNEL void light(const Job *job, Image from, Image to, Image map, int factor) {
             memcpy(out + 4 * span.end, in + 4 * span.end, 4 * (size_t)(to.width - span.end));
         }
         for (ptrdiff_t x = span.start; x < span.end; x += LANES) {
+            expect(in, x, from.pitch), expect(out, x, to.pitch);
             const Pair p = unpack(load_within(in, x, to.width));
             const Pair gain = stretch_at(&stretch, x, weight);
             store_within(out, x, to.width,
