@@ -16,18 +16,19 @@ from benchmarks.soak.game import ROUND, Game
 from benchmarks.soak.sabotage import SABOTAGE
 from oomph import OomphWarning
 
-READINGS = 60
-PRINTED_EVERY = 5
+ROWS = 12
+# What is playing moves each reading by several megabytes, which many readings average out.
+FEWEST_TO_A_ROW, READ_EVERY = 5, 20  # seconds
 
 
 def soak(game: Game, seconds: float) -> list[Verdict]:
-    readings = []
+    readings, to_a_row = [], max(round(seconds / READ_EVERY / ROWS), FEWEST_TO_A_ROW)
     print("| Minutes | Resident MB | Objects | Python allocations |\n|---|---|---|---|")
-    for count in range(1, READINGS + 1):
-        while game.seconds < seconds * count / READINGS:
+    for count in range(1, ROWS * to_a_row + 1):
+        while game.seconds < seconds * count / (ROWS * to_a_row):
             game.play_frame()
         readings.append(reading := read_memory(game.seconds))
-        if count % PRINTED_EVERY == 0:
+        if count % to_a_row == 0:
             minutes, megabytes = reading.seconds / 60, reading.resident / 1e6
             row = f"| {minutes:.1f} | {megabytes:.1f} | {reading.objects:,} | {reading.blocks:,} |"
             print(row, flush=True)

@@ -1,9 +1,10 @@
-"""The game's sound files and its data file, made afresh for each run."""
+"""The game's sounds, its picture and its data file, made afresh for each run."""
 
 from pathlib import Path
 
 import numpy as np
 import soundfile
+from PIL import Image
 
 RATE = 48_000
 BUSES = ("music", "sfx", "ambient", "voice", "ui")
@@ -121,8 +122,9 @@ handlers = [
   { type = "screen_fade" },
   { type = "particles", count = 300 },
   { type = "particles", style = "rubble", prewarm = 0.1 },
+  { type = "particles", style = "leaf" },
   { type = "attract", toward = "at" },
-  { type = "chain", name = "land", delay = 0.2, scatter = 40 },
+  { type = "chain", name = "land", delay = 0.2, offset = [0, 20], scatter = 40 },
 ]
 
 [particles.rubble]
@@ -133,6 +135,13 @@ bounce = 0.3
 stick = 2
 on_hit = "smoke"
 on_end = "dot"
+
+[particles.leaf]
+image = "leaves.png"
+frames = [3, 1]
+spacing = 1
+gravity = 300
+friction = 0.5
 
 [responses.shot]
 channels = ["combat.ranged"]
@@ -167,7 +176,8 @@ handlers = [
 """
 
 
-def write_effects(folder: Path) -> None:
+def write_files(folder: Path) -> None:
+    Image.new("RGBA", (26, 8), "olive").save(folder / "leaves.png")
     for index, (name, (seconds, rate, encoding)) in enumerate(EFFECTS.items()):
         time = np.arange(round(seconds * rate)) / rate
         tone = 0.2 * np.sin(2 * np.pi * (110 + 60 * index) * time) * np.sin(np.pi * time / seconds)

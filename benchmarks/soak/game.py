@@ -15,13 +15,24 @@ from benchmarks.soak.assets import RATE
 from benchmarks.soak.jukebox import Jukebox
 from benchmarks.soak.online import Online
 from benchmarks.soak.score import Score
-from benchmarks.soak.world import AURA, GRID, HEIGHT, WIDTH, Enemy, Faulty, PlannedError, Wobble
+from benchmarks.soak.spectator import Spectator
+from benchmarks.soak.world import (
+    AURA,
+    GRID,
+    HEIGHT,
+    THEMES,
+    WIDTH,
+    Enemy,
+    Faulty,
+    PlannedError,
+    Wobble,
+    fill_caches,
+)
 from oomph import Alert, Audio, Box, Feel, Polyline, Response, Space, Sphere, dsp, handlers
 from oomph.engines.pygame import attach
 
 ROUND = 30  # seconds
 ENEMIES = 12
-THEMES, THEMES_EVERY = ("soft", "neon"), 120  # seconds
 PRESETS = Feel().names
 EVENTS = [
     *(oomph.Beat, oomph.Cue, oomph.Subtitle, oomph.SubtitleEnded, oomph.SoundEnded, oomph.Noise),
@@ -38,6 +49,7 @@ FEATURES = [
     *("music changes", "voices evicted", "plays refused", "sessions refused", "virtual voices"),
     *("frames followed", "tweens done", "coins captioned", "rivers captioned"),
     *("tracks skipped", "tracks resumed", "scenes silenced"),
+    *("smooth frames drawn", "late joins to music", "late joins to a hold"),
     *("messages played", "messages dropped", "predictions confirmed", "noises on the server"),
 ]
 
@@ -47,6 +59,7 @@ class Game:
         self._folder, self._chance = folder, random.Random(seed)
         self.tally: Counter[str] = Counter()
         self._surface = pygame.Surface((480, 270), 0, 32)
+        fill_caches(self._surface)
         self.audio = audio = Audio.offline(buses=assets.BUSES, space=Space.SCREEN, seed=seed)
         self.feel = feel = attach(
             self._surface, audio=audio, seed=seed, quality=1.1, target_fps=60, on_error=self._error
@@ -54,7 +67,7 @@ class Game:
         feel.register_handler(Wobble)
         feel.register("aura", AURA)
         feel.register("faulty", Response([Faulty(), handlers.Flash()]))
-        assets.write_effects(folder)
+        assets.write_files(folder)
         feel.load(data_file := assets.write_data_file(folder, 0), watch=True)
         feel.on(oomph.Event, self._note)
         self._settings = oomph.Settings(path=folder / "settings.toml", buses=assets.BUSES)
@@ -74,9 +87,11 @@ class Game:
         self.owners: weakref.WeakSet[Feel | Audio] = weakref.WeakSet([feel, audio])
         """Each that is still alive. None of them is ever closed by the game."""
         self._slide, self._meter = feel.tween(0.0, 1.0, duration=1), feel.spring(0.0)
+        self._glow = feel.tween("#00000000", "gold", times=None, ping_pong=True)
         self.score = Score(audio, folder, seed, self.tally)
         self._jukebox = Jukebox(folder, seed, self.tally)
-        self.owners.add(self._jukebox.audio)
+        self._spectator = spectator = Spectator(folder, seed, self.tally)
+        self.owners.update([self._jukebox.audio, spectator.audio, spectator.feel, spectator.host])
         self._river = None
         self.online = Online(feel, data_file, self._enemies.get, seed, self.tally)
         for _ in range(ENEMIES):
@@ -102,6 +117,7 @@ class Game:
             self._collect: 0.6,
             self._move_river: 5.9,
             self._jukebox.visit: 3.3,
+            spectator.visit: 3.9,
             self.online.churn: 7,
             self.score.vary: 4.1,
             self.score.change_track: 13,
@@ -133,6 +149,7 @@ class Game:
             self._surface.fill((40, 38, 72))
             feel.draw(self._sprites, self._surface)
             feel.apply(self._surface)
+            feel.finish(self._surface)
             tally["frames drawn"] += 1
 
     def advance(self, frames: int, *, checked: bool = True) -> np.ndarray:
@@ -156,7 +173,7 @@ class Game:
         held = self._soundscape, self._jam, self._radio, self._charging, self._river
         for playing in filter(None, held):
             playing.stop()
-        self._charging = self._camera = None
+        self._charging = self._camera = self._glow = None
         self._menus.clear()
         self.online.leave()
         self._settings.reset()
@@ -230,7 +247,8 @@ class Game:
             self._charging.release()
         self._charging = feel.play("charge", target=enemy, source=self._enemy())
         feel.params["threat"] = self._meter.target = threat
-        self._slide = feel.tween(self._slide.value, 100 * self._meter.value, duration=1)
+        self._slide = feel.tween(self._slide.value, 360 * self._meter.value, duration=1, wrap=360)
+        self._glow.pause() if threat < 0.3 else self._glow.resume()
         self._slide.on_done(lambda: self.tally.update(["tweens done"]))
         self._line = feel.typewriter(f"Threat: {threat}", sound="oomph:blip")
         self._camera = feel.follow(enemy, look_ahead=0.2)
@@ -271,9 +289,7 @@ class Game:
     def _change_options(self) -> None:
         feel, audio, chance = self.feel, self.audio, self._chance
         feel.profile = chance.choice(feel.profile_names) if chance.random() < 0.3 else "default"
-        # A theme's pictures are drawn at first use and kept, which a short run takes for a leak.
-        turn = int(self.seconds % THEMES_EVERY // 4)
-        feel.theme = THEMES[turn] if turn < len(THEMES) else "cartoon"
+        feel.theme = chance.choice(THEMES)
         (feel.channels.mute if chance.random() < 0.2 else feel.channels.unmute)("combat")
         feel.channels.set_intensity("combat.melee", chance.uniform(0.5, 1.5))
         feel.time_scale = chance.choice([1, 1, 0.5])

@@ -4,7 +4,9 @@ import math
 
 import pygame
 
-from oomph import Handler, Response, TileGrid, handlers
+from benchmarks.soak.assets import BUSES
+from oomph import Audio, Handler, Response, Space, Theme, TileGrid, handlers
+from oomph.engines.pygame import attach
 
 TILE = 64
 GRID = TileGrid(
@@ -23,6 +25,9 @@ GRID = TileGrid(
     walls={"#": 1, "%": 0.5},
 )
 WIDTH, HEIGHT = 16 * TILE, 9 * TILE
+
+PALETTE = ["#1a1c2c", "#b13e53", "#ef7d57", "#ffcd75", "#38b764", "#41a6f6", "#f4f4f4"]
+THEMES = [Theme(), Theme(art="soft"), Theme(art="neon", sounds="chip"), Theme(palette=PALETTE)]
 
 # Nothing ends this but the loss of its target.
 AURA = Response(
@@ -48,6 +53,21 @@ class Enemy(pygame.sprite.Sprite):
         self.velocity.clamp_magnitude_ip(120)
         x, y = self.rect.center + self.velocity * dt
         self.rect.center = x % WIDTH, y % HEIGHT
+
+
+def fill_caches(surface: pygame.Surface) -> None:
+    """A theme's pictures and sounds are made at first use, and kept for the whole program. Left to
+    chance, that would go on for many minutes and look like a leak."""
+    audio, enemy = Audio.offline(space=Space.SCREEN, buses=BUSES), Enemy(0, (100, 100))
+    with attach(surface, audio=audio, quality=1.0) as feel:
+        feel.draw([enemy], surface)  # so that `kill` has its picture
+        for theme in THEMES:
+            feel.theme = theme
+            for name in feel.names:
+                feel.play(name, target=enemy).release()
+                for _ in range(3):
+                    feel.update(0.1)
+                feel.stop_all()
 
 
 class Wobble(Handler, frozen=True, kw_only=True):
