@@ -21,7 +21,8 @@ FOLDERS = ["audio", "data", "editor", "handlers", "net", "responses", "settings"
 
 def oldest():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    extras = [needs for name, needs in project["optional-dependencies"].items() if name != "dev"]
+    groups = project["optional-dependencies"]
+    extras = [needs for name, needs in groups.items() if name not in ("dev", "docs")]
     needs = [need for group in (project["dependencies"], *extras) for need in group]
     bounds = (re.match(r"([\w-]+)>=([\d.]+)", need) for need in needs)
     return sorted({f"{bound[1]}=={bound[2]}" for bound in bounds if bound})
