@@ -15,7 +15,7 @@ from support.needs import ROOT
 from run import IN_PARALLEL, ONE_THREAD
 
 FOR_THE_TESTS = ["hypothesis", "jsonschema", "pymunk", "pytest", "scipy", "panda3d", "playwright"]
-FOR_THE_TESTS += ["pytest-xdist"]
+FOR_THE_TESTS += ["griffe", "pytest-xdist"]
 FOLDERS = ["audio", "data", "editor", "handlers", "net", "responses", "settings", "tools"]
 
 

@@ -101,7 +101,7 @@ def test_the_captions_switch_shows_a_spoken_line(demo, tmp_path):
     def white_pixels():
         demo.step(0.05)
         low = demo.screen.subsurface((300, 440, 424, 90))
-        return pygame.mask.from_threshold(low, "white", (9, 9, 9)).count()
+        return pygame.mask.from_threshold(low, (255, 255, 255), (9, 9, 9)).count()
 
     assert white_pixels() == 0
     options = Options(settings, feel)
