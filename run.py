@@ -49,8 +49,6 @@ STEPS = {
 }
 
 IN_PARALLEL = ["-n", "auto", "--maxprocesses=8", "--dist=loadfile", "--no-loadscope-reorder"]
-# Every core has a worker already, and the idle threads of numpy and Mesa spin as they wait.
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "LP_NUM_THREADS": "0"}
 NO_TESTS = 5  # pytest's exit status
 
 
@@ -66,11 +64,8 @@ def run_tests(arguments):
         rounds = [["-m", "not slow", *IN_PARALLEL]]
     # Hundreds of tests start a Python, which may have been told not to keep what it compiles.
     subprocess.run([PYTHON, "-m", "compileall", "-q", "src"], cwd=ROOT, check=True)
-    statuses = []
-    for chosen in rounds:
-        env = (ONE_THREAD if "-n" in chosen else {}) | os.environ
-        command = [PYTHON, "-m", "pytest", *chosen, *options]
-        statuses.append(subprocess.call(command, cwd=ROOT, env=env))
+    pytest = [PYTHON, "-m", "pytest"]
+    statuses = [subprocess.call([*pytest, *chosen, *options], cwd=ROOT) for chosen in rounds]
     return max((status for status in statuses if status != NO_TESTS), key=abs, default=NO_TESTS)
 
 

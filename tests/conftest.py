@@ -19,8 +19,13 @@ SLOW = [
     "native",
     "limits",
     "pixels/test_other_builds.py",
+    "flashes/test_every_handler.py",
+    "engines/sounds",
     "engines/pygame/test_real_window.py",
     "engines/pygame/test_sprite_kernels.py",
+    "net/test_example.py",
+    "tools/test_demo.py",
+    "tools/test_preview.py",
     "test_soak.py",
 ]
 TESTS = Path(__file__).parent

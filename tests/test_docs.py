@@ -102,6 +102,7 @@ EXCERPTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if script(page)], ids=name_of)
 def test_the_examples_on_a_page_run(page, tmp_path):
     done = run_page(page, tmp_path)

@@ -97,7 +97,6 @@ def test_fades_and_grades_on_any_plain_grey(seed):
         assert most_flashes(np.array(frames)[:, [column] * 6], FPS) <= 3, grey
 
 
-@pytest.mark.slow
 def test_what_is_within_the_limit_is_drawn_unchanged():
     """The limit cannot see the ground, so a scene has to be within it on each of them. It also
     keeps a margin, so the area here is a fifth and not a quarter."""
@@ -129,7 +128,6 @@ def test_without_the_limit_the_same_scenes_flash_too_fast(name):
     assert any(most_flashes(film, FPS) >= 4 for film in films)
 
 
-@pytest.mark.slow
 @in_game("panda3d")
 def test_in_3d(game):
     game.backdrop.clear_texture()

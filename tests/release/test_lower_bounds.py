@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from support.needs import ROOT
 
-from run import IN_PARALLEL, ONE_THREAD
+from run import IN_PARALLEL
 
 FOR_THE_TESTS = ["hypothesis", "jsonschema", "pymunk", "pytest", "scipy", "panda3d", "playwright"]
 FOR_THE_TESTS += ["griffe", "pytest-xdist"]
@@ -39,4 +39,4 @@ def test_the_oldest_libraries_run_the_main_job_and_the_quick_tests(built, tmp_pa
         [Path(__file__).with_name("main_job.py")],
         ["-m", "pytest", "-q", "-m", "not slow", *IN_PARALLEL, *folders],
     ):
-        subprocess.run([python, *arguments], cwd=tmp_path, env=ONE_THREAD | bare, check=True)
+        subprocess.run([python, *arguments], cwd=tmp_path, env=bare, check=True)

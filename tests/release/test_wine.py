@@ -10,7 +10,7 @@ from support.live import peak
 from support.needs import ROOT, program
 from support.pulse import wait_until
 
-from run import IN_PARALLEL, ONE_THREAD
+from run import IN_PARALLEL
 
 VERSION = "3.11"  # from 3.12 the platform module asks WMI, which crashes Wine 8
 LIBRARIES = ["av", "colorama", "hypothesis", "panda3d", "pillow", "pygame-ce", "pymunk"]
@@ -66,9 +66,7 @@ def windows(built, tmp_path_factory):
     def start(*arguments, **options):
         command = [program("wine"), python / "python.exe", *arguments]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.Popen(
-            command, env=ONE_THREAD | os.environ | wine, text=True, **pipes, **options
-        )
+        return subprocess.Popen(command, env=os.environ | wine, text=True, **pipes, **options)
 
     return start
 
