@@ -19,7 +19,7 @@ from oomph.data.sections import SINGLE
 from scripts import api
 
 FAMILIES = {
-    "sound": ("sound", "buses", "pitch", "soundtrack"),
+    "sound": ("sound", "rumble", "buses", "pitch", "soundtrack"),
     "camera": ("camera",),
     "time": ("time",),
     "screen": ("screen", "light", "screen_filters"),

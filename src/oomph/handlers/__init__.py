@@ -7,6 +7,7 @@ from oomph.handlers.light import Darkness, Light
 from oomph.handlers.motion import Bounce, LookAt, Oscillate, Recoil, Spin
 from oomph.handlers.particles import Particles
 from oomph.handlers.pitch import Pitch
+from oomph.handlers.rumble import Rumble
 from oomph.handlers.screen import (
     Bloom,
     Blur,
@@ -17,7 +18,7 @@ from oomph.handlers.screen import (
     Vignette,
 )
 from oomph.handlers.screen_filters import Crt, Glitch, Letterbox, Pixelate, Ripple, SpeedLines
-from oomph.handlers.sound import Rumble, Sound
+from oomph.handlers.sound import Sound
 from oomph.handlers.soundtrack import Music, Reverb, Speak, StopMusic
 from oomph.handlers.strips import Beam, Ribbon
 from oomph.handlers.target import (

@@ -1,9 +1,9 @@
-"""Handlers for the ears and the hands."""
+"""The handler that plays a sound, and keeps its voice in line with its run."""
 
 import math
 import os
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
@@ -18,11 +18,11 @@ from oomph.core.errors import OomphError
 from oomph.core.space import Point
 from oomph.data.convert import parser_for
 from oomph.data.definition import Parser
-from oomph.data.options import NAMES, STRONGEST, Fraction, Seconds, SomeNames, range_of
+from oomph.data.options import NAMES, STRONGEST, Seconds, SomeNames, range_of
 from oomph.data.units import DECIBELS, FASTEST, SEMITONES, SLOWEST
-from oomph.handlers.envelopes import glide, plateau
+from oomph.handlers.envelopes import glide
 from oomph.native.codes import VOICE_GAIN, VOICE_SPEED
-from oomph.responses.handler import Animation, Handler, Kind, Need, Playing, release_of, rise_of
+from oomph.responses.handler import Handler, Kind, Need, Playing, release_of, rise_of
 from oomph.responses.runtime.run import Run
 from oomph.stage.noise import uniform
 
@@ -215,26 +215,3 @@ def _follow_together(changed: list[Callable[[], _Playing | None]]) -> None:
         fade = run.audio._engine.mixer.fade(glide(run))
         set_each(louder, VOICE_GAIN, None, volumes, fade)
         set_each(faster, VOICE_SPEED, None, speeds, fade)
-
-
-class Rumble(Animation, frozen=True, kw_only=True):
-    """Rumbles a game pad, through `frame.rumble`.
-
-    Intensity multiplies both motors, up to 1.
-    """
-
-    kind: ClassVar[Kind] = "haptics"
-
-    low: Fraction = 0.5
-    """The heavy motor."""
-    high: Fraction = 0.8
-    """The light motor."""
-    duration: Seconds | None = 0.2
-    """Seconds. It eases off over the last two fifths. None keeps it up until it is released."""
-    player: Annotated[int, Meta(ge=0, le=63)] = 0
-    """Whose pad, counting from 0."""
-
-    def draw(self, runs: Sequence[Run]) -> None:
-        for run in runs:
-            strength = run.intensity * plateau(run.progress, 0.0, 0.6, 0.4)
-            run.frame.add_rumble(self.low * strength, self.high * strength, self.player)

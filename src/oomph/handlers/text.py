@@ -188,7 +188,7 @@ class FloatingText(Animation, frozen=True, positional="text"):
         # strays far in one would seem to be someone else's.
         wide = size * ((width / 2 if width > 1.0 else 0.5) + 0.2 + 0.3 * crowding)
         tall, reach = size * (0.38 + 0.3 * crowding), 4 - 3 * crowding * self.add_up
-        view = graphics._record(graphics.hud_view if label.hud else graphics.view)
+        view = graphics.native_view(hud=label.hud)
         side, bounded = 1 if label.lean > 0 else -1, graphics.viewpoint is not None
         x, y, z = label.rest
         found = places.claim(label, view, pack_wanted(x, y, z, wide, tall, side, reach, bounded))

@@ -186,7 +186,7 @@ class Graphics:
         self, layer: Layer, radius: float = math.inf, *, hud: bool = False
     ) -> Floats:
         """Those of `quads` that are particles, less bursts beyond `radius` from the viewpoint."""
-        particles, view = self._particles, self._record(self.hud_view if hud else self.view)
+        particles, view = self._particles, self.native_view(hud=hud)
         return particles._bursts.quads(
             particles.count, view, layer == "behind", hud=hud, radius=radius
         )
@@ -225,6 +225,10 @@ class Graphics:
 
     def _beyond_viewpoint(self, point: Point) -> float:
         return self._viewpoint.beyond(point, self._particles._space) if self._viewpoint else 0.0
+
+    def native_view(self, *, hud: bool = False) -> Any:
+        """`view` or `hud_view`, as `label_places` and the rest of oomph's C take it."""
+        return self._record(self.hud_view if hud else self.view)
 
     def _record(self, view: Viewpoint) -> Any:
         """A viewpoint as the C takes it."""

@@ -277,7 +277,8 @@ class Run(msgspec.Struct, eq=False, weakref=True):
 
     def measured(self, key: Hashable, measure: Callable[["Run"], _T]) -> _T:
         """What `measure(run)` returns. The handlers of one play that give the same key share one
-        call in each frame, which suits what is slow to ask of an engine."""
+        call in each frame, which suits what is slow to ask of an engine. It is kept until the next,
+        so it should not hold the target."""
         session, known = self.session, self.session._measured
         if session._measured_in != (frame := session._runtime.real.frames):
             session._measured_in = frame

@@ -331,6 +331,7 @@ class Session(msgspec.Struct, eq=False, weakref=True, dict=True):
             self._follower.close()
         self._target = self._group = self._follower = self._link = None
         self._source = self._instigator = None
+        self._measured.clear()
         if self._own_scope is not None:
             self._own_scope.readers.clear()
 

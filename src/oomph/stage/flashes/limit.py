@@ -126,14 +126,14 @@ class FlashLimit:
         graphics, self._drawn = self._graphics, None
         meter.clear()
         if graphics.viewpoint:
-            meter.look(graphics._record(graphics.view), hud=False)
+            meter.look(graphics.native_view(), hud=False)
             _draw_layers(meter, [one for one in sources if one is not self._labels], hud=False)
         if filtered:
             meter.put_under()
         if self._labels in sources:
             _draw_layers(meter, [self._labels], hud=False)
         if graphics.viewpoint and (graphics._hud_busy or self._hud_labels in sources):
-            meter.look(graphics._record(graphics.hud_view), hud=True)
+            meter.look(graphics.native_view(hud=True), hud=True)
             _draw_layers(meter, sources, hud=True)
 
     def _allows(self, meter: "Meter") -> bool:

@@ -167,7 +167,7 @@ class Bursts(Source):
         """Has the meter look at the world, and then at the HUD if that has particles."""
         graphics = self._graphics
         for hud in (False, True) if self._particles._hud_used else (False,):
-            meter.look(graphics._record(graphics.hud_view if hud else graphics.view), hud)
+            meter.look(graphics.native_view(hud=hud), hud)
             yield
 
     def _size(self, burst: Any) -> Change:
