@@ -53,6 +53,19 @@ def test_parsing_in_the_background_takes_turns_with_the_game():
     assert turns > 20
 
 
+def test_half_a_second_save_is_not_taken_for_the_first(tmp_path):
+    (path := tmp_path / "feel.toml").write_text(many(0.1))
+    feel = Feel()
+    feel.load(path, watch=True)
+    path.write_text(many(0.25))
+    feel.update(0.2)
+    feel.update(0.2)  # the reload begins
+    path.write_text("")
+    for _ in range(300):
+        feel.update(0)
+    assert feel.response("r7").drama == 0.1
+
+
 def test_a_save_during_a_reload_wins(tmp_path):
     (path := tmp_path / "feel.toml").write_text(many(0.1))
     feel = Feel()

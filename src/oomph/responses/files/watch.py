@@ -46,6 +46,9 @@ class _Watch:
         self._changing = {path: seen for path, seen in changed.items() if path not in settled}
         return bool(settled)
 
+    def is_being_saved(self) -> bool:
+        return stamp(self._path) != self.stamps[self._path]
+
 
 class _Reload(NamedTuple):
     """What came of reading some files again."""
@@ -115,7 +118,10 @@ class Files:
             self._job = Job("oomph reload", partial(self._read_again, paths))
         if self._job.advance():
             job, saved_paths, self._job, self._saved = self._job, self._saved, None, set()
-            if (reload := job.result()).based_on is self.loader.files:
+            # A second save may have begun while the thread was reading the first.
+            watches = (self.watched[path] for path in saved_paths & self.watched.keys())
+            whole = not any(watch.is_being_saved() for watch in watches)
+            if (reload := job.result()).based_on is self.loader.files and whole:
                 self._apply(reload, saved_paths)
             else:
                 self._saved = saved_paths
