@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 from scipy import signal
+from support.needs import program
 
 from oomph import Audio, By, Feel, Music, OomphError, Settings, Synth, dsp, net, testing
 from oomph.audio.sounds.clip import Clip
@@ -33,7 +34,8 @@ def near(level, within=0.15):
 
 
 def by_ffmpeg(samples):
-    command = f"ffmpeg -nostats -f f32le -ar {RATE} -ac 2 -i - -af ebur128 -f null -".split()
+    options = f"-nostats -f f32le -ar {RATE} -ac 2 -i - -af ebur128 -f null -".split()
+    command = [program("ffmpeg"), *options]
     log = subprocess.run(command, input=samples.tobytes(), capture_output=True, check=True).stderr
     return float(re.findall(rb"I: +(\S+) LUFS", log)[-1])
 

@@ -38,12 +38,15 @@ class Scene:
 @pytest.fixture
 def song(tmp_path, monkeypatch):
     monkeypatch.setenv("OOMPH_BACKEND", "null")
-    soundfile.write(tmp_path / "song.ogg", tone(440, 20), RATE)
+    with soundfile.SoundFile(tmp_path / "song.ogg", "w", RATE, 1) as file:
+        for _ in range(20):  # one long write overflows the encoder's stack on Windows
+            file.write(tone(440, 1))
     return tmp_path / "song.ogg"
 
 
 def open_files():
-    return {os.path.realpath(each) for each in Path("/proc/self/fd").glob("*")}
+    links = Path("/proc/self/fd").glob("*") if os.name == "posix" else ()  # Wine shows it too
+    return {os.path.realpath(each) for each in links}
 
 
 @pytest.mark.parametrize("make", [lambda: Audio(max_voices=8), Audio.offline])

@@ -431,7 +431,7 @@ def test_unsaved_edits_in_format_1_move_to_their_files(file):
 def test_an_edit_stays_with_its_handler_when_another_of_its_type_comes_first(file):
     line = '  {{ type = "particles", style = "{}", count = {} }},\n'
     head = "[responses.hit]\nhandlers = [\n"
-    file.write_text(head + line.format("spark", 10) + line.format("dot", 20) + "]\n")
+    file.write_text(head + line.format("spark", 10) + line.format("dot", 20) + "]\n", newline="")
     with Rig(file) as rig:
         rig.set("hit", 0, spread=45)
         edit_on_disk(file, "count = 10", "count = 11")

@@ -231,8 +231,8 @@ def test_a_custom_handler_takes_colours_as_the_built_in_ones_do(path):
         Glow(color="ornage")
 
 
-def reloads(feel):
-    return [event for event in run(feel, 0.3).events if isinstance(event, Reloaded | ReloadFailed)]
+def reloads(feel, seconds=0.3):
+    return [each for each in run(feel, seconds).events if isinstance(each, Reloaded | ReloadFailed)]
 
 
 def test_a_save_is_reloaded_and_running_sessions_finish_without_what_is_gone(path):
@@ -268,9 +268,8 @@ def test_a_broken_save_warns_if_nothing_listens(path):
     feel = Feel()
     feel.load(path, watch=True)
     save(path, "oops")
-    feel.update(0.2)
     with pytest.warns(OomphWarning, match="last good version"):
-        feel.update(0.2)
+        [feel.update(1 / 60) for _ in range(300)]  # the reload's thread has a slice in each
 
 
 def test_half_a_save_is_not_read_and_a_change_of_folder_does_not_matter(path, monkeypatch):
@@ -282,7 +281,7 @@ def test_half_a_save_is_not_read_and_a_change_of_folder_does_not_matter(path, mo
     feel.update(0.2)
     assert "slam" in feel.names
     path.write_text(GOOD.replace("0.2", "0.35"), encoding="utf-8")
-    assert (len(reloads(feel)), feel.response("slam").drama) == (1, 0.35)
+    assert (len(reloads(feel, 5)), feel.response("slam").drama) == (1, 0.35)
 
 
 def test_a_reload_brings_back_a_preset_and_keeps_what_the_game_registered(path):
