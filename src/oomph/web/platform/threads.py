@@ -106,6 +106,10 @@ class Lock(_Waitable):
     def _may_reenter(self) -> bool:
         return False
 
+    def _at_fork_reinit(self) -> None:
+        """A page cannot fork, but `concurrent.futures` asks its lock for this as it is imported."""
+        self._depth, self._owner = 0, None
+
 
 class RLock(Lock):
     def _is_owned(self) -> bool:
