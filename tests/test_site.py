@@ -72,7 +72,7 @@ def phone(folder, tmp_path_factory):
 def search(phone):
     """Gives a function that returns the places that the search box lists, the best first."""
     tab = phone("index.html")
-    tab.locator("label.md-header__button[for=__search]").click()
+    tab.locator(".md-header__button", has_text="Search").click()
 
     def search(word):
         tab.get_by_role("combobox").fill(word)
