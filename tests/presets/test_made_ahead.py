@@ -12,7 +12,8 @@ from oomph.presets import sounds
 
 def pictures():
     regions = dict.fromkeys(map(tuple, feel.graphics.quads()[12:16].T.round().astype(int)))
-    return b"".join(feel.graphics.atlas[y : y + h, x : x + w].tobytes() for x, y, w, h in regions)
+    found = (feel.graphics.atlas[y : y + h, x : x + w].tobytes() for x, y, w, h in regions)
+    return b"".join(dict.fromkeys(found))  # one that both threads drew at once is in it twice
 
 makers, synthesise = set(), sounds.synthesise
 sounds.synthesise = lambda *args: makers.add(threading.current_thread().name) or synthesise(*args)

@@ -23,6 +23,7 @@ IGNORED += ["test_site.py", "engines/test_moderngl.py"]
 IGNORED += [f"editor/test_{name}.py" for name in ("browser", "every_key", "page", "synth_panel")]
 LEFT_OUT = [*(f"--ignore={path}" for path in IGNORED), "-m", "not slow"]
 LEFT_OUT += ["-k", "not engine-sounds and not the_schema_are_current"]
+XINPUTS = "xinput1_4,xinput1_3,xinput9_1_0"  # SDL tries each in turn
 
 HUMMING = """
 import sys, numpy, oomph
@@ -55,7 +56,7 @@ def windows(built, tmp_path_factory):
         "WINEDEBUG": "-all",
         # No offers to install Mono or a debugger, and Microsoft's own C runtime, for numpy.
         # Wine 8's XInput leaves a thread behind, which can crash any pygame program as it quits.
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,xinput1_4,xinput1_3=;ucrtbase=n,b",
+        "WINEDLLOVERRIDES": f"mscoree,mshtml,winedbg.exe,{XINPUTS}=;ucrtbase=n,b",
         "WINEPATH": f"Z:{python / 'Library' / 'bin'}",
         "PYTHONPYCACHEPREFIX": f"Z:{folder / 'bytecode'}",
         "PYTHONDONTWRITEBYTECODE": "",
