@@ -99,8 +99,9 @@ def test_the_entries_around_an_edit_are_left_as_they_are(file, before):
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_KEYS"])
 def test_a_file_is_not_saved_over_a_limit(rig, file, monkeypatch, limit):
     before = file.read_bytes()
-    for module in "oomph.data.datafile", "oomph.editor.files.draft":
-        monkeypatch.setattr(f"{module}.{limit}", len(before) if limit == "MAX_BYTES" else 15)
+    monkeypatch.setattr(f"oomph.data.datafile.{limit}", len(before) if limit == "MAX_BYTES" else 15)
+    if limit == "MAX_BYTES":
+        monkeypatch.setattr("oomph.editor.files.draft.MAX_BYTES", len(before))
     rig.set("big", 0, delay=0.5, chance=0.5)
     assert "nothing was saved" in rig.reply("save")["error"]
     assert file.read_bytes() == before

@@ -87,8 +87,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def _check_keys(text: str) -> None:
-    # Each key or part of one comes with one of these marks, so in most files none need be counted.
-    count, may_be_too_many = 0, sum(map(text.count, "=.[")) > MAX_KEYS
+    count, may_be_too_many = 0, may_have_too_many_keys(text)
     # A search keeps the interpreter's lock, so each is of a few lines. No key spans two lines.
     for lines in re.finditer(r"(?:.*\n?){1,100}", text):
         for key in re.finditer(_HEADER_OR_KEY, lines[0]) if may_be_too_many else ():
@@ -139,3 +138,8 @@ def _likely_cause(text: str, error: ValueError) -> str:
     if str(error).startswith("Unclosed"):
         return "; a comma or a closing bracket is missing before this"
     return ""
+
+
+def may_have_too_many_keys(text: str) -> bool:
+    """Each key or part of one comes with one of these marks, so most files need no exact count."""
+    return sum(map(text.count, "=.[")) > MAX_KEYS

@@ -112,8 +112,8 @@ class Particles(Styled, frozen=True, kw_only=True):
                 emitter = emitter.with_colors(colors)
         if self.mode == "trail":
             return self._trail(run, emitter)
-        site = run.measured((self.origin, self.fit), self._site)
-        count = math.ceil(self._wanted(run, site[3]) - 1e-9)
+        _, _, _, fit = site = run.measured((self.origin, self.fit), self._site)
+        count = math.ceil(self._wanted(run, fit) - 1e-9)
         self._emit(run, emitter, site, count, run.seed, run.late + self.prewarm)
         return None
 
@@ -152,13 +152,13 @@ class Particles(Styled, frozen=True, kw_only=True):
         return moved(view.at, view.forward, 10 * run.space.unit * view.perspective), False
 
     def _prewarm(self, run: Run, emitter: Emitter, site: _Site) -> None:
-        style = emitter.style
+        style, (at, _, _, fit) = emitter.style, site
         longest = (self.lifetime or style.lifetime)[1] + style.stick
         # Those born earlier would be gone, and would only count against the budget.
         span = self.prewarm if style.on_end else min(self.prewarm, longest)
-        if count := round(self._wanted(run, site[3]) * span):
+        if count := round(self._wanted(run, fit) * span):
             gap = span / count
-            self._emit(run, emitter, site, count, run.seed, gap / 2, site[0], span - gap)
+            self._emit(run, emitter, site, count, run.seed, gap / 2, at, span - gap)
 
     def _wanted(self, run: Run, fit: float) -> float:
         if self.scales == "size":

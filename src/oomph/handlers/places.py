@@ -9,7 +9,7 @@ from oomph.responses.runtime.run import Run
 from oomph.stage.viewpoint import Viewpoint
 
 Origin: TypeAlias = Literal["centre", "feet", "front", "back"]
-Box: TypeAlias = tuple[Point, Point]
+Bounds: TypeAlias = tuple[Point, Point]
 """A centre and a size."""
 
 _MIDDLE = 0.3  # of the way to its edge: a place within this is the target's own, and not a wound's
@@ -49,7 +49,7 @@ def turned_to_hud(run: Run, way: Point | None) -> Point | None:
     return moved(flat, space.forward, dot(way, view.forward))
 
 
-def box_of(run: Run) -> Box | None:
+def box_of(run: Run) -> Bounds | None:
     """The target's bounds, if the engine knows them."""
     return run.measured(box_of, _ask_for_box)
 
@@ -60,7 +60,7 @@ def origin_of(run: Run, origin: Origin, at: Point) -> Point:
     For a `HudPoint` that is on the HUD.
     """
     solid, way = run.space.dimensions == 3, run.context.direction
-    box: Box | None
+    box: Bounds | None
     if type(at) is HudPoint:
         box, solid, way = (at.place, at.size), False, turned_to_hud(run, way)
         at = at.place
@@ -99,11 +99,11 @@ def scale_to_fit(run: Run, sizes: Sequence[float]) -> float:
     return min(max(scale, _SMALLEST_FIT), _LARGEST_FIT)
 
 
-def _ask_for_box(run: Run) -> Box | None:
+def _ask_for_box(run: Run) -> Bounds | None:
     return run.graphics.bounds(run.target)
 
 
-def _brought_into_view(at: Point, box: Box, view: Viewpoint | None) -> Point:
+def _brought_into_view(at: Point, box: Bounds, view: Viewpoint | None) -> Point:
     """A solid target would hide whatever starts inside it."""
     if view is None or any(2 * abs(a - b) >= side for a, b, side in zip(at, *box, strict=True)):
         return at
@@ -112,7 +112,7 @@ def _brought_into_view(at: Point, box: Box, view: Viewpoint | None) -> Point:
     return at if view.perspective and reach >= 1 else moved(at, away, reach)
 
 
-def _to_the_surface(at: Point, way: Point, box: Box) -> float:
+def _to_the_surface(at: Point, way: Point, box: Bounds) -> float:
     """How many times `way` leads out of a box."""
     exits = [
         (mid + math.copysign(side / 2, step) - a) / step

@@ -118,7 +118,8 @@ class FloatingText(Animation, frozen=True, positional="text"):
             label.anchor, label.hud = at, hud
             label.text = label.text and filled(self.text, run, magnitude=label.total)
         else:
-            own = shared.parameters and tuple(_own_values(run, shared.parameters))
+            needs = shared.parameters
+            own = needs and tuple(run.session.params.own(need.name) for need in needs)
             style = self.add_up and (self.text, self.color, context.tag, hud, own)
             lean = 0.9 * uniform(run.seed) - 0.45
             label = _Floating(run, style, context.magnitude, lean, at, at, hud)
@@ -201,10 +202,6 @@ class FloatingText(Animation, frozen=True, positional="text"):
             places.hand_over(found, label)
             label.take_over(found)
             label.rest, label.text = found.rest, filled(self.text, run, magnitude=label.total)
-
-
-def _own_values(run: Run, parameters: Iterable[Need]) -> Iterable[object]:
-    return (run.session.params.own(need.name) for need in parameters)
 
 
 def _scale(grown: float, crowding: float) -> float:

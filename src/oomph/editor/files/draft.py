@@ -11,7 +11,7 @@ from typing import NamedTuple
 from oomph.core.background import paced
 from oomph.core.disk import replacing, stamp
 from oomph.core.errors import OomphError
-from oomph.data.datafile import FORMAT, MAX_BYTES, MAX_KEYS, parse, read_text
+from oomph.data.datafile import FORMAT, MAX_BYTES, may_have_too_many_keys, parse, read_text
 from oomph.data.keys import dotted
 from oomph.data.sections import Document, split
 from oomph.editor.files.edits import Edit, Key, StateWriter, StoredEdits, Table, Tables
@@ -69,7 +69,7 @@ class Contents(NamedTuple):
         if (new := Contents.of(text)).tables != shown:
             return None
         text = folded.unfolded(text)
-        if hidden and sum(map(text.count, "=[.")) > MAX_KEYS:  # only the whole can tell
+        if hidden and may_have_too_many_keys(text):  # only the whole can tell
             return None
         tables = folded.filled(new.tables, self.tables)
         return Contents(text, tables, folded.filled(new.written, self.written))

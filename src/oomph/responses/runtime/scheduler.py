@@ -49,7 +49,7 @@ class Scheduler:
     """Owns the order in which runs go. What a handler raises is kept, and stops only itself."""
 
     def __init__(self, runtime: "Runtime") -> None:
-        self._runtime, self._stage, self._game = runtime, runtime.stage, runtime.game
+        self._runtime, self._stage = runtime, runtime.stage
         self._clocks = runtime.real, runtime.game, runtime.menu
         self.generators: list[Run] = []
         """The runs that wait for the next frame."""
@@ -62,7 +62,7 @@ class Scheduler:
 
     def start_session(self, session: Session, late: float) -> None:
         """Starts each handler that takes part, as if `late` seconds ago."""
-        stage, target, own, game = self._stage, session._target, session._clock, self._game
+        stage, target, own, game = self._stage, session._target, session._clock, self._runtime.game
         for compiled, step in zip(session._compiled.handlers, session.timeline):  # noqa: B905
             if step.reason or session._done:  # a handler may stop its own session
                 continue
@@ -224,7 +224,7 @@ class Scheduler:
     def _new_run(self, session: Session, compiled: CompiledHandler, again: bool) -> Run:
         step, handler = session.timeline[compiled.index], compiled.handler
         handler = read_once(handler, session._scope) if followed(handler) else handler
-        clock = self._game if handler.clock == "game" else session._clock
+        clock = self._runtime.game if handler.clock == "game" else session._clock
         run = Run(
             session, handler, compiled.precomputed, step.intensity, step.intensity,
             compiled, step, self._stage, session._target, clock, clock.now, clock.now,
